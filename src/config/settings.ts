@@ -1,0 +1,25 @@
+import type { Configuration } from "./configuration.js";
+
+/** A `<jdbc>` element of cocoon.xconf. */
+export interface DataSourceSettings {
+  readonly name: string;
+  readonly url: string;
+  readonly user?: string;
+  readonly password?: string;
+  /** The absolute path of the database, where `url` starts with jdbc:sqlite: and names a file. */
+  readonly file?: string;
+  /** The whole element, for its further settings. */
+  readonly configuration: Configuration;
+}
+
+/** What is fixed for a site from its start. Plain data: each thread has a copy. Paths are absolute and real. */
+export interface SiteSettings {
+  readonly root: string;
+  /** It may not exist yet, and on a read-only site it cannot be made. */
+  readonly stateFolder: string;
+  /** Files and folders outside the site that sources may read. */
+  readonly allowedPaths: readonly string[];
+  /** URIs of the site's entity catalogs, first to last. They need not exist. */
+  readonly catalogs: readonly string[];
+  readonly dataSources: readonly DataSourceSettings[];
+}

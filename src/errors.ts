@@ -1,0 +1,100 @@
+/** Every error that Imago raises, with the HTTP status that it gives. docs/errors.md explains each. */
+export const ERROR_STATUS = {
+  IMAGO_BAD_REQUEST: 400,
+  IMAGO_NO_MATCH: 404,
+  IMAGO_NOT_FOUND: 404,
+  IMAGO_FORBIDDEN_SOURCE: 404,
+  IMAGO_BAD_SOURCE: 500,
+  IMAGO_CYCLE: 500,
+  IMAGO_CONFIGURATION: 500,
+  IMAGO_SITEMAP: 500,
+  IMAGO_UNKNOWN_COMPONENT: 500,
+  IMAGO_UNSUPPORTED: 500,
+  IMAGO_COMPONENT: 500,
+  IMAGO_ENCODING: 500,
+  IMAGO_ILL_FORMED: 500,
+  IMAGO_XSLT_COMPILE: 500,
+  IMAGO_XSLT_RUN: 500,
+  IMAGO_SQL: 500,
+  IMAGO_SERIALIZE: 500,
+  IMAGO_LIMIT: 500,
+  IMAGO_INTERNAL: 500,
+  IMAGO_TIMEOUT: 503,
+  IMAGO_OUT_OF_MEMORY: 503,
+  IMAGO_THREAD_LOST: 503,
+  IMAGO_BUSY: 503,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+export interface Location {
+  readonly uri: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+/** A place that the request passed on its way to an error: a sitemap step, a template. */
+export interface Frame {
+  readonly label: string;
+  readonly location: Location;
+}
+
+/** An error as plain data, to cross threads. */
+export interface ErrorData {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly location?: Location;
+  readonly trail: readonly Frame[];
+  readonly stack?: string;
+}
+
+/** The message names the cause and, where there is one, the remedy. The place goes in `location`. */
+export class ImagoError extends Error {
+  override readonly name = "ImagoError";
+  readonly code: ErrorCode;
+  readonly location: Location | undefined;
+  /** Innermost first. */
+  readonly trail: readonly Frame[];
+
+  constructor(code: ErrorCode, message: string, location?: Location, trail: readonly Frame[] = []) {
+    super(message);
+    this.code = code;
+    this.location = location;
+    this.trail = trail;
+  }
+
+  get status(): number {
+    return ERROR_STATUS[this.code];
+  }
+
+  /** The same error, seen from one step further out. */
+  within(frame: Frame): ImagoError {
+    return ImagoError.fromData({ ...this.toData(), trail: [...this.trail, frame] });
+  }
+
+  toData(): ErrorData {
+    return { code: this.code, message: this.message, location: this.location, trail: this.trail, stack: this.stack };
+  }
+
+  static fromData(data: ErrorData): ImagoError {
+    const error = new ImagoError(data.code, data.message, data.location, data.trail);
+    error.stack = data.stack;
+    return error;
+  }
+
+  /** Anything that was thrown, as a coded error. */
+  static from(thrown: unknown): ImagoError {
+    if (thrown instanceof ImagoError) return thrown;
+    const error = new ImagoError("IMAGO_INTERNAL", messageOf(thrown));
+    if (thrown instanceof Error) error.stack = thrown.stack;
+    return error;
+  }
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+export function isNotFound(thrown: unknown): thrown is ImagoError {
+  return thrown instanceof ImagoError && thrown.status === 404;
+}

@@ -1,0 +1,28 @@
+import type { Configuration } from "../config/configuration.js";
+import type { Location } from "../errors.js";
+
+/** A component as map:components declares it. */
+export interface Declaration {
+  readonly name: string;
+  /** The `src` attribute: as a rule a Java class. */
+  readonly className: string;
+  /** The declaring element, with its attributes. */
+  readonly configuration: Configuration;
+  readonly location: Location;
+  /** A short digest of the name, class, configuration and file. */
+  readonly key: string;
+}
+
+/** One component's part in a plan, with its variables resolved. */
+export interface Step {
+  readonly declaration: Declaration;
+  /** Empty where the sitemap gives none. */
+  readonly src: string;
+  /** Has no prototype, so any name may be looked up. */
+  readonly parameters: Readonly<Record<string, string | undefined>>;
+  /** The names of the parameters that hold, in whole or in part, text that the sitemap itself does not spell. */
+  readonly untrusted: readonly string[];
+  /** For a serializer or reader: the type that the step or else its declaration gives. */
+  readonly mimeType?: string;
+  readonly location: Location;
+}

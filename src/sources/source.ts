@@ -1,0 +1,42 @@
+import type { Tree } from "../xml/tree.js";
+
+export interface TreeOptions {
+  /** Keeps line and column numbers, where the source is a file. */
+  readonly positions?: boolean;
+}
+
+export interface Content {
+  readonly bytes: Uint8Array;
+  /** Where the source states one. A file does not. */
+  readonly contentType?: string;
+}
+
+export interface FileFacts {
+  /** The real path. For streaming a file that is too large to hold. */
+  readonly path: string;
+  readonly name: string;
+  readonly isFolder: boolean;
+  readonly size: number;
+  /** In milliseconds since 1970. */
+  readonly modified: number;
+}
+
+/**
+ * Something that a URI names. Opening one reads nothing. Each read is guarded and recorded, misses too; a source that
+ * is missing or refused throws an error for which `isNotFound` holds.
+ *
+ * The methods that end in `Now` are for XSLT, which cannot wait. For a source other than a file they block the thread.
+ */
+export interface Source {
+  /** Absolute: `file:` for a file (and for `context:`), `cocoon://` for a pipeline. */
+  readonly uri: string;
+  exists(): Promise<boolean>;
+  tree(options?: TreeOptions): Promise<Tree>;
+  treeNow(options?: TreeOptions): Tree;
+  content(): Promise<Content>;
+  contentNow(): Content;
+  /** Undefined for a source that is not in the file system. */
+  file(): FileFacts | undefined;
+  /** What a folder holds, in code-point order of names, without whatever the guard refuses. */
+  list(): Source[];
+}

@@ -1,0 +1,27 @@
+import { ImagoError } from "../errors.js";
+
+// A thread's heap limit does not count typed arrays and buffers, so whoever grows one charges it here.
+
+/** Smaller buffers are temporary values, which the collector frees long before they add up. */
+const LARGE = 1 << 20;
+
+let allowed = Number.POSITIVE_INFINITY;
+let spent = 0;
+
+/** Starts the account of one request on this thread. */
+export function openBudget(bytes: number): void {
+  allowed = bytes;
+  spent = 0;
+}
+
+/** Call before replacing a buffer of `from` bytes with one of `to` bytes. */
+export function chargeGrowth(from: number, to: number): void {
+  if (to < LARGE) return;
+  spent += to - from;
+  if (spent > allowed) {
+    throw new ImagoError(
+      "IMAGO_OUT_OF_MEMORY",
+      `the request's trees and output need more than ${Math.round(allowed / LARGE)} MB. Raise --memory if that is meant.`,
+    );
+  }
+}

@@ -27,7 +27,17 @@ export interface ParseOptions {
 export function parseXml(input: Uint8Array | string, options: ParseOptions = {}): Tree {
   const builder = new TreeBuilder(options.uri);
   const parser = new SaxesParser({ xmlns: true });
+  const source = (typeof input === "string" ? input : new TextDecoder().decode(input)).replace(/\r\n?/g, "\n");
+  const positions: number[] = [0, 0];
+  if (options.positions) builder.facts.positions = positions;
   let depth = 0;
+  let line = 1;
+  let column = 1;
+  parser.on("opentagstart", ({ name }) => {
+    const start = parser.position - name.length - 2;
+    line = parser.column === 0 ? parser.line - 1 : parser.line;
+    if (options.positions) column = start - source.lastIndexOf("\n", start);
+  });
   parser.on("error", (error) => {
     const location = { uri: options.uri ?? "", line: parser.line, column: parser.column };
     throw new ImagoError("IMAGO_ILL_FORMED", error.message, location);
@@ -38,6 +48,7 @@ export function parseXml(input: Uint8Array | string, options: ParseOptions = {})
     for (const { name, local, uri, prefix, value } of Object.values(tag.attributes)) {
       if (name !== "xmlns" && prefix !== "xmlns") builder.attribute(qname(local, uri, prefix), value);
     }
+    while (options.positions && positions.length < 2 * builder.size) positions.push(line, column);
   });
   parser.on("closetag", () => {
     depth--;
@@ -49,6 +60,6 @@ export function parseXml(input: Uint8Array | string, options: ParseOptions = {})
   parser.on("cdata", (text) => builder.text(text));
   parser.on("comment", (text) => builder.comment(text));
   parser.on("processinginstruction", ({ target, body }) => builder.processingInstruction(target, body));
-  parser.write(typeof input === "string" ? input : new TextDecoder().decode(input)).close();
+  parser.write(source).close();
   return builder.finish();
 }

@@ -1,0 +1,6 @@
+import type { Serializer } from "../../pipeline/component.js";
+import { htmlSerializer } from "./html.js";
+import { textSerializer } from "./text.js";
+import { xmlSerializer } from "./xml.js";
+
+export const serializers: readonly Serializer[] = [xmlSerializer, htmlSerializer, textSerializer];

@@ -1,0 +1,50 @@
+import { MIMEType } from "node:util";
+import { type Configuration, flag, setting } from "../../config/configuration.js";
+import { ImagoError } from "../../errors.js";
+import type { Step } from "../../pipeline/plan.js";
+import { type QName, qname } from "../../xml/names.js";
+import { charsetNamed } from "../../xml/serialize/charset.js";
+import type { SerializeOptions } from "../../xml/serialize/index.js";
+
+export interface TextFormat {
+  readonly options: SerializeOptions;
+  readonly contentType: string;
+}
+
+/** What a declaration of one of Cocoon's text serializers asks for. The content type names the real encoding. */
+export function readFormat(step: Step, defaultType: string): TextFormat {
+  const { configuration } = step.declaration;
+  const value = (name: string): string | undefined => setting(configuration, name) || undefined;
+  const type = parseType(step.mimeType || value("media-type") || defaultType, step);
+  const encoding = charsetNamed(value("encoding") ?? type.params.get("charset") ?? undefined).name;
+  type.params.delete("charset");
+  const standalone = value("standalone");
+  return {
+    contentType: `${type.toString()}; charset=${encoding}`,
+    options: {
+      encoding,
+      mediaType: type.essence,
+      indent: flag(value("indent")),
+      doctypePublic: value("doctype-public"),
+      doctypeSystem: value("doctype-system"),
+      omitXmlDeclaration: flag(value("omit-xml-declaration")),
+      standalone: standalone === undefined || standalone === "omit" ? undefined : flag(standalone),
+      version: value("version"),
+      cdataSectionElements: cdataElements(configuration),
+    },
+  };
+}
+
+function parseType(text: string, step: Step): MIMEType {
+  try {
+    return new MIMEType(text);
+  } catch {
+    throw new ImagoError("IMAGO_SITEMAP", `"${text}" is not a mime-type. Write one such as text/html.`, step.location);
+  }
+}
+
+/** Names are written as in JAXP: `local` or `{uri}local`. */
+function cdataElements(configuration: Configuration): QName[] {
+  const names = setting(configuration, "cdata-section-elements") ?? "";
+  return [...names.matchAll(/(?:\{([^}]*)\})?(\S+)/g)].map(([, uri, local]) => qname(local, uri));
+}

@@ -1,0 +1,64 @@
+import iconv from "iconv-lite";
+import { ImagoError } from "../../errors.js";
+
+const UNKNOWN = 0;
+const PRESENT = 1;
+const ABSENT = 2;
+
+export const REPLACEMENT_CHARACTER = 0xfffd;
+
+/** An output encoding, and the characters that it has. */
+export class Charset {
+  /** As browsers and XML parsers spell it. */
+  readonly name: string;
+  /** By code point. Undefined for an encoding of all Unicode. */
+  readonly #repertoire: Uint8Array | undefined;
+
+  constructor(name: string) {
+    this.name = name;
+    if (/^utf/i.test(name)) return;
+    this.#repertoire = new Uint8Array(0x110000);
+    // iconv-lite decodes unassigned bytes to this character, so it would survive the round trip.
+    this.#repertoire[REPLACEMENT_CHARACTER] = ABSENT;
+  }
+
+  has(codePoint: number): boolean {
+    const repertoire = this.#repertoire;
+    if (repertoire === undefined) return true;
+    if (repertoire[codePoint] === UNKNOWN) {
+      const character = String.fromCodePoint(codePoint);
+      const survives = iconv.decode(iconv.encode(character, this.name), this.name) === character;
+      repertoire[codePoint] = survives ? PRESENT : ABSENT;
+    }
+    return repertoire[codePoint] === PRESENT;
+  }
+
+  /** The same text in this encoding, in a buffer of its own. */
+  fromUtf8(bytes: Buffer): Uint8Array {
+    return new Uint8Array(this.name === "UTF-8" ? bytes : iconv.encode(bytes.toString(), this.name));
+  }
+}
+
+const charsets = new Map<string, Charset>();
+
+export function charsetNamed(label = "UTF-8"): Charset {
+  const name = registeredName(label);
+  let charset = charsets.get(name);
+  if (charset === undefined) {
+    if (!iconv.encodingExists(name)) {
+      throw new ImagoError("IMAGO_SERIALIZE", `the output encoding "${label}" is not known. Use one such as UTF-8.`);
+    }
+    charset = new Charset(name);
+    charsets.set(name, charset);
+  }
+  return charset;
+}
+
+/** Sitemaps may use Java's names, which clients do not know. */
+function registeredName(label: string): string {
+  return label
+    .replace(/^utf[-_]?(?=\d)/i, "UTF-")
+    .replace(/^(?:iso[-_]?)?8859[-_]/i, "ISO-8859-")
+    .replace(/^cp(?=125\d$)/i, "windows-")
+    .replace(/^ascii$/i, "US-ASCII");
+}

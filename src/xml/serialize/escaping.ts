@@ -1,0 +1,50 @@
+/** How characters are written in one kind of place. */
+export interface Escaping {
+  /** 1 for each ASCII character that stands for itself. */
+  readonly plain: Uint8Array;
+  readonly entities: Readonly<Record<string, string | undefined>>;
+  /** What becomes of the C0 controls that XML 1.0 forbids. */
+  readonly controls: "replace" | "reference" | "keep";
+  /** Whether C1 controls and U+2028, which a parser may take for line ends, become references. */
+  readonly guardsLineEnds: boolean;
+  /** Names the place, where it allows no character reference. */
+  readonly literalPlace?: string;
+}
+
+function escaping(rules: Partial<Omit<Escaping, "plain">>): Escaping {
+  const { entities = {}, controls = "replace", guardsLineEnds = false, literalPlace } = rules;
+  const plain = Uint8Array.from({ length: 0x80 }, (_, code) => {
+    const character = String.fromCharCode(code);
+    const printable = (code >= 0x20 && code < 0x7f) || "\t\n\r".includes(character);
+    return Number(printable && entities[character] === undefined);
+  });
+  return { plain, entities, controls, guardsLineEnds, literalPlace };
+}
+
+const MARKUP = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+const IN_TEXT = { ...MARKUP, "\r": "&#13;" };
+const IN_ATTRIBUTE = { ...IN_TEXT, '"': "&quot;", "\t": "&#9;", "\n": "&#10;" };
+
+export interface Syntax {
+  readonly text: Escaping;
+  readonly attribute: Escaping;
+}
+
+function syntax(text: Escaping["entities"], attribute: Escaping["entities"], controls: Escaping["controls"]): Syntax {
+  return {
+    text: escaping({ entities: text, controls, guardsLineEnds: true }),
+    attribute: escaping({ entities: attribute, controls, guardsLineEnds: true }),
+  };
+}
+
+export const XML_1_0 = syntax(IN_TEXT, IN_ATTRIBUTE, "replace");
+export const XML_1_1 = syntax(IN_TEXT, IN_ATTRIBUTE, "reference");
+// XSLT 1.0, 16.2: "<" is not escaped in an attribute.
+export const HTML = syntax(MARKUP, { "&": "&amp;", '"': "&quot;" }, "replace");
+
+/** Text with output escaping disabled. What the encoding lacks is escaped all the same (XSLT 1.0, 16.4). */
+export const UNESCAPED = escaping({});
+export const IN_MARKUP = escaping({ literalPlace: "a name or DOCTYPE" });
+export const IN_COMMENT = escaping({ literalPlace: "a comment or processing instruction" });
+export const IN_SCRIPT = escaping({ literalPlace: "a script or style element" });
+export const PLAIN_TEXT = escaping({ literalPlace: "plain text", controls: "keep" });

@@ -1,0 +1,131 @@
+import type { QName } from "../names.js";
+import type { Namespaces } from "../namespaces.js";
+import type { Doctype } from "../receiver.js";
+import { HTML, IN_SCRIPT, XML_1_0 } from "./escaping.js";
+import { BOOLEAN_ATTRIBUTES } from "./html-vocabulary.js";
+import { GREATER_THAN, MarkupWriter } from "./markup-writer.js";
+import type { SerializeOptions } from "./options.js";
+import type { ByteSink } from "./sink.js";
+import type { Tag } from "./tags.js";
+
+const OUTSIDE_PRINTABLE_ASCII = /[^ !#-~]+/g;
+
+/** Writes the html and xhtml methods: both are read by HTML parsers, and xhtml is well-formed XML too. */
+export class HtmlWriter extends MarkupWriter {
+  readonly #isXml: boolean;
+  readonly #escapesUris: boolean;
+  readonly #namesContentType: boolean;
+  /** Where the latest start tag begins. */
+  #tagStart = 0;
+  #metaStart = 0;
+  /** The depth of an open `meta` that names an encoding. Ours replaces it (Serialization 3.1, 7.4.13). */
+  #replacedMetaDepth = -1;
+
+  constructor(sink: ByteSink, options: SerializeOptions) {
+    super(sink, options, options.method === "html" ? HTML : undefined);
+    this.#isXml = options.method !== "html";
+    this.#escapesUris = options.escapeUriAttributes ?? true;
+    this.#namesContentType = options.includeContentType ?? true;
+  }
+
+  override startElement(name: QName, namespaces?: Namespaces): void {
+    this.settle();
+    this.#tagStart = this.sink.length;
+    super.startElement(name, namespaces);
+  }
+
+  override endElement(): void {
+    const isReplaced = this.open.length === this.#replacedMetaDepth;
+    super.endElement();
+    if (isReplaced) {
+      this.sink.length = this.#metaStart;
+      this.#replacedMetaDepth = -1;
+    }
+  }
+
+  override comment(value: string): void {
+    // An HTML parser ends a comment at "<!-->" and "<!--->".
+    super.comment(value.replace(/^-?>/, " $&"));
+  }
+
+  protected override writeAttribute(tag: Tag, value: string): void {
+    const element = this.open[this.open.length - 1];
+    const { role, uriAttributes } = element.html;
+    if (role === "meta") this.#noticeEncoding(tag.lowerCase, value);
+    if (!this.#isXml && isMinimizable(tag, value) && element.name.uri === "") {
+      this.markup(` ${tag.name.lexical}`);
+    } else if (uriAttributes !== undefined && this.#escapesUris && uriAttributes.includes(tag.lowerCase)) {
+      super.writeAttribute(tag, value.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded));
+    } else {
+      super.writeAttribute(tag, value);
+    }
+  }
+
+  protected override closeStartTag(): void {
+    this.sink.byte(GREATER_THAN);
+    if (this.#namesContentType && this.open[this.open.length - 1].html.role === "head") this.#writeContentType();
+  }
+
+  protected override closeEmpty(tag: Tag): boolean {
+    if (tag.html.selfCloses) return super.closeEmpty(tag);
+    if (!tag.html.isVoid) return false;
+    this.#closeVoid();
+    return true;
+  }
+
+  protected override writeEndTag(tag: Tag): void {
+    if (this.#isXml || !tag.html.isVoid) this.sink.bytes(tag.end);
+  }
+
+  protected override isVerbatim(parent: Tag): boolean {
+    return this.#isXml ? super.isVerbatim(parent) : parent.html.isScript;
+  }
+
+  protected override writeVerbatim(text: string): void {
+    if (this.#isXml) super.writeVerbatim(text);
+    // Text must not end its element. JavaScript, JSON and CSS all read "\/" as "/".
+    else this.sink.write(text.replace(/<\/(?=script|style)/gi, "<\\/"), IN_SCRIPT);
+  }
+
+  protected override endInstruction(value: string): string {
+    // An HTML parser ends an instruction at the first ">".
+    return `${value.replaceAll(">", "&gt;")}${this.#isXml ? "?>" : ">"}`;
+  }
+
+  protected override doctypeFor(root: QName): Doctype | undefined {
+    if (this.#isXml) return super.doctypeFor(root);
+    const { doctypePublic, doctypeSystem, version } = this.options;
+    if (doctypePublic || doctypeSystem) return { name: "html", publicId: doctypePublic, systemId: doctypeSystem };
+    return Number(version) >= 5 ? { name: "html" } : this.sourceDoctype;
+  }
+
+  #closeVoid(): void {
+    if (this.#isXml) this.markup(" />");
+    else this.sink.byte(GREATER_THAN);
+  }
+
+  #writeContentType(): void {
+    const type = this.options.mediaType ?? "text/html";
+    this.markup('<meta http-equiv="Content-Type" content="');
+    this.sink.write(`${type}; charset=${this.sink.charset.name}`, XML_1_0.attribute);
+    this.markup('"');
+    this.#closeVoid();
+  }
+
+  #noticeEncoding(attribute: string, value: string): void {
+    const namesEncoding =
+      attribute === "charset" || (attribute === "http-equiv" && value.trim().toLowerCase() === "content-type");
+    if (namesEncoding && this.#namesContentType && this.open.at(-2)?.html.role === "head") {
+      this.#metaStart = this.#tagStart;
+      this.#replacedMetaDepth = this.open.length;
+    }
+  }
+}
+
+function isMinimizable({ lowerCase }: Tag, value: string): boolean {
+  return value.length === lowerCase.length && BOOLEAN_ATTRIBUTES.has(lowerCase) && value.toLowerCase() === lowerCase;
+}
+
+function percentEncoded(text: string): string {
+  return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+}

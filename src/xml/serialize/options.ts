@@ -1,0 +1,22 @@
+import type { QName } from "../names.js";
+
+/** Named after the attributes of xsl:output. */
+export interface SerializeOptions {
+  /** `xhtml` is XML that an HTML parser reads too. The default is `xml`. */
+  readonly method?: "xml" | "html" | "xhtml" | "text";
+  readonly encoding?: string;
+  readonly indent?: boolean;
+  readonly doctypePublic?: string;
+  readonly doctypeSystem?: string;
+  readonly omitXmlDeclaration?: boolean;
+  readonly standalone?: boolean;
+  /** Of XML or, for the html method, of HTML. */
+  readonly version?: string;
+  readonly cdataSectionElements?: readonly QName[];
+  /** The type that the `meta` element names. */
+  readonly mediaType?: string;
+  /** For html and xhtml. The default is true. */
+  readonly escapeUriAttributes?: boolean;
+  /** For html and xhtml. The default is true. */
+  readonly includeContentType?: boolean;
+}

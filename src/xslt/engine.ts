@@ -1,0 +1,49 @@
+import { ImagoError, isNotFound } from "../errors.js";
+import type { Receiver } from "../xml/receiver.js";
+import type { Tree } from "../xml/tree.js";
+import type { XmlWriter } from "../xml/xml.js";
+import type { Modules } from "./modules.js";
+
+/** All that a running stylesheet sees of the world. URIs are absolute, and a read that fails throws an ImagoError. */
+export interface Host {
+  document(uri: string): Tree;
+  text(uri: string, encoding?: string): string;
+  /** The URIs of the documents in a collection. */
+  collection(uri: string): string[];
+  message(text: string): void;
+  resultDocument(href: string, result: XmlWriter): void;
+  /** The result may depend on the time or on random numbers. */
+  clockRead(): void;
+}
+
+export interface Run {
+  /** By name. Each value is an xs:untypedAtomic, so that a parameter's `as` converts it. */
+  readonly parameters: ReadonlyMap<string, string>;
+  readonly host: Host;
+}
+
+export interface Stylesheet {
+  /** The global parameters that a caller can set: those in no namespace. */
+  readonly parameterNames: readonly string[];
+  /** Throws IMAGO_XSLT_RUN, or what the host threw. The host may start another transformation meanwhile. */
+  transform(source: Tree, out: Receiver, run: Run): void;
+}
+
+export interface CompileOptions {
+  /** Where the engine may keep its work. The folder may be missing or read-only. */
+  readonly cacheFolder: string;
+  /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */
+  readonly adoptProcess: (pid: number) => () => void;
+}
+
+export interface Engine {
+  /** Throws IMAGO_XSLT_COMPILE. */
+  compile(modules: Modules, options: CompileOptions): Promise<Stylesheet>;
+}
+
+const UNREADABLE = ["IMAGO_ILL_FORMED", "IMAGO_ENCODING", "IMAGO_BAD_SOURCE"];
+
+/** Whether a stylesheet may recover from this failure of a read, as document() and doc-available() do. */
+export function isUnavailable(thrown: unknown): boolean {
+  return isNotFound(thrown) || (thrown instanceof ImagoError && UNREADABLE.includes(thrown.code));
+}

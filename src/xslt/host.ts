@@ -1,0 +1,22 @@
+import iconv from "iconv-lite";
+import { ImagoError } from "../errors.js";
+import type { Context } from "../pipeline/context.js";
+import { listCollection } from "./collection.js";
+import type { Host } from "./engine.js";
+
+/** What the stylesheet at `stylesheetUri` sees while it serves a request. */
+export function requestHost(context: Context, stylesheetUri: string): Host {
+  const open = (uri: string) => context.open(uri, stylesheetUri);
+  return {
+    document: (uri) => open(uri).treeNow(),
+    text(uri, encoding = "utf-8") {
+      const unknown = `"${encoding}" is not a known encoding.`;
+      if (!iconv.encodingExists(encoding)) throw new ImagoError("IMAGO_ENCODING", unknown, { uri });
+      return iconv.decode(open(uri).contentNow().bytes, encoding);
+    },
+    collection: (uri) => listCollection(uri, open),
+    message: (text) => context.log.info(`xsl:message: ${text}`),
+    resultDocument: (href) => context.log.warn(`xsl:result-document "${href}" is dropped: a request writes no files.`),
+    clockRead: () => context.uncacheable("the stylesheet reads the clock or random numbers"),
+  };
+}

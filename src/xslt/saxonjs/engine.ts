@@ -1,0 +1,32 @@
+import type { Engine } from "../engine.js";
+import { declarationsOf, isXslt, type Modules } from "../modules.js";
+import { compileCopies } from "./compile.js";
+import { copyModules } from "./copies.js";
+import { transform } from "./run.js";
+import { inspect, isStatic } from "./sandbox.js";
+
+/** Runs XSLT 3.0 on SaxonJS, which is given plain copies of the modules and reads only through the host. */
+export const saxonJsEngine: Engine = {
+  async compile(modules, options) {
+    const copies = copyModules(modules);
+    const { locate } = copies;
+    const sef = await compileCopies(copies, options);
+    const { readsClock } = inspect(sef, locate);
+    const program = { sef, locate, uri: modules.principal.uri };
+    return {
+      parameterNames: parameterNames(modules),
+      transform(source, out, run) {
+        if (readsClock) run.host.clockRead();
+        transform(program, source, out, run);
+      },
+    };
+  },
+};
+
+function parameterNames(modules: Modules): string[] {
+  const names = [...modules.byUri.values()]
+    .flatMap(declarationsOf)
+    .filter((declaration) => isXslt(declaration, "param") && !isStatic(declaration))
+    .flatMap((parameter) => parameter.attribute("name")?.trim() ?? []);
+  return [...new Set(names)].filter((name) => !/[:{]/.test(name));
+}

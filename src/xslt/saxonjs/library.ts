@@ -15,6 +15,8 @@ export interface Sef {
 export interface DomNode {
   readonly nodeType: number;
   readonly nodeName: string;
+  /** Of a processing instruction. */
+  readonly target: string;
   readonly localName: string;
   readonly prefix: string | null;
   readonly namespaceURI: string | null;
@@ -40,7 +42,7 @@ interface TransformOptions {
   destination: "document";
   collectionFinder(uri: string): string[];
   deliverMessage(message: DomNode): void;
-  deliverResultDocument(uri: string): { destination: "document"; save(uri: string, result: DomNode): void };
+  deliverResultDocument(uri: URL | string): { destination: "document"; save(uri: string, result: DomNode): void };
 }
 
 /** Not documented, so the contract tests cover each member. */

@@ -24,10 +24,10 @@ export function writeResult(document: DomNode, out: Receiver): void {
         else out.text(node.nodeValue);
       } else if (node.nodeType === COMMENT_NODE) {
         out.comment(node.nodeValue);
-      } else if (node.nodeName === START_UNESCAPED || node.nodeName === END_UNESCAPED) {
-        unescaped = node.nodeName === START_UNESCAPED;
+      } else if (node.target === START_UNESCAPED || node.target === END_UNESCAPED) {
+        unescaped = node.target === START_UNESCAPED;
       } else if (node.nodeType === PROCESSING_INSTRUCTION_NODE) {
-        out.processingInstruction(node.nodeName, node.nodeValue);
+        out.processingInstruction(node.target, node.nodeValue);
       }
     }
   }

@@ -43,8 +43,9 @@ export function transform(program: Program, source: Tree, out: Receiver, { param
         deliverResultDocument: (uri) => ({
           destination: "document",
           save(_uri, document) {
-            if (uri === OUTPUT_BASE) result = document;
-            else host.resultDocument(uri.replace(OUTPUT_BASE, ""), (to) => writeResult(document, to));
+            const href = String(uri).replace(OUTPUT_BASE, "");
+            if (href === "") result = document;
+            else host.resultDocument(href, (to) => writeResult(document, to));
           },
         }),
       },

@@ -54,7 +54,7 @@ export class SupportModule {
     if (!this.#bases.includes(base)) this.#bases.push(base);
     const name = `Q{urn:imago:${this.#bases.indexOf(base)}}${local}`;
     const definitions = Object.entries(bodies).map(([parameters, body]) =>
-      define(name, parameters, `<xsl:sequence xml:base="${escapeMarkup(base)}" select="${escapeMarkup(body)}"/>`),
+      define(name, parameters, `<xsl:sequence select="${escapeMarkup(body)}"/>`, base),
     );
     this.#functions.set(name, definitions.join(""));
     return name;
@@ -74,7 +74,7 @@ export class SupportModule {
   }
 }
 
-function define(name: string, parameters: string, body: string): string {
+function define(name: string, parameters: string, body: string, base = ""): string {
   const declarations = parameters.split(" ").map((parameter) => `<xsl:param name="${parameter}"/>`);
-  return `<xsl:function name="${name}">${declarations.join("")}${body}</xsl:function>`;
+  return `<xsl:function name="${name}" xml:base="${escapeMarkup(base)}">${declarations.join("")}${body}</xsl:function>`;
 }

@@ -1,5 +1,7 @@
 import { type QName, XHTML_NAMESPACE } from "../names.js";
 
+export const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+
 /** How HTML treats an element. */
 export interface HtmlElement {
   readonly isVoid: boolean;
@@ -24,7 +26,7 @@ const BLOCK = words(
     "nav noframes ol optgroup option p pre section summary table tbody td tfoot th thead title tr ul",
 );
 const KEEPS_SPACE = words("pre script style textarea");
-const SELF_CLOSING_NAMESPACES = words("http://www.w3.org/2000/svg http://www.w3.org/1998/Math/MathML");
+const SELF_CLOSING_NAMESPACES = new Set([SVG_NAMESPACE, "http://www.w3.org/1998/Math/MathML"]);
 
 export const BOOLEAN_ATTRIBUTES = words(
   "checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly selected",

@@ -1,0 +1,103 @@
+// The process in which one render thread's SQLite queries run, because only a process can be stopped in mid-query.
+import { statSync } from "node:fs";
+import { Worker } from "node:worker_threads";
+import Sqlite from "better-sqlite3";
+import { LRUCache } from "lru-cache";
+import { messageOf } from "../../errors.js";
+import { type Cell, isNumber, KEPT_STATEMENTS, MAX_CHARACTERS, MAX_ROWS, type Parameter } from "../connection.js";
+import type { ExecuteMessage, Message, Outcome, Reply } from "./messages.js";
+
+const BUSY_TIMEOUT_MS = 20_000;
+
+type Value = string | number | bigint | Buffer | null;
+
+interface OpenDatabase {
+  readonly database: Sqlite.Database;
+  readonly statements: LRUCache<string, Sqlite.Statement<Value[], Value[]>>;
+  readonly inode: number | undefined;
+}
+
+const connections = new Map<number, OpenDatabase>();
+
+function inodeOf(file: string | undefined): number | undefined {
+  return file === undefined ? undefined : statSync(file, { throwIfNoEntry: false })?.ino;
+}
+
+function open({ connection, file }: ExecuteMessage): OpenDatabase {
+  const kept = connections.get(connection);
+  // A database that was replaced by another file would go on showing its old rows.
+  if (kept && (kept.database.inTransaction || kept.inode === inodeOf(file))) return kept;
+  close(connection);
+  const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS }).defaultSafeIntegers();
+  const opened: OpenDatabase = { database, statements: new LRUCache({ max: KEPT_STATEMENTS }), inode: inodeOf(file) };
+  connections.set(connection, opened);
+  return opened;
+}
+
+function close(connection: number): void {
+  connections.get(connection)?.database.close();
+  connections.delete(connection);
+}
+
+/** A number that SQLite cannot hold exactly goes as text, which a TEXT column keeps and a numeric column converts. */
+function toValue(parameter: Parameter): Value {
+  if (!isNumber(parameter)) return parameter;
+  const digits = parameter.number;
+  if (/^-?\d+$/.test(digits)) return BigInt.asIntN(64, BigInt(digits)) === BigInt(digits) ? BigInt(digits) : digits;
+  const isExact = digits.replace(/e.*|\D/gi, "").length <= 15 || toCell(Number(digits)) === digits;
+  return isExact ? Number(digits) : digits;
+}
+
+function toCell(value: Value): Cell {
+  if (value === null) return null;
+  const text = value.toString();
+  if (typeof value !== "number" || !text.includes("e")) return text;
+  // XPath 1.0 cannot read an exponent.
+  return value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 21 });
+}
+
+function execute(message: ExecuteMessage): Outcome {
+  const { database, statements } = open(message);
+  let statement = statements.get(message.sql);
+  if (statement === undefined) {
+    statement = database.prepare<Value[], Value[]>(message.sql);
+    if (statement.reader) statement.raw();
+    statements.set(message.sql, statement);
+  }
+  const values = message.parameters.map(toValue);
+  if (!statement.reader) return { result: { changes: statement.run(...values).changes } };
+
+  const cells: Cell[] = [];
+  let rows = 0;
+  let characters = 0;
+  for (const row of statement.iterate(...values)) {
+    for (const value of row) {
+      const cell = toCell(value);
+      cells.push(cell);
+      characters += cell?.length ?? 0;
+    }
+    if (++rows > MAX_ROWS || characters > MAX_CHARACTERS) return { tooLarge: true };
+  }
+  // Asked last: running the statement prepares it again if the schema has changed.
+  return { result: { columns: statement.columns().map((column) => column.name), cells } };
+}
+
+function answer(message: ExecuteMessage): Reply {
+  let outcome: Outcome;
+  try {
+    outcome = execute(message);
+  } catch (thrown) {
+    outcome = { error: messageOf(thrown) };
+  }
+  return { ...outcome, inTransaction: connections.get(message.connection)?.database.inTransaction ?? false };
+}
+
+new Worker(new URL("./watchdog.js", import.meta.url));
+
+// These reach the server's whole process group, and the server first finishes its requests.
+process.on("SIGINT", () => {}).on("SIGTERM", () => {});
+
+process.on("message", (message: Message) => {
+  if ("close" in message) close(message.close);
+  else process.send?.(answer(message));
+});

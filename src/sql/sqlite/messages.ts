@@ -1,0 +1,14 @@
+import type { Result, Statement } from "../connection.js";
+
+/** Runs a statement on a numbered connection, opening it first if need be. Each gets one reply, in order. */
+export interface ExecuteMessage extends Statement {
+  readonly connection: number;
+  /** Without it, the database is in memory. */
+  readonly file: string | undefined;
+}
+
+export type Message = ExecuteMessage | { readonly close: number };
+
+export type Outcome = { readonly result: Result } | { readonly error: string } | { readonly tooLarge: true };
+
+export type Reply = Outcome & { readonly inTransaction: boolean };

@@ -1,0 +1,164 @@
+import { type Cell, isNumber, type Parameter, QueryError, type Statement } from "./connection.js";
+import type { Dialect, Place } from "./dialect.js";
+import { HOLE, type Token } from "./tokens.js";
+
+/** SQL as its author wrote it, or a value that must not become SQL. */
+export type Part = string | { readonly value: Cell };
+
+export interface Template {
+  readonly parts: readonly Part[];
+  /** By the number of their question mark. */
+  readonly inParameters: ReadonlyMap<number, Parameter>;
+  readonly outParameters: ReadonlyMap<number, unknown>;
+}
+
+export interface ComposedStatement extends Statement {
+  /** It leaves a setting or a temporary object on its connection. */
+  readonly leavesState: boolean;
+}
+
+/** With a leading zero, digits are a code: they stay text, which a numeric column still converts. */
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
+
+const STATEFUL_STATEMENT = /^(?:pragma|set|declare|listen|prepare|create (?:local |global )?temp(?:orary)?) /;
+
+/** JDBC's `{call f(…)}` and `{? = call f(…)}`. */
+const CALL_ESCAPE = /^\s*\{\s*(\?\s*=\s*)?call\s([^]*)\}\s*$/i;
+
+/** A number where the text is one, or else the text. */
+export function numberOrText(value: Cell): Parameter {
+  return value !== null && NUMBER.test(value.trim()) ? { number: value.trim() } : value;
+}
+
+/**
+ * Reads the author's SQL without the values, so that no value can change how it is read. Each value, with the string
+ * that it stands in, then becomes a parameter or, where the grammar allows none, one literal that is quoted here.
+ */
+export function composeStatement(template: Template, dialect: Dialect): ComposedStatement {
+  const values: Cell[] = [];
+  let text = "";
+  for (const part of template.parts) {
+    if (typeof part !== "string") values.push(part.value);
+    text += typeof part === "string" ? withoutNul(part) : HOLE;
+  }
+  const call = CALL_ESCAPE.exec(text);
+  if (call) text = `select * from ${call[2]}${call[2].includes("(") ? "" : "()"}`;
+
+  const tokens = dialect.tokenize(text);
+  const words = tokens.filter(({ kind }) => kind !== "blank").map((token) => token.text.toLowerCase());
+  if (words.length === 0) throw new QueryError("The query is empty.");
+  dialect.check(words, values.length > 0);
+
+  const composer = new Composer(template, dialect, values, words, call);
+  for (const token of tokens) composer.add(token);
+  return { ...composer.finish(), leavesState: STATEFUL_STATEMENT.test(words.slice(0, 5).join(" ")) };
+}
+
+function withoutNul(text: string): string {
+  if (text.includes(HOLE)) throw new QueryError("SQL text cannot hold the character U+0000.");
+  return text;
+}
+
+class Composer {
+  readonly #template: Template;
+  readonly #dialect: Dialect;
+  readonly #values: Iterator<Cell, undefined>;
+  readonly #words: readonly string[];
+  readonly #isFunctionCall: boolean;
+  readonly #parameters: Parameter[] = [];
+  readonly #markersSeen = new Set<number>();
+  readonly #bracketOwners: string[] = [];
+  #sql = "";
+  /** The current token's place in `#words`. */
+  #at = -1;
+  #lastMarker: number;
+  #dropsComma = false;
+
+  constructor(template: Template, dialect: Dialect, values: Cell[], words: string[], call: RegExpExecArray | null) {
+    this.#template = template;
+    this.#dialect = dialect;
+    this.#values = values.values();
+    this.#words = words;
+    this.#isFunctionCall = call !== null;
+    this.#lastMarker = call?.[1] === undefined ? 0 : 1;
+  }
+
+  add(token: Token): void {
+    if (token.kind !== "blank") this.#at++;
+    // Made before it is appended: dropping an argument shortens the text so far.
+    const sql = token.text.includes(HOLE) ? ` ${this.#withValues(token)} ` : this.#withoutValues(token);
+    this.#sql += sql;
+  }
+
+  finish(): Statement {
+    for (const number of this.#template.inParameters.keys()) {
+      if (!this.#markersSeen.has(number)) throw new QueryError(`The query has no "?" for in-parameter ${number}.`);
+    }
+    return { sql: this.#sql, parameters: this.#parameters };
+  }
+
+  get #previous(): string {
+    return this.#words[this.#at - 1] ?? "";
+  }
+
+  #withoutValues({ kind, text }: Token): string {
+    if (kind === "marker") return text === "??" ? "?" : ` ${this.#marker(text)} `;
+    if (kind !== "symbol") return text;
+    if (text === "'" || text === '"') throw new QueryError(`The query has a ${text} that is never closed.`);
+    if (text === "(") this.#bracketOwners.push(this.#previous);
+    if (text === ")") this.#bracketOwners.pop();
+    if (text !== "," || !this.#dropsComma) return text;
+    this.#dropsComma = false;
+    return "";
+  }
+
+  #marker(text: string): string {
+    const number = text === "?" ? ++this.#lastMarker : Number(text.slice(1));
+    this.#markersSeen.add(number);
+    const parameter = this.#template.inParameters.get(number);
+    if (parameter !== undefined) return this.#write(parameter);
+    if (!this.#template.outParameters.has(number)) {
+      throw new QueryError(`No in-parameter gives a value for "?" number ${number}.`);
+    }
+    // CALL takes NULL for each output of a procedure. A function's outputs are not among its arguments.
+    if (!this.#isFunctionCall) return "NULL";
+    const sql = this.#sql.trimEnd();
+    if (sql.endsWith(",")) this.#sql = sql.slice(0, -1);
+    else this.#dropsComma = true;
+    return "";
+  }
+
+  #withValues({ kind, text }: Token): string {
+    if (kind === "string") return this.#write(this.#fill(this.#dialect.decodeString(text)));
+    if (text === HOLE && this.#previous !== "by") return this.#write(numberOrText(this.#values.next().value ?? null));
+
+    const filled = this.#fill(text);
+    if (kind === "blank") return "";
+    if (kind === "coded" && /^[bx]'[\da-f]*'$/i.test(filled)) return filled;
+    if (kind === "coded")
+      throw new QueryError("Only digits can be put into an X'' or B'' literal, and none into U&''.");
+    if (kind === "word" && this.#previous !== "by" && NUMBER.test(filled)) return this.#write({ number: filled });
+    throw new QueryError(
+      "A value from the request or from a row cannot name a table or column. " +
+        "Spell the name in the sitemap, or choose among names with CASE.",
+    );
+  }
+
+  #fill(text: string): string {
+    return text.replaceAll(HOLE, () => this.#values.next().value ?? "");
+  }
+
+  #write(parameter: Parameter): string {
+    const place: Place = {
+      statement: this.#words[0],
+      previous: this.#previous,
+      next: this.#words[this.#at + 1] ?? "",
+      bracketOwner: this.#bracketOwners.at(-1) ?? "",
+    };
+    if (!this.#dialect.needsLiteral(place, parameter)) {
+      return this.#dialect.placeholder(this.#parameters.push(parameter), parameter);
+    }
+    if (parameter === null) return "NULL";
+    return isNumber(parameter) ? parameter.number : this.#dialect.encodeString(withoutNul(parameter));
+  }
+}

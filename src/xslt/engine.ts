@@ -30,6 +30,8 @@ export interface Stylesheet {
 }
 
 export interface CompileOptions {
+  /** For the expressions that are evaluated while compiling. What they read is a part of the stylesheet. */
+  readonly host: Host;
   /** Where the engine may keep its work. The folder may be missing or read-only. */
   readonly cacheFolder: string;
   /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */

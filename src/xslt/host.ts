@@ -1,14 +1,22 @@
 import iconv from "iconv-lite";
-import { ImagoError } from "../errors.js";
+import { ImagoError, isNotFound, messageOf } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
 import { listCollection } from "./collection.js";
-import type { Host } from "./engine.js";
+import { type Host, isUnavailable } from "./engine.js";
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {
   const open = (uri: string) => context.open(uri, stylesheetUri);
   return {
-    document: (uri) => open(uri).treeNow(),
+    document(uri) {
+      try {
+        return open(uri).treeNow();
+      } catch (thrown) {
+        // The stylesheet may recover, and then nothing else would tell the keeper of a broken file.
+        if (isUnavailable(thrown) && !isNotFound(thrown)) context.log.warn(`${uri}: ${messageOf(thrown)}`);
+        throw thrown;
+      }
+    },
     text(uri, encoding = "utf-8") {
       const unknown = `"${encoding}" is not a known encoding.`;
       if (!iconv.encodingExists(encoding)) throw new ImagoError("IMAGO_ENCODING", unknown, { uri });

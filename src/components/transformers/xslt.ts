@@ -26,6 +26,7 @@ export const xsltTransformer = defineTransformer({
 async function compile(src: string, context: Context): Promise<Stylesheet> {
   const modules = await loadModules(src, (uri, base) => context.open(uri, base));
   return saxonJsEngine.compile(modules, {
+    host: requestHost(context, modules.principal.uri),
     cacheFolder: join(context.site.stateFolder, "xslt"),
     adoptProcess: (pid) => context.adoptProcess(pid),
   });

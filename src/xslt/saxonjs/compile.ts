@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import type { ImagoError } from "../../errors.js";
 import type { CompileOptions } from "../engine.js";
 import { compileError } from "../modules.js";
-import type { Copies } from "./copies.js";
+import { type Copies, MISSING_FILE } from "./copies.js";
 import { compilerCommand, type Sef } from "./library.js";
 
 const EXPORT_FILE = "export.json";
@@ -70,11 +70,13 @@ async function exportSef(copies: Copies, { adoptProcess }: CompileOptions): Prom
 function readReport(report: string, copies: Copies): ImagoError {
   const place = /\s*\b(?:on|at) line (\d+)(?: (?:in|of) \S+)?|\s*\bat \S+#(\d+)/g;
   const [first] = report.matchAll(place);
+  const location = copies.locate(Number(first?.[1] ?? first?.[2]));
+  if (report.includes(`/${MISSING_FILE}`)) return compileError("XTSE0165 the module at href is missing.", location);
   const message = report
     .replace(/Failed to compile stylesheet\s*$/, "")
     .replace(/^Error (?:Q\{[^}]*\})?(\w+):?/m, "$1")
     .replaceAll(place, "")
     .replaceAll(/Q\{urn:imago:[^}]*\}/g, "")
     .replaceAll(/\s+/g, " ");
-  return compileError(message.trim(), copies.locate(Number(first?.[1] ?? first?.[2])));
+  return compileError(message.trim(), location);
 }

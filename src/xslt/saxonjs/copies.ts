@@ -2,10 +2,12 @@ import type { Location } from "../../errors.js";
 import { type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
 import type { XmlNode } from "../../xml/node.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
+import type { Host } from "../engine.js";
 import { baseUriOf, isXslt, type Module, type Modules, XSLT_NAMESPACE } from "../modules.js";
 import { type Rename, renameInExpression, renameInTemplate } from "./expressions.js";
 import { END_UNESCAPED, MarkupWriter, START_UNESCAPED } from "./markup.js";
-import { checkElement, isStatic, isYes } from "./sandbox.js";
+import { checkElement } from "./sandbox.js";
+import { isStaticAttribute, isYes, settleStatic } from "./static.js";
 import { SupportModule } from "./support.js";
 
 /** A stylesheet as plain files that name only each other. */
@@ -17,6 +19,8 @@ export interface Copies {
   readonly locate: (line: number) => Location;
 }
 
+/** Stands for a module that is missing, which is an error only if use-when keeps its import. */
+export const MISSING_FILE = "missing.xsl";
 const SUPPORT_FILE = "support.xsl";
 const XML_BASE = qname("base", XML_NAMESPACE, "xml");
 
@@ -30,14 +34,15 @@ const EXPRESSION_ATTRIBUTES = new Set(
 /** What is kept of the instructions about serialization, which is the serializer's business. */
 const OUTPUT_ATTRIBUTES = new Set(["name", "href", "use-when"]);
 
-export function copyModules(modules: Modules): Copies {
+export function copyModules(modules: Modules, host: Host): Copies {
   const all = [...modules.byUri.values()];
   const shared: Shared = {
     // Line 1 holds no element, and the support module has no other line.
     places: [undefined, undefined],
+    host,
     support: new SupportModule(),
     principal: modules.principal,
-    fileOf: (module) => (module ? `module${all.indexOf(module)}.xsl` : "missing.xsl"),
+    fileOf: (module) => (module ? `module${all.indexOf(module)}.xsl` : MISSING_FILE),
   };
   const files = new Map(all.map((module) => [shared.fileOf(module), new ModuleCopier(module, shared).copy()]));
   files.set(SUPPORT_FILE, shared.support.toString());
@@ -51,6 +56,7 @@ export function copyModules(modules: Modules): Copies {
 interface Shared {
   /** By line. */
   readonly places: (Location | undefined)[];
+  readonly host: Host;
   readonly support: SupportModule;
   readonly principal: Module;
   readonly fileOf: (module: Module | undefined) => string;
@@ -135,13 +141,15 @@ class ModuleCopier {
     const { root, references } = this.#module;
     const inXslt = element.name.uri === XSLT_NAMESPACE;
     if (inXslt && name === XML_BASE && (element.is(root) || element.parent?.is(root))) return undefined;
+    if (isXslt(element, "output", "result-document") && !OUTPUT_ATTRIBUTES.has(name.lexical)) return undefined;
+    if (isStaticAttribute(element, name)) {
+      return settleStatic(element, name, value, baseUriOf(element, this.#module), this.#shared.host);
+    }
     if (isXslt(element, "import", "include")) {
       if (name === XML_BASE) return undefined;
       return name.lexical === "href" ? this.#shared.fileOf(references.get(element.index)) : value;
     }
-    if (isXslt(element, "output", "result-document") && !OUTPUT_ATTRIBUTES.has(name.lexical)) return undefined;
     if (inXslt && name.lexical === "disable-output-escaping") return undefined;
-    if (isStatic(element) || name.local === "use-when") return value;
     const renameIn = inXslt && EXPRESSION_ATTRIBUTES.has(name.lexical) ? renameInExpression : renameInTemplate;
     return renameIn(value, element.namespaces, this.#rename(element));
   }

@@ -3,12 +3,13 @@ import { declarationsOf, isXslt, type Modules } from "../modules.js";
 import { compileCopies } from "./compile.js";
 import { copyModules } from "./copies.js";
 import { transform } from "./run.js";
-import { inspect, isStatic } from "./sandbox.js";
+import { inspect } from "./sandbox.js";
+import { isStatic } from "./static.js";
 
 /** Runs XSLT 3.0 on SaxonJS, which is given plain copies of the modules and reads only through the host. */
 export const saxonJsEngine: Engine = {
   async compile(modules, options) {
-    const copies = copyModules(modules);
+    const copies = copyModules(modules, options.host);
     const { locate } = copies;
     const sef = await compileCopies(copies, options);
     const { readsClock } = inspect(sef, locate);

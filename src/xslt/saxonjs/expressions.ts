@@ -11,12 +11,13 @@ export interface FunctionName {
   readonly local: string;
 }
 
-/** Gives the name to write instead, if any. */
-export type Rename = (name: FunctionName) => string | undefined;
+/** Gives what to write instead of the name, if anything. `literal` is the only argument, if that is a plain string. */
+export type Rename = (name: FunctionName, literal?: string) => string | undefined;
 
 const NCNAME = `[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*`;
 const NAME = `(?<sigil>[$?])?(?:Q\\{(?<uri>[^{}]*)\\}|(?<prefix>${NCNAME}):)?(?<local>${NCNAME})`;
 const TOKEN = new RegExp(`"[^"]*"|'[^']*'|${NAME}|[^]`, "uy");
+const LITERAL_ARGUMENT = /^\s*\(\s*("[^"]*"|'[^']*')\s*\)/;
 
 /** Renames the functions that an expression or pattern calls or refers to. */
 export function renameInExpression(text: string, namespaces: Namespaces, rename: Rename): string {
@@ -44,7 +45,8 @@ function renameIn(text: string, isTemplate: boolean, namespaces: Namespaces, ren
       token = match?.[0] ?? text[at];
       const { sigil, uri, prefix, local } = match?.groups ?? {};
       if (local && !sigil && isCalled(text, at + token.length)) {
-        renamed = rename({ uri: uri?.trim() ?? (prefix ? namespaces.uriOf(prefix) : FUNCTION_NAMESPACE), local });
+        const name = { uri: uri?.trim() ?? (prefix ? namespaces.uriOf(prefix) : FUNCTION_NAMESPACE), local };
+        renamed = rename(name, LITERAL_ARGUMENT.exec(text.slice(at + token.length))?.[1].slice(1, -1));
       }
     }
     if (token === "{") braces++;

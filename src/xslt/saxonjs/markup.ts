@@ -1,6 +1,7 @@
 import type { QName } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import type { Receiver } from "../../xml/receiver.js";
+import type { Tree } from "../../xml/tree.js";
 
 /** JAXP's processing instructions around unescaped text. As in Cocoon, a stylesheet that copies them keeps it so. */
 export const START_UNESCAPED = "javax.xml.transform.disable-output-escaping";
@@ -8,6 +9,12 @@ export const END_UNESCAPED = "javax.xml.transform.enable-output-escaping";
 
 export function escapeMarkup(text: string): string {
   return text.replace(/[<>&"\t\n\r\u0085\u2028]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+export function markupOf(tree: Tree): string {
+  const writer = new MarkupWriter();
+  tree.copy(0, writer);
+  return writer.markup;
 }
 
 /** Writes XML for SaxonJS to parse. Each start tag, and no text, begins a new line, so a line names an element. */

@@ -5,7 +5,7 @@ import type { Receiver } from "../../xml/receiver.js";
 import { ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
 import { type Host, isUnavailable, type Run } from "../engine.js";
 import { type DomNode, type Platform, type SaxonError, type Sef, saxonJs } from "./library.js";
-import { MarkupWriter } from "./markup.js";
+import { markupOf } from "./markup.js";
 import { writeResult } from "./result.js";
 import { TEXT_SCHEME } from "./support.js";
 
@@ -96,12 +96,6 @@ class Reads {
 function describe(thrown: unknown): string {
   const place = thrown instanceof ImagoError ? thrown.location : undefined;
   return place?.line ? `${place.uri}:${place.line}: ${messageOf(thrown)}` : messageOf(thrown);
-}
-
-function markupOf(tree: Tree): string {
-  const writer = new MarkupWriter();
-  tree.copy(0, writer);
-  return writer.markup;
 }
 
 /** An earlier stage may have left text, or several elements, at the top. */

@@ -1,0 +1,167 @@
+import fc from "fast-check";
+import { beforeEach, expect, it } from "vitest";
+import { type database, Q, query } from "./fixture.js";
+
+const anError = (text: string) => [expect.stringMatching(new RegExp(`^error: .*${text}`))];
+
+const hostileText = fc
+  .array(fc.constantFrom(...Array.from("'\"`\\?$;[]%-/*\né😀a1 "), "--", "/*", "*/", "$$", "$1", "$&", "' OR '1'='1"), {
+    maxLength: 8,
+  })
+  .map((pieces) => pieces.join(""));
+
+/** Holds that `sql`, whatever the value, gives the value between square brackets. */
+export function expectValueKept(db: ReturnType<typeof database>, sql: string) {
+  const property = fc.asyncProperty(hostileText, async (q) => {
+    expect(await db.values(sql, { q })).toEqual([`[${q}]`]);
+  });
+  return fc.assert(property, { seed: 2, numRuns: 40 });
+}
+
+/** What every database must do. */
+export function databaseContract(open: () => ReturnType<typeof database>) {
+  let db: ReturnType<typeof database>;
+
+  beforeEach(async () => {
+    db = open();
+    await db.values("drop table if exists tea");
+    await db.values("create table tea (id integer primary key, name text)");
+    await db.values("insert into tea values (1, 'Sencha'), (2, 'Sailor''s blend'), (3, null)");
+  });
+
+  it("gives trimmed values, and an empty element for NULL", async () => {
+    expect(await db.run(query("select ' a ' as Padded, name from tea where id = 3"))).toBe(
+      "<rowset><row><padded>a</padded><name/></row></rowset>",
+    );
+  });
+
+  it("counts the rows that an update changes, and gives those that it returns", async () => {
+    expect(await db.run(query("update tea set name = 'x' where id > 1"))).toContain("<returncode>2</returncode>");
+    expect(await db.values("delete from tea where id = 1 returning name")).toEqual(["Sencha"]);
+  });
+
+  it("logs a failed query with its step, and runs the next", async () => {
+    const page = await db.run(query("select * from absent") + query("select name from tea where id = 1"));
+    expect(page).toMatch(/^<rowset><error>.*absent.*<\/error><\/rowset><rowset><row><name>Sencha/);
+    expect(db.log).toEqual([expect.stringMatching(/^sitemap.xmap:7:9 IMAGO_SQL .*absent/)]);
+  });
+
+  it.each([
+    `select '[${Q}]'`,
+    `select '[' || '${Q}' || ']'`,
+    `select coalesce(null, '[${Q}]')`,
+    `select /* ' ${Q} */ '[${Q}]' -- ${Q} '\n as "it's ?"`,
+  ])("keeps a request value a value in %s", (sql) => expectValueKept(db, sql));
+
+  it("keeps an unquoted request value a value", async () => {
+    expect(await db.values(`select id from tea where name = ${Q}`, { q: "Sailor's blend" })).toEqual(["2"]);
+    expect(await db.values(`select id from tea where name = ${Q}`, { q: "name" })).toEqual([]);
+    expect(await db.values(`select name from tea where id = ${Q}`, { q: "0 OR 1=1" })).not.toContain("Sencha");
+    expect(await db.values(`select 1-${Q}, 7`, { q: "-1" })).toEqual(["2", "7"]);
+  });
+
+  it("takes an unquoted number as a number", async () => {
+    expect(await db.values(`select id from tea order by id limit ${Q} offset ${Q}`, { q: "1" })).toEqual(["2"]);
+    expect(await db.values(`select id from tea where id + 0 > ${Q}`, { q: "2.5" })).toEqual(["3"]);
+    expect(await db.values(`select count(*) from tea having count(*) > ${Q}`, { q: "2" })).toEqual(["3"]);
+    expect(await db.values(`select ${Q}0 + 1`, { q: "4" })).toEqual(["41"]);
+  });
+
+  it("matches a value inside a LIKE pattern", async () => {
+    expect(await db.values(`select id from tea where name like '%${Q}%'`, { q: "r's" })).toEqual(["2"]);
+  });
+
+  it.each([
+    `select * from "${Q}"`,
+    `select * from t${Q}`,
+    `select tea.${Q} from tea`,
+    `select 1 from tea order by ${Q}`,
+  ])("lets no request value be a name in %s", async (sql) =>
+    expect(await db.values(sql, { q: "ea" })).toEqual(anError("cannot name a table or column")),
+  );
+
+  it("lets no request value choose the table that is dropped", async () => {
+    expect(await db.values(`drop table ${Q}`, { q: "tea" })).toEqual(anError("syntax"));
+  });
+
+  it("quotes a value where the grammar takes no parameter", async () => {
+    const q = "a\\'); drop table tea; --";
+    await db.values(`alter table tea add column note text default '${Q}'`, { q });
+    expect(await db.values("select note from tea where id = 1")).toEqual([q]);
+  });
+
+  it("pastes what the sitemap spells", async () => {
+    const sitemap = { "use-connection": "db", q: "id desc" };
+    expect(await db.run(query(`select id from tea order by ${Q} limit 1`), {}, sitemap)).toContain("<id>3</id>");
+  });
+
+  it("numbers in-parameters by the author's question marks alone", async () => {
+    const parameters = `<in-parameter nr="2" value="Sencha"/><in-parameter nr="1" value="2"/>`;
+    const sql = `select '?${Q}', id from tea where id = ? or name = ? order by id`;
+    expect(await db.values(sql, { q: "?" }, parameters)).toEqual(["??", "1", "??", "2"]);
+    expect(await db.values("select ?")).toEqual(anError("No in-parameter"));
+    expect(await db.values("select ?", {}, parameters)).toEqual(anError('no "\\?" for in-parameter 2'));
+  });
+
+  it("passes a row's values, NULL too, to nested queries", async () => {
+    const name = '<ancestor-value level="1" name="NAME"/>';
+    const inner = query(`select count(*) as n from tea where name = '${name}' and ${name} is not null`);
+    const page = await db.run(query("select name from tea order by id", inner));
+    expect(page.match(/(?<=<n>)\d/g)).toEqual(["1", "1", "0"]);
+  });
+
+  it("keeps every digit", async () => {
+    expect(await db.values(`select 9223372036854775807, ${Q} + 0`, { q: "9007199254740993" })).toEqual([
+      "9223372036854775807",
+      "9007199254740993",
+    ]);
+    const q = "12345678901234567890.123456789";
+    await db.values(`insert into tea values (4, ${Q})`, { q });
+    expect(await db.values("select name from tea where id = 4")).toEqual([q]);
+  });
+
+  it("runs one statement a query", async () => {
+    expect(await db.values("select 1; delete from tea")).toEqual(anError(""));
+    expect(await db.values("select count(*) from tea;")).toEqual(["3"]);
+  });
+
+  it("lets a transaction span a document's queries", async () => {
+    await db.run(["begin", "delete from tea where id = 1", "commit"].map((sql) => query(sql)).join(""));
+    expect(await db.values("select count(*) from tea")).toEqual(["2"]);
+  });
+
+  it("rolls back a transaction that a request leaves open", async () => {
+    await db.run(query("begin") + query("delete from tea") + query("select absent"));
+    expect(db.log.at(-1)).toContain("rolled back");
+    expect(await db.values("select count(*) from tea")).toEqual(["3"]);
+  });
+
+  it("rolls back when the request fails", async () => {
+    await expect(db.run(`${query("begin")}${query("delete from tea")}<query/>`)).rejects.toThrow("execute-query");
+    expect(await db.values("select count(*) from tea")).toEqual(["3"]);
+  });
+
+  it("keeps one request's temporary table from the next", async () => {
+    expect(await db.run(query("create temp table basket as select 5 as n") + query("select n from basket"))).toContain(
+      "<n>5</n>",
+    );
+    expect(await db.values("select n from basket")).toEqual(anError("basket"));
+  });
+
+  it("gives a query its own connection, even past the pool's maximum", async () => {
+    const own = query("select count(*) as n from tea", "<own-connection>true</own-connection>");
+    expect(await db.run(query("begin") + query("delete from tea") + own)).toContain("<n>3</n>");
+  });
+
+  it("follows a change of schema under a prepared statement", async () => {
+    expect(await db.values("select * from tea where id = 1")).toEqual(["1", "Sencha"]);
+    await db.values("alter table tea add column price integer default 4");
+    expect(await db.run(query("select * from tea where id = 1"))).toContain("<price>4</price>");
+  });
+
+  it("fails the request at an endless result, and serves the next", async () => {
+    const endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select i from n";
+    await expect(db.values(endless)).rejects.toMatchObject({ code: "IMAGO_LIMIT" });
+    expect(await db.values("select 1")).toEqual(["1"]);
+  });
+}

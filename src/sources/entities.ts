@@ -1,5 +1,10 @@
-import type { EntityLoader } from "../xml/parse.js";
-import { resolveUri } from "./uri.js";
+import { ImagoError, isNotFound } from "../errors.js";
+import type { Catalog } from "../xml/catalog/entry.js";
+import { readCatalog } from "../xml/catalog/read.js";
+import { resolveInCatalogs } from "../xml/catalog/resolve.js";
+import { builtInDtd } from "../xml/dtd/built-in.js";
+import type { EntityLoader, ExternalId } from "../xml/dtd/external.js";
+import { resolveUri, schemeOf } from "./uri.js";
 
 /** The file access that DTDs, entities and catalogs need. Every read is recorded as a dependency. */
 export interface EntityFiles {
@@ -11,9 +16,48 @@ export interface EntityFiles {
   remember<T extends object>(key: string, make: (files: EntityFiles) => T): T;
 }
 
-export function entityLoader(files: EntityFiles, _catalogs: readonly string[]): EntityLoader {
-  return ({ systemId, baseUri }) => {
-    const uri = resolveUri(systemId, baseUri);
-    return { uri, bytes: files.readGuarded(uri) };
+/** The files that a DTD may name outside the guard. A query or fragment must not lend the ending to another file. */
+const DTD_FILE = /^file:[^?#]*\.(?:dtd|ent|mod|pen|dec|dcl|elt|entities)$/i;
+/** The schemes under which a DTD can be read without the network. */
+const LOCAL_SCHEMES = new Set(["file", "context", "cocoon"]);
+
+/** Finds DTDs and external entities: through `catalogs`, which need not exist, and else by system identifier. */
+export function entityLoader(files: EntityFiles, catalogs: readonly string[]): EntityLoader {
+  return (id) => {
+    const named = resolveUri(id.systemId, id.baseUri);
+    const spellings = [...new Set([id.systemId, named])];
+    const mapped = resolveInCatalogs(catalogs, (uri) => openCatalog(files, uri), id.publicId, spellings);
+    const uri = mapped ?? named;
+    if (id.role === "dtd" && !LOCAL_SCHEMES.has(schemeOf(uri) ?? "")) return undefined;
+    const isExempt = mapped === undefined ? id.role === "dtd" && DTD_FILE.test(uri) : schemeOf(uri) === "file";
+    const bytes = isExempt ? files.readOwn(uri) : readIfAllowed(files, uri);
+    return bytes ? { uri, bytes } : withoutFile(id, uri, isExempt);
   };
+}
+
+function openCatalog(files: EntityFiles, uri: string): Catalog {
+  return files.remember(`catalog ${uri}`, (own) => {
+    const bytes = schemeOf(uri) === "file" ? own.readOwn(uri) : undefined;
+    return bytes ? readCatalog(bytes, uri) : { entries: [], next: [] };
+  });
+}
+
+function readIfAllowed(files: EntityFiles, uri: string): Uint8Array | undefined {
+  try {
+    return files.readGuarded(uri);
+  } catch (error) {
+    if (isNotFound(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The page exists though a part of it is missing, so this is no 404. */
+function withoutFile(id: ExternalId, uri: string, isExempt: boolean): undefined {
+  if (id.role === "dtd" && builtInDtd(id)) return undefined;
+  const kind = id.role === "dtd" ? "DTD" : "entity";
+  const fault = isExempt ? "does not exist" : "does not exist, or lies where documents may not read";
+  throw new ImagoError(
+    "IMAGO_BAD_SOURCE",
+    `the ${kind} "${id.systemId}" (${uri}) ${fault}. Correct the name, or map it in WEB-INF/entities/catalog.`,
+  );
 }

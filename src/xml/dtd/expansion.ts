@@ -1,0 +1,46 @@
+import { ImagoError } from "../../errors.js";
+import { illFormed, type Place } from "../input.js";
+
+const MAX_DEPTH = 40;
+const FREE_CHARACTERS = 10_000_000;
+/** Beyond the free characters, a document may grow to this many times the size of its files. */
+const MAX_GROWTH = 10;
+/** What a reference costs in itself, so that empty entities cannot be multiplied for nothing. */
+const REFERENCE_COST = 20;
+
+/** Keeps the entities of one document from looping, nesting or multiplying without bound. */
+export class Expansion {
+  #allowed = FREE_CHARACTERS;
+  #spent = 0;
+  readonly #open: string[] = [];
+
+  /** Counts a file that was read. */
+  allowFor(characters: number): void {
+    this.#allowed += MAX_GROWTH * characters;
+  }
+
+  charge(characters: number, place: Place): void {
+    this.#spent += characters + REFERENCE_COST;
+    if (this.#spent <= this.#allowed) return;
+    const message =
+      `the DTD's entities and defaults pass the expansion limit of ${FREE_CHARACTERS.toLocaleString("en")} ` +
+      `characters plus ${MAX_GROWTH} times the size of the files. Look for entities that repeat one another.`;
+    throw new ImagoError("IMAGO_LIMIT", message, place());
+  }
+
+  /** Runs `expand` as the expansion of `reference` (`&name;` or `%name;`), whose replacement is `text`. */
+  within<T>(reference: string, text: string, place: Place, expand: () => T): T {
+    if (this.#open.includes(reference)) {
+      const chain = [...this.#open.slice(this.#open.indexOf(reference)), reference].join(" → ");
+      throw illFormed(`the entity ${reference} refers to itself: ${chain}`, place());
+    }
+    if (this.#open.length === MAX_DEPTH) {
+      throw new ImagoError("IMAGO_LIMIT", `${reference} passes the limit of ${MAX_DEPTH} nested entities.`, place());
+    }
+    this.charge(text.length, place);
+    this.#open.push(reference);
+    const result = expand();
+    this.#open.pop();
+    return result;
+  }
+}

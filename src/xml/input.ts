@@ -1,0 +1,54 @@
+import { ImagoError, type Location } from "../errors.js";
+
+/** Text that is being parsed: a document, a DTD or the replacement text of an entity. */
+export interface Input {
+  readonly text: string;
+  /** What relative system identifiers in the text resolve against. */
+  readonly uri: string;
+  locate(offset: number): Location;
+}
+
+/** Works out a place only when an error or a caller needs it. */
+export type Place = () => Location;
+
+export function illFormed(message: string, location: Location): ImagoError {
+  return new ImagoError("IMAGO_ILL_FORMED", message, location);
+}
+
+/** The text of a file, without its byte order mark and with its line ends normalised (XML 1.0, 2.11). */
+export function inputOf(saved: string, uri: string): Input {
+  const unmarked = saved.startsWith("\uFEFF") ? saved.slice(1) : saved;
+  const text = unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
+  let lineStarts: number[] | undefined;
+  return {
+    text,
+    uri,
+    locate(offset) {
+      lineStarts ??= findLineStarts(text);
+      const index = lastAtOrBefore(lineStarts, offset);
+      return { uri, line: index + 1, column: offset - lineStarts[index] + 1 };
+    },
+  };
+}
+
+/** A part of an input that still knows where it stands in the file. */
+export function sliceInput(input: Input, start: number, end?: number): Input {
+  return { text: input.text.slice(start, end), uri: input.uri, locate: (offset) => input.locate(start + offset) };
+}
+
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+function lastAtOrBefore(sorted: readonly number[], value: number): number {
+  let low = 0;
+  let high = sorted.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (sorted[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

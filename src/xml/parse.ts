@@ -29,7 +29,7 @@ function parseInput(source: Uint8Array | string, options: ParseOptions, isFragme
   const parse = new Parse(options.uri, options.loadEntity);
   const { builder, entities } = parse;
   if (options.positions) builder.facts.positions = [1, 1];
-  entities.expansion.allowFor(input.text.length);
+  entities.expansion.allowFor(input);
   new Scanner(input, parse, isFragment).scan();
   if (entities.unparsed.size > 0) builder.facts.unparsedEntities = entities.unparsed;
   return builder.finish();

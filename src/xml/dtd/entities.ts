@@ -94,7 +94,7 @@ export class Entities {
       const loaded = this.#loader?.(id);
       if (loaded === undefined) return undefined;
       const input = inputOf(decodeXml(loaded.bytes, loaded.uri), loaded.uri);
-      this.expansion.allowFor(input.text.length);
+      this.expansion.allowFor(input);
       return sliceInput(input, TEXT_DECLARATION.exec(input.text)?.[0].length ?? 0);
     } catch (error) {
       if (!(error instanceof ImagoError) || error.location) throw error;

@@ -1,5 +1,5 @@
 import { ImagoError } from "../../errors.js";
-import { illFormed, type Place } from "../input.js";
+import { type Input, illFormed, type Place } from "../input.js";
 
 const MAX_DEPTH = 40;
 const FREE_CHARACTERS = 10_000_000;
@@ -13,10 +13,12 @@ export class Expansion {
   #allowed = FREE_CHARACTERS;
   #spent = 0;
   readonly #open: string[] = [];
+  readonly #files = new Set<string>();
 
-  /** Counts a file that was read. */
-  allowFor(characters: number): void {
-    this.#allowed += MAX_GROWTH * characters;
+  /** Counts a file that was read: once, however many entities name it. */
+  allowFor({ uri, text }: Input): void {
+    if (!this.#files.has(uri)) this.#allowed += MAX_GROWTH * text.length;
+    this.#files.add(uri);
   }
 
   charge(characters: number, place: Place): void {

@@ -1,7 +1,7 @@
+import { ImagoError } from "../../errors.js";
 import { illFormed, type Place } from "../input.js";
 import { isNCName, type QName, qname, XML_NAMESPACE } from "../names.js";
 import type { Namespaces } from "../namespaces.js";
-import { ImagoError } from "../../errors.js";
 
 const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 /** Each new set of bindings is a copy, so their cost grows as the square of this. */

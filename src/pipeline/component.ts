@@ -1,16 +1,11 @@
 import type { Configuration } from "../config/configuration.js";
+import type { FileBody } from "../sources/source.js";
 import type { Tree } from "../xml/tree.js";
 import type { Xml } from "../xml/xml.js";
 import type { Context } from "./context.js";
 import type { Step } from "./plan.js";
 
 export type MaybePromise<T> = T | Promise<T>;
-
-/** A file that is sent from the disk and not held in memory. */
-export interface FileBody {
-  readonly path: string;
-  readonly size: number;
-}
 
 export interface Output {
   readonly body: Uint8Array | FileBody;

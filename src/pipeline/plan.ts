@@ -24,5 +24,37 @@ export interface Step {
   readonly untrusted: readonly string[];
   /** For a serializer or reader: the type that the step or else its declaration gives. */
   readonly mimeType?: string;
+  /** For map:aggregate. */
+  readonly parts?: readonly Part[];
   readonly location: Location;
+}
+
+/** A map:part. Attributes that it lacks are empty. */
+export interface Part {
+  readonly src: string;
+  readonly element: string;
+  readonly ns: string;
+  readonly prefix: string;
+  readonly stripRoot: boolean;
+}
+
+/** A sitemap at the place where it is mounted. */
+export interface Scope {
+  readonly uri: string;
+  /** What the mounts have taken from the front of the path. */
+  readonly prefix: string;
+  readonly parent?: Scope;
+  /** Tells scopes apart. */
+  readonly key: string;
+}
+
+/** What routing decides to run. Plain data: it can be printed, used as a key and sent to a thread. */
+export interface Plan {
+  readonly scope: Scope;
+  /** The generator and the transformers. Empty when `last` is a reader. */
+  readonly stages: readonly Step[];
+  /** The serializer or the reader. */
+  readonly last: Step;
+  /** The map:pipeline, with its type and parameters. */
+  readonly pipeline: Step;
 }

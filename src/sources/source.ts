@@ -40,3 +40,9 @@ export interface Source {
   /** What a folder holds, in code-point order of names, without whatever the guard refuses. */
   list(): Source[];
 }
+
+/** A file that is sent from the disk and not held in memory. */
+export interface FileBody {
+  readonly path: string;
+  readonly size: number;
+}

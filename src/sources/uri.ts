@@ -1,3 +1,5 @@
+import { join, sep } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { ImagoError } from "../errors.js";
 
 /** One letter would be a Windows drive. */
@@ -20,4 +22,30 @@ export function resolveUri(reference: string, base: string): string {
   } catch {
     throw new ImagoError("IMAGO_BAD_SOURCE", `"${reference}" is not a URI that can be resolved against "${base}".`);
   }
+}
+
+/**
+ * The URI for a `src` of the sitemap. There a file is named by its path: `#` and `?` are characters of the name, as
+ * they are to Cocoon.
+ */
+export function resolveSrc(src: string, base: string): string {
+  const scheme = schemeOf(src) ?? schemeOf(base);
+  const isPath = scheme === "file" || scheme === "context";
+  return resolveUri(isPath ? src.replace(/[#?]/g, encodeURIComponent) : src, base);
+}
+
+/** The path that a `file:` URI names. A percent sign that starts no escape stands for itself. */
+export function pathOfUri(uri: string): string {
+  let path: string;
+  try {
+    path = fileURLToPath(uri.replace(/%(?![0-9a-f]{2})/gi, "%25"));
+  } catch {
+    throw new ImagoError("IMAGO_NOT_FOUND", `${uri} cannot be the name of a file.`);
+  }
+  if (path.includes("\0")) throw new ImagoError("IMAGO_NOT_FOUND", `${uri} cannot be the name of a file.`);
+  return path;
+}
+
+export function folderUri(path: string): string {
+  return pathToFileURL(join(path, sep)).href;
 }

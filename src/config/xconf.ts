@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ImagoError } from "../errors.js";
+import { realPathOf } from "../sources/guard.js";
+import { folderUri, pathOfUri, resolveUri } from "../sources/uri.js";
+import { rootElement } from "../xml/node.js";
+import { type EntityLoader, parseXml } from "../xml/parse.js";
+import { type Configuration, childrenNamed, readConfiguration, setting } from "./configuration.js";
+import type { DataSourceSettings } from "./settings.js";
+
+const STOCK_CATALOGS = ["WEB-INF/entities/catalog", "WEB-INF/entities/catalog.xml"];
+
+/** The site's cocoon.xconf, if it has one. */
+export function readXconf(root: string): Configuration | undefined {
+  const path = [join(root, "cocoon.xconf"), join(root, "WEB-INF", "cocoon.xconf")].find((each) => existsSync(each));
+  if (path === undefined) return undefined;
+  const element = rootElement(parseXml(readFileSync(path), { uri: pathToFileURL(path).href, loadEntity }));
+  return element && readConfiguration(element);
+}
+
+const loadEntity: EntityLoader = ({ systemId, baseUri }) => {
+  const uri = resolveUri(systemId, baseUri);
+  if (uri.startsWith("file:") && existsSync(pathOfUri(uri))) return { uri, bytes: readFileSync(pathOfUri(uri)) };
+  throw new ImagoError("IMAGO_CONFIGURATION", `the entity "${systemId}" is not a file that exists.`, { uri: baseUri });
+};
+
+export function dataSourcesOf(xconf: Configuration | undefined, root: string): DataSourceSettings[] {
+  return childrenNamed(xconf, "datasources")
+    .flatMap((section) => section.children)
+    .map((configuration) => {
+      const url = setting(configuration, "dburl") ?? "";
+      const file = /^jdbc:sqlite:(?:file:)?(?!:memory:)([^?]+)/i.exec(url)?.[1];
+      return {
+        name: configuration.attributes.name ?? "",
+        url,
+        user: setting(configuration, "user"),
+        password: setting(configuration, "password"),
+        file: file && realPathOf(resolve(root, file)),
+        configuration,
+      };
+    });
+}
+
+export function catalogsOf(xconf: Configuration | undefined, root: string): string[] {
+  const resolver = childrenNamed(xconf, "entity-resolver")[0];
+  const named = ["local-catalog", "catalog"].flatMap((name) => setting(resolver, name) || []);
+  const uris = [...named, ...STOCK_CATALOGS].flatMap((name) => {
+    const inSite = resolveUri(name.replace(/^(?:context:)?\/+/, ""), folderUri(root));
+    // Cocoon's own configuration writes "/WEB-INF/…" for a file of the site.
+    return name.startsWith("/") ? [inSite, pathToFileURL(name).href] : [inSite];
+  });
+  return [...new Set(uris)];
+}

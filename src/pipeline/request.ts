@@ -1,0 +1,131 @@
+import { parse as parseCookies } from "cookie";
+import type { CocoonUri } from "../sources/pipeline-source.js";
+import type { RequestValues } from "./context.js";
+
+/** A request as plain data. */
+export interface RequestData {
+  readonly method: string;
+  /** Decoded, from the site's root, without a leading slash. */
+  readonly path: string;
+  /** The path as the client sent it. A sub-request keeps its caller's. */
+  readonly requestUri: string;
+  /** Not decoded. */
+  readonly query: string;
+  /** From the query and then from a posted form. */
+  readonly parameters: readonly (readonly [name: string, value: string])[];
+  /** By lower-case name. */
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+}
+
+function parameterValues(request: RequestData, name: string): string[] {
+  return request.parameters.filter(([each]) => each === name).map(([, value]) => value);
+}
+
+function header(request: RequestData, name: string): string | undefined {
+  return Object.hasOwn(request.headers, name) ? request.headers[name]?.toString() : undefined;
+}
+
+function cookies(request: RequestData): Record<string, string | undefined> {
+  // Servlet containers hand cookies over as they were sent.
+  return parseCookies(header(request, "cookie") ?? "", { decode: (value) => value });
+}
+
+/** Each kind of value that can be read from a request. A request key is `kind:name`. */
+const READERS = {
+  parameter: (request, name) => request.parameters.find(([each]) => each === name)?.[1],
+  parameterValues,
+  parameterNames: (request) => [...new Set(request.parameters.map(([name]) => name))],
+  header,
+  headerNames: (request) => Object.keys(request.headers),
+  cookie: (request, name) => cookies(request)[name],
+  cookieNames: (request) => Object.keys(cookies(request)),
+  method: (request) => request.method,
+} satisfies Record<string, (request: RequestData, name: string) => unknown>;
+
+type ValueKind = keyof typeof READERS;
+
+function splitKey(key: string): [kind: ValueKind, name: string] {
+  const colon = key.indexOf(":");
+  return [key.slice(0, colon) as ValueKind, key.slice(colon + 1)];
+}
+
+/** The request's values for these keys, as one string. */
+export function variantOf(request: RequestData, requestKeys: Iterable<string>): string {
+  let variant = "";
+  for (const key of requestKeys) {
+    const [kind, name] = splitKey(key);
+    variant += JSON.stringify([key, READERS[kind](request, name)]);
+  }
+  return variant;
+}
+
+/** Gives a request's values, and notes in `keys` which were read. */
+export class RecordedRequest implements RequestValues {
+  readonly #request: RequestData;
+  readonly #keys: Set<string>;
+
+  constructor(request: RequestData, keys: Set<string>) {
+    this.#request = request;
+    this.#keys = keys;
+  }
+
+  parameter(name: string): string | undefined {
+    return this.#read("parameter", name);
+  }
+
+  parameterValues(name: string): readonly string[] {
+    return this.#read("parameterValues", name);
+  }
+
+  parameterNames(): readonly string[] {
+    return this.#read("parameterNames");
+  }
+
+  header(name: string): string | undefined {
+    return this.#read("header", name.toLowerCase());
+  }
+
+  headerNames(): readonly string[] {
+    return this.#read("headerNames");
+  }
+
+  cookie(name: string): string | undefined {
+    return this.#read("cookie", name);
+  }
+
+  cookieNames(): readonly string[] {
+    return this.#read("cookieNames");
+  }
+
+  method(): string {
+    return this.#read("method");
+  }
+
+  #read<Kind extends ValueKind>(kind: Kind, name = ""): ReturnType<(typeof READERS)[Kind]> {
+    this.#keys.add(`${kind}:${name}`);
+    return READERS[kind](this.#request, name) as ReturnType<(typeof READERS)[Kind]>;
+  }
+}
+
+export interface SubRequest {
+  readonly request: RequestData;
+  /** Whether a value that the sub-request read came from its caller. */
+  readonly concernsCaller: (requestKey: string) => boolean;
+}
+
+/** A sub-request sees its own query first, and then, unless it is raw, its caller's parameters. */
+export function subRequest(caller: RequestData, path: string, { raw, query }: CocoonUri): SubRequest {
+  const own = new URLSearchParams(query);
+  return {
+    request: {
+      ...caller,
+      path,
+      query: raw ? query : [query, caller.query].filter(Boolean).join("&"),
+      parameters: raw ? [...own] : [...own, ...caller.parameters],
+    },
+    concernsCaller(key) {
+      const [kind, name] = splitKey(key);
+      return raw ? !kind.startsWith("parameter") : !(kind === "parameter" && own.has(name));
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import type { SiteSettings } from "../config/settings.js";
+import type { Log } from "../log.js";
+import type { Dependencies } from "../sources/dependencies.js";
+import type { Source } from "../sources/source.js";
+import { type Caller, Sources } from "../sources/sources.js";
+import type { Context, RequestValues } from "./context.js";
+import type { Scope } from "./plan.js";
+import { RecordedRequest, type RequestData } from "./request.js";
+
+/** What the contexts of one request in one sitemap have in common. */
+export interface Surroundings extends Caller {
+  readonly scope: Scope;
+  readonly request: RequestData;
+  readonly log: Log;
+  readonly headers: Record<string, string>;
+  adoptProcess(pid: number): () => void;
+}
+
+/** A context that records what is read in one set of dependencies. */
+export class StepContext implements Context {
+  readonly request: RequestValues;
+  readonly #surroundings: Surroundings;
+  readonly #sources: Sources;
+
+  constructor(surroundings: Surroundings, dependencies: Dependencies) {
+    this.#surroundings = surroundings;
+    this.#sources = new Sources(surroundings, dependencies);
+    this.request = new RecordedRequest(surroundings.request, dependencies.requestKeys);
+  }
+
+  get site(): SiteSettings {
+    return this.#surroundings.files.settings;
+  }
+
+  get log(): Log {
+    return this.#surroundings.log;
+  }
+
+  open(uri: string, base?: string): Source {
+    return this.#sources.open(uri, base);
+  }
+
+  writablePath(uri: string): string {
+    return this.#sources.writablePath(uri);
+  }
+
+  uncacheable(reason: string): void {
+    this.#sources.dependencies.uncacheable ??= reason;
+  }
+
+  remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T> {
+    const surroundings = this.#surroundings;
+    // With the scope, since relative and cocoon:/ URIs mean something else in each.
+    return surroundings.files.memo.remember(`${surroundings.scope.key} ${key}`, this.#sources, (inner) =>
+      make(new StepContext(surroundings, inner)),
+    );
+  }
+
+  setHeader(name: string, value: string): void {
+    // Text from a request must not end the header or start another.
+    this.#surroundings.headers[name.toLowerCase()] = value.replace(/[^\t\x20-\x7e\xa0-\xff]/gu, (character) =>
+      Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
+    );
+  }
+
+  adoptProcess(pid: number): () => void {
+    return this.#surroundings.adoptProcess(pid);
+  }
+}

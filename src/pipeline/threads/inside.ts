@@ -1,0 +1,126 @@
+import { type MessagePort, receiveMessageOnPort, threadId } from "node:worker_threads";
+import { LRUCache } from "lru-cache";
+import { ImagoError } from "../../errors.js";
+import type { Log } from "../../log.js";
+import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
+import type { PipelineCall, PipelineResult, Pipelines } from "../../sources/pipeline-source.js";
+import { SiteFiles } from "../../sources/sources.js";
+import { Snapshot } from "../../sources/stamp.js";
+import { openBudget } from "../../xml/budget.js";
+import { type PackedTree, packTree, unpackTree } from "../../xml/pack.js";
+import type { Tree } from "../../xml/tree.js";
+import type { Job, Outcome } from "../job.js";
+import { variantOf } from "../request.js";
+import { Run, type Workshop } from "../run.js";
+import type { Surroundings } from "../step-context.js";
+import type { FromThread, ThreadData, ToThread } from "./protocol.js";
+
+const UNPACKED_BYTES = 64 << 20;
+
+/** A render thread, seen from inside. It runs one request's job, and the jobs of the pipelines that this calls. */
+export class ThreadInside implements Workshop {
+  readonly component: Workshop["component"];
+  readonly #port: MessagePort;
+  readonly #data: ThreadData;
+  readonly #files: SiteFiles;
+  readonly #log: Log;
+  readonly #awaited = new Map<number, (outcome: Outcome) => void>();
+  readonly #unpacked = new LRUCache<string, Tree>({
+    maxSize: UNPACKED_BYTES,
+    sizeCalculation: (tree) => tree.byteLength + 1024,
+  });
+  #lastId = 0;
+  #jobsRunning = 0;
+
+  constructor(port: MessagePort, data: ThreadData, component: Workshop["component"]) {
+    this.component = component;
+    this.#port = port;
+    this.#data = data;
+    this.#files = new SiteFiles(data.settings);
+    const logAt = (level: keyof Log) => (message: string) => this.#send({ type: "log", level, message });
+    this.#log = {
+      debug: data.logLevel === "debug" || data.logLevel === "trace" ? logAt("debug") : () => {},
+      info: logAt("info"),
+      warn: logAt("warn"),
+      error: logAt("error"),
+    };
+  }
+
+  listen(): void {
+    this.#port.on("message", (message: ToThread) => {
+      if (message.type === "job") return void this.#run(message.id, message.job);
+      this.#awaited.get(message.id)?.(message.outcome);
+      this.#awaited.delete(message.id);
+    });
+  }
+
+  pack(tree: Tree): PackedTree {
+    const packed = packTree(tree, `${threadId}.${++this.#lastId}`);
+    this.#unpacked.set(packed.id, tree);
+    return packed;
+  }
+
+  unpack(packed: PackedTree): Tree {
+    const tree = this.#unpacked.get(packed.id) ?? unpackTree(packed);
+    this.#unpacked.set(packed.id, tree);
+    return tree;
+  }
+
+  async #run(jobId: number, job: Job): Promise<void> {
+    if (this.#jobsRunning++ === 0) openBudget(this.#data.budgetBytes);
+    const outcome = await new Run(job, this, this.#surroundingsOf(jobId, job)).outcome();
+    this.#jobsRunning--;
+    this.#send({ type: "done", jobId, outcome });
+  }
+
+  #surroundingsOf(jobId: number, { plan, request }: Job): Surroundings {
+    return {
+      files: this.#files,
+      scope: plan.scope,
+      request,
+      log: this.#log,
+      headers: {},
+      // A new one each time, as an earlier step may have written a file.
+      snapshot: () => new Snapshot(),
+      variant: (keys) => variantOf(request, keys),
+      pipelines: (dependencies) => this.#pipelines(jobId, dependencies),
+      adoptProcess: (pid) => {
+        this.#send({ type: "process", pid, running: true });
+        return () => this.#send({ type: "process", pid, running: false });
+      },
+    };
+  }
+
+  #pipelines(jobId: number, dependencies: Dependencies): Pipelines {
+    const resultOf = (outcome: Outcome): PipelineResult => {
+      addDependencies(dependencies, outcome.dependencies);
+      if ("error" in outcome) throw ImagoError.fromData(outcome.error);
+      return "tree" in outcome ? this.unpack(outcome.tree) : outcome.output;
+    };
+    return {
+      call: async (call) => resultOf(await this.#call(jobId, call)),
+      callNow: (call) => resultOf(this.#callAndBlock(jobId, call)),
+    };
+  }
+
+  #call(jobId: number, call: PipelineCall): Promise<Outcome> {
+    const id = ++this.#lastId;
+    this.#send({ type: "call", jobId, id, call });
+    return new Promise((resolve) => this.#awaited.set(id, resolve));
+  }
+
+  #callAndBlock(jobId: number, call: PipelineCall): Outcome {
+    const { answered, answers } = this.#data;
+    this.#send({ type: "call", jobId, call });
+    for (;;) {
+      Atomics.wait(answered, 0, 0);
+      Atomics.store(answered, 0, 0);
+      const answer = receiveMessageOnPort(answers);
+      if (answer) return answer.message;
+    }
+  }
+
+  #send(message: FromThread): void {
+    this.#port.postMessage(message);
+  }
+}

@@ -1,0 +1,30 @@
+import type { MessagePort } from "node:worker_threads";
+import type { SiteSettings } from "../../config/settings.js";
+import type { Log, LogLevel } from "../../log.js";
+import type { PipelineCall } from "../../sources/pipeline-source.js";
+import type { Job, Outcome } from "../job.js";
+
+export interface ThreadSetup {
+  readonly settings: SiteSettings;
+  readonly logLevel: LogLevel;
+  /** What one request may hold in trees and output. */
+  readonly budgetBytes: number;
+}
+
+export interface ThreadData extends ThreadSetup {
+  /** Where the answers to blocking calls arrive. */
+  readonly answers: MessagePort;
+  /** Set to 1, and notified, when such an answer has been sent. */
+  readonly answered: Int32Array;
+}
+
+export type ToThread =
+  | { readonly type: "job"; readonly id: number; readonly job: Job }
+  | { readonly type: "answer"; readonly id: number; readonly outcome: Outcome };
+
+export type FromThread =
+  | { readonly type: "done"; readonly jobId: number; readonly outcome: Outcome }
+  /** A call without an id blocks the thread. */
+  | { readonly type: "call"; readonly jobId: number; readonly id?: number; readonly call: PipelineCall }
+  | { readonly type: "log"; readonly level: keyof Log; readonly message: string }
+  | { readonly type: "process"; readonly pid: number; readonly running: boolean };

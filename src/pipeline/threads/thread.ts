@@ -1,0 +1,136 @@
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { ImagoError, messageOf } from "../../errors.js";
+import type { Log } from "../../log.js";
+import { noDependencies } from "../../sources/dependencies.js";
+import type { PipelineCall } from "../../sources/pipeline-source.js";
+import type { Job, Outcome } from "../job.js";
+import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.js";
+
+/** Enough for templates to recurse tens of thousands deep. */
+const STACK_MB = 64;
+
+export interface ThreadOptions {
+  /** The module that a thread runs. */
+  readonly entry: URL;
+  readonly setup: ThreadSetup;
+  readonly heapMb: number;
+  readonly log: Log;
+}
+
+/** Whoever has a job run. */
+export interface JobOwner {
+  /** Serves a `cocoon:` source of the job. `thread` is the job's own, unless that is blocked. Never rejects. */
+  call(call: PipelineCall, thread: RenderThread | undefined): Promise<Outcome>;
+}
+
+interface RunningJob {
+  readonly owner: JobOwner;
+  readonly finish: (outcome: Outcome) => void;
+}
+
+export function failed(error: ImagoError): Outcome {
+  return { error: error.toData(), dependencies: { ...noDependencies(), uncacheable: error.message }, headers: {} };
+}
+
+/** A render thread, seen from the main thread. */
+export class RenderThread {
+  readonly #worker: Worker;
+  readonly #log: Log;
+  readonly #answers: MessagePort;
+  readonly #answered = new Int32Array(new SharedArrayBuffer(4));
+  readonly #jobs = new Map<number, RunningJob>();
+  readonly #processes = new Set<number>();
+  readonly #onStop: () => void;
+  #lastJobId = 0;
+  #stopped: ImagoError | undefined;
+
+  constructor({ entry, setup, heapMb, log }: ThreadOptions, onStop: () => void) {
+    const { port1, port2 } = new MessageChannel();
+    this.#answers = port1;
+    this.#log = log;
+    this.#onStop = onStop;
+    this.#worker = new Worker(entry, {
+      workerData: { ...setup, answers: port2, answered: this.#answered } satisfies ThreadData,
+      transferList: [port2],
+      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb },
+      // The flags of the program that embeds us, such as --input-type, may not suit a thread.
+      execArgv: [],
+    });
+    this.#worker.on("message", (message: FromThread) => this.#receive(message));
+    this.#worker.on("error", (error) => void this.stop(crashOf(error, heapMb)));
+    this.#worker.on("exit", () => void this.stop(new ImagoError("IMAGO_THREAD_LOST", "the render thread ended.")));
+    this.#worker.unref();
+  }
+
+  get isStopped(): boolean {
+    return this.#stopped !== undefined;
+  }
+
+  run(job: Job, owner: JobOwner): Promise<Outcome> {
+    if (this.#stopped) return Promise.resolve(failed(this.#stopped));
+    const id = ++this.#lastJobId;
+    this.#send({ type: "job", id, job });
+    return new Promise((finish) => this.#jobs.set(id, { owner, finish }));
+  }
+
+  /** Ends the thread and its child processes. Its jobs fail with `reason`. */
+  async stop(reason: ImagoError): Promise<void> {
+    if (this.#stopped) return;
+    this.#stopped = reason;
+    this.#onStop();
+    for (const pid of this.#processes) kill(pid);
+    for (const { finish } of this.#jobs.values()) finish(failed(reason));
+    this.#jobs.clear();
+    this.#answers.close();
+    await this.#worker.terminate();
+  }
+
+  #receive(message: FromThread): void {
+    switch (message.type) {
+      case "done":
+        this.#jobs.get(message.jobId)?.finish(message.outcome);
+        this.#jobs.delete(message.jobId);
+        break;
+      case "call":
+        void this.#answer(message.jobId, message.id, message.call);
+        break;
+      case "log":
+        this.#log[message.level](message.message);
+        break;
+      case "process":
+        if (!message.running) this.#processes.delete(message.pid);
+        else if (this.#stopped) kill(message.pid);
+        else this.#processes.add(message.pid);
+        break;
+    }
+  }
+
+  async #answer(jobId: number, id: number | undefined, call: PipelineCall): Promise<void> {
+    const owner = this.#jobs.get(jobId)?.owner;
+    const outcome = owner
+      ? await owner.call(call, id === undefined ? undefined : this)
+      : failed(new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} was opened after its request had ended.`));
+    if (id !== undefined) return this.#send({ type: "answer", id, outcome });
+    this.#answers.postMessage(outcome);
+    Atomics.store(this.#answered, 0, 1);
+    Atomics.notify(this.#answered, 0);
+  }
+
+  #send(message: ToThread): void {
+    this.#worker.postMessage(message);
+  }
+}
+
+function crashOf(error: unknown, heapMb: number): ImagoError {
+  return (error as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY"
+    ? new ImagoError("IMAGO_OUT_OF_MEMORY", `the page needs more than ${heapMb} MB. Raise --memory if that is meant.`)
+    : new ImagoError("IMAGO_THREAD_LOST", `the render thread crashed: ${messageOf(error)}`);
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended already.
+  }
+}

@@ -1,0 +1,85 @@
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { ImagoError } from "../errors.js";
+import type { RequestData } from "../pipeline/request.js";
+import type { FileBody } from "../sources/source.js";
+
+export interface SiteRequest {
+  /** The path and query, percent-encoded as in HTTP, with the base path. */
+  readonly url: string;
+  /** Default: GET. */
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body?: Uint8Array | string;
+}
+
+export class SiteResponse {
+  readonly status: number;
+  /** By lower-case name. */
+  readonly headers: Record<string, string>;
+  /** A large file comes as a stream, which must be read or destroyed. */
+  readonly body: Buffer | Readable;
+
+  constructor(status: number, headers: Record<string, string>, body: Buffer | Readable) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  async bytes(): Promise<Buffer> {
+    return Buffer.isBuffer(this.body) ? this.body : buffer(this.body);
+  }
+}
+
+export function bodyOf(content: Uint8Array | FileBody): Buffer | Readable {
+  if (content instanceof Uint8Array) return Buffer.from(content.buffer, content.byteOffset, content.length);
+  return createReadStream(content.path, { end: content.size - 1 });
+}
+
+export function requestDataOf({ url, method = "GET", headers = {}, body }: SiteRequest, basePath: string): RequestData {
+  const mark = url.indexOf("?");
+  const requestUri = mark < 0 ? url : url.slice(0, mark);
+  const query = mark < 0 ? "" : url.slice(mark + 1);
+  const named = lowerCased(headers);
+  const isForm = body !== undefined && /^application\/x-www-form-urlencoded/i.test(String(named["content-type"]));
+  const fields = isForm ? `${query}&${Buffer.from(body).toString()}` : query;
+  return {
+    // HEAD is answered as GET would be, so the two share their pages.
+    method: method === "HEAD" ? "GET" : method,
+    path: pathOf(requestUri, basePath),
+    requestUri,
+    query,
+    parameters: fields === "" ? [] : [...new URLSearchParams(fields)],
+    headers: named,
+  };
+}
+
+function lowerCased(headers: RequestData["headers"]): RequestData["headers"] {
+  if (!Object.keys(headers).some((name) => name !== name.toLowerCase())) return headers;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+function pathOf(requestUri: string, basePath: string): string {
+  let path: string;
+  try {
+    path = requestUri.includes("%") ? decodeURIComponent(requestUri) : requestUri;
+  } catch {
+    throw new ImagoError("IMAGO_BAD_REQUEST", "the path is not percent-encoded UTF-8.");
+  }
+  // Browsers resolve these before they ask. A second layer of encoding counts, as a src is decoded once more.
+  if (/(?:^|[/\\])(?:\.|%2e){2}(?:[/\\]|$)/i.test(path)) {
+    throw new ImagoError("IMAGO_FORBIDDEN_SOURCE", 'the path has ".." among its names.');
+  }
+  if (!path.startsWith(`${basePath}/`)) throw new ImagoError("IMAGO_NO_MATCH", `the path is not under ${basePath}/.`);
+  return path.slice(basePath.length + 1);
+}
+
+/** The Location header for a redirect: resolved against the request, and with all that a URL cannot hold escaped. */
+export function locationOf(target: string, requestUri: string): string {
+  const origin = "http://request.invalid";
+  if (!URL.canParse(target, origin)) throw new ImagoError("IMAGO_BAD_SOURCE", `"${target}" is no URL to redirect to.`);
+  const url = new URL(target, origin + requestUri);
+  // With two slashes at its start, a path would name a host.
+  return url.origin === origin ? url.pathname.replace(/^\/+/, "/") + url.search + url.hash : url.href;
+}

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Configuration } from "../config/configuration.js";
+import type { SiteSettings } from "../config/settings.js";
+import { catalogsOf, dataSourcesOf } from "../config/xconf.js";
+import { ImagoError } from "../errors.js";
+import type { LogLevel } from "../log.js";
+import { realPathOf } from "../sources/guard.js";
+
+export interface SiteOptions {
+  /** The site's folder. Default: the current one. */
+  readonly folder?: string;
+  /** The path under which the site is served, such as "/cocoon". */
+  readonly basePath?: string;
+  /** Where Imago stores what it keeps. Default: .imago in the site's folder. */
+  readonly state?: string;
+  /** Files and folders outside the site that sources may read. */
+  readonly allowPaths?: readonly string[];
+  /** Default: "info". */
+  readonly logLevel?: LogLevel;
+  /** Takes each log line as JSON. Default: standard error. */
+  readonly logDestination?: { write(line: string): void };
+}
+
+const ROOT_SITEMAPS = ["sitemap.xmap", "sitemaps/sitemap.xmap"];
+
+export function rootSitemapOf(root: string): string {
+  const path = ROOT_SITEMAPS.map((name) => join(root, name)).find((each) => existsSync(each));
+  if (path) return path;
+  const problem = existsSync(root) ? `holds neither ${ROOT_SITEMAPS.join(" nor ")}` : "does not exist";
+  throw new ImagoError("IMAGO_CONFIGURATION", `the folder ${root} ${problem}. Name the folder of a site.`);
+}
+
+export function settingsOf(root: string, options: SiteOptions, xconf: Configuration | undefined): SiteSettings {
+  return {
+    root,
+    stateFolder: realPathOf(resolve(options.state ?? join(root, ".imago"))),
+    allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
+    catalogs: catalogsOf(xconf, root),
+    dataSources: dataSourcesOf(xconf, root),
+  };
+}
+
+/** Empty, or with a slash at the start and none at the end. */
+export function basePathOf({ basePath = "" }: SiteOptions): string {
+  const names = basePath.split("/").filter(Boolean);
+  return names.map((name) => `/${name}`).join("");
+}

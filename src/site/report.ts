@@ -1,0 +1,44 @@
+import { STATUS_CODES } from "node:http";
+import { join, sep } from "node:path";
+import type { ImagoError, Location } from "../errors.js";
+import { folderUri } from "../sources/uri.js";
+
+function placeOf({ uri, line, column }: Location): string {
+  return [uri, line, column].filter((part) => part !== undefined).join(":");
+}
+
+/** The place, the code and the cause, and then the way that led there. Files of the site are named from its root. */
+export function describeError(error: ImagoError, root: string): string {
+  const location = error.location ?? error.trail[0]?.location;
+  const lines = [
+    `${location ? `${placeOf(location)} ` : ""}${error.code} ${error.message}`,
+    ...error.trail.map((frame) => `  in ${frame.label} at ${placeOf(frame.location)}`),
+  ];
+  if (error.code === "IMAGO_INTERNAL" && error.stack) lines.push(error.stack);
+  return lines.join("\n").replaceAll(folderUri(root), "").replaceAll(join(root, sep), "");
+}
+
+const ADVICE = new Map([
+  [400, "The request cannot be understood."],
+  [404, "There is no page at this address."],
+  [503, "The page cannot be made just now. Try again later."],
+]);
+
+/** What a visitor sees. It holds nothing from the request or the site: the cause is for the log. */
+export function errorPage({ status, code }: ImagoError): string {
+  const title = `${status} ${STATUS_CODES[status]}`;
+  return `<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>${title}</title>
+<style>
+  :root { color-scheme: light dark }
+  body { font: 1.1rem/1.5 system-ui, sans-serif; max-width: 36rem; margin: 15vh auto; padding: 0 1.5rem }
+</style>
+<h1>${title}</h1>
+<p>${ADVICE.get(status) ?? "The page could not be made."}</p>
+<p><small><code>${code}</code>: the server's log has the details.</small></p>
+</html>
+`;
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { ImagoError } from "../errors.js";
+import type { Scope } from "../pipeline/plan.js";
+import { type Caller, Sources } from "../sources/sources.js";
+import type { Dependencies } from "../sources/dependencies.js";
+import { parseXml } from "../xml/parse.js";
+import type { Tree } from "../xml/tree.js";
+import { compileSitemap } from "./compile.js";
+import type { Declarations } from "./declarations.js";
+import type { Sitemap } from "./model.js";
+
+const STOCK_SITEMAP = new URL("../../sitemaps/stock.xmap", import.meta.url);
+
+let stock: Declarations | undefined;
+
+/** The components that a root sitemap inherits. */
+export function stockDeclarations(): Declarations {
+  stock ??= compileSitemap(parseXml(readFileSync(STOCK_SITEMAP), { uri: "stock.xmap" }), undefined).declarations;
+  return stock;
+}
+
+/** The sitemap of a scope, compiled again whenever a file that it was read from has changed. */
+export function loadSitemap(
+  scope: Scope,
+  inherited: Declarations,
+  caller: Caller,
+  dependencies: Dependencies,
+): Sitemap | Promise<Sitemap> {
+  const { memo } = caller.files;
+  const key = `sitemap ${inherited.key} ${scope.uri}`;
+  const asker = new Sources(caller, dependencies);
+  return (
+    memo.recall<Sitemap>(key, asker) ??
+    memo.remember(key, asker, async (inner) => compileSitemap(await read(scope, new Sources(caller, inner)), inherited))
+  );
+}
+
+async function read({ uri, parent }: Scope, sources: Sources): Promise<Tree> {
+  // A request can choose which sitemap is mounted, so those go through the guard. The root one is our configuration.
+  if (parent) return sources.open(uri, uri).tree({ positions: true });
+  const bytes = sources.readOwn(uri);
+  if (!bytes) throw new ImagoError("IMAGO_SITEMAP", "the root sitemap is missing.", { uri });
+  return sources.parse(bytes, uri, { positions: true });
+}

@@ -1,0 +1,49 @@
+import type { Snapshot, Stamp } from "./stamp.js";
+
+/** What was read to make a result. Plain data, so it crosses threads. */
+export interface Dependencies {
+  /** By path. A folder's stamp covers its listing. */
+  readonly files: Map<string, Stamp>;
+  /** The request values that were read. They choose among a result's variants. */
+  readonly requestKeys: Set<string>;
+  /** The newest modification time among the files. */
+  modified: number;
+  /** When the result lapses although nothing has changed. */
+  expires: number;
+  /** Why the result must not be reused. */
+  uncacheable: string | undefined;
+}
+
+export function noDependencies(): Dependencies {
+  return {
+    files: new Map(),
+    requestKeys: new Set(),
+    modified: 0,
+    expires: Number.POSITIVE_INFINITY,
+    uncacheable: undefined,
+  };
+}
+
+export function addFile(dependencies: Dependencies, path: string, stamp: Stamp): void {
+  // Of two stamps the earlier stays, so that an edit between two reads invalidates the result.
+  if (!dependencies.files.has(path)) dependencies.files.set(path, stamp);
+}
+
+export function addDependencies(
+  outer: Dependencies,
+  inner: Dependencies,
+  concernsOuter: (requestKey: string) => boolean = () => true,
+): void {
+  for (const [path, stamp] of inner.files) addFile(outer, path, stamp);
+  for (const key of inner.requestKeys) {
+    if (concernsOuter(key)) outer.requestKeys.add(key);
+  }
+  outer.modified = Math.max(outer.modified, inner.modified);
+  outer.expires = Math.min(outer.expires, inner.expires);
+  outer.uncacheable ??= inner.uncacheable;
+}
+
+export function isValid(dependencies: Dependencies, snapshot: Snapshot): boolean {
+  const lapsed = dependencies.expires !== Number.POSITIVE_INFINITY && dependencies.expires <= Date.now();
+  return !lapsed && snapshot.unchanged(dependencies.files);
+}

@@ -1,0 +1,105 @@
+import { readdirSync, readFileSync, type Stats } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ImagoError, isNotFound, messageOf } from "../errors.js";
+import type { Tree } from "../xml/tree.js";
+import { addFile, type Dependencies } from "./dependencies.js";
+import type { Guard } from "./guard.js";
+import type { Content, FileFacts, Source, TreeOptions } from "./source.js";
+import { stampForReading } from "./stamp.js";
+import { pathOfUri } from "./uri.js";
+
+export interface FileAccess {
+  readonly guard: Guard;
+  readonly dependencies: Dependencies;
+  parseFile(uri: string, options: TreeOptions): Tree;
+}
+
+/** Call before reading: an edit during the read must invalidate the result. */
+function recordFile(path: string, dependencies: Dependencies): Stats | undefined {
+  const { stamp, stats } = stampForReading(path);
+  addFile(dependencies, path, stamp);
+  dependencies.modified = Math.max(dependencies.modified, stats?.mtimeMs ?? 0);
+  return stats;
+}
+
+function read(path: string): Uint8Array {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    const vanished = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw new ImagoError(
+      vanished ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE",
+      `${path} cannot be read: ${messageOf(error)}`,
+    );
+  }
+}
+
+/** Reads past the guard, for the server's own use. */
+export function readOwnFile(uri: string, dependencies: Dependencies): Uint8Array | undefined {
+  const path = pathOfUri(uri);
+  return recordFile(path, dependencies)?.isFile() ? read(path) : undefined;
+}
+
+export class FileSource implements Source {
+  readonly uri: string;
+  readonly #access: FileAccess;
+
+  constructor(uri: string, access: FileAccess) {
+    this.uri = uri;
+    this.#access = access;
+  }
+
+  async exists(): Promise<boolean> {
+    return this.#isThere();
+  }
+
+  async tree(options?: TreeOptions): Promise<Tree> {
+    return this.treeNow(options);
+  }
+
+  treeNow(options: TreeOptions = {}): Tree {
+    return this.#access.parseFile(this.uri, options);
+  }
+
+  async content(): Promise<Content> {
+    return this.contentNow();
+  }
+
+  contentNow(): Content {
+    const { path, isFolder } = this.file();
+    if (isFolder) throw new ImagoError("IMAGO_NOT_FOUND", `${path} is a folder, not a file.`);
+    return { bytes: read(path) };
+  }
+
+  file(): FileFacts {
+    const named = pathOfUri(this.uri);
+    const stats = recordFile(named, this.#access.dependencies);
+    const path = this.#access.guard.forReading(named);
+    // Pipes and devices count as missing: reading one might never end.
+    if (!stats || !(stats.isFile() || stats.isDirectory())) {
+      throw new ImagoError("IMAGO_NOT_FOUND", `${named} does not exist.`);
+    }
+    return { path, name: basename(named), isFolder: stats.isDirectory(), size: stats.size, modified: stats.mtimeMs };
+  }
+
+  list(): Source[] {
+    const { path, isFolder } = this.file();
+    if (!isFolder) throw new ImagoError("IMAGO_NOT_FOUND", `${path} is a file, not a folder.`);
+    const folder = pathOfUri(this.uri);
+    return readdirSync(path)
+      .sort()
+      .map((name) => new FileSource(pathToFileURL(join(folder, name)).href, this.#access))
+      .filter((source) => source.#isThere());
+  }
+
+  #isThere(): boolean {
+    try {
+      this.file();
+      return true;
+    } catch (error) {
+      if (isNotFound(error)) return false;
+      throw error;
+    }
+  }
+}

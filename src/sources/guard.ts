@@ -1,0 +1,65 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { SiteSettings } from "../config/settings.js";
+import { ImagoError } from "../errors.js";
+
+const PRIVATE_NAME = /^(?:\.|(?:web-inf|cocoon\.xconf)$)/i;
+const SQLITE_COMPANIONS = ["", "-wal", "-shm", "-journal"];
+
+/** Resolves the symbolic links of a path whose last parts need not exist. */
+export function realPathOf(path: string): string {
+  const missing: string[] = [];
+  for (let known = path; known !== dirname(known); known = dirname(known)) {
+    try {
+      return join(realpathSync.native(known), ...missing);
+    } catch {
+      missing.unshift(basename(known));
+    }
+  }
+  return path;
+}
+
+/** The names that lead from `folder` down to `path`, if it lies there. */
+function namesBelow(folder: string, path: string): string[] | undefined {
+  const way = relative(folder, path);
+  const names = way.split(sep);
+  return names[0] === ".." || isAbsolute(way) ? undefined : names;
+}
+
+/** Decides which files a site's sources may touch. */
+export class Guard {
+  readonly #settings: SiteSettings;
+  readonly #databaseFiles: ReadonlySet<string>;
+
+  constructor(settings: SiteSettings) {
+    this.#settings = settings;
+    const files = settings.dataSources.flatMap(({ file }) => (file ? [file] : []));
+    this.#databaseFiles = new Set(files.flatMap((file) => SQLITE_COMPANIONS.map((ending) => file + ending)));
+  }
+
+  /** The real path, if it may be read. */
+  forReading(path: string): string {
+    return this.#admit(path, [this.#settings.root, ...this.#settings.allowedPaths]);
+  }
+
+  /** The real path, if it may be written. */
+  forWriting(path: string): string {
+    return this.#admit(path, [this.#settings.root]);
+  }
+
+  #admit(path: string, folders: readonly string[]): string {
+    const real = realPathOf(path);
+    const refusal = this.#refusal(real, folders);
+    if (refusal) throw new ImagoError("IMAGO_FORBIDDEN_SOURCE", `${path} ${refusal}`);
+    return real;
+  }
+
+  #refusal(real: string, folders: readonly string[]): string | undefined {
+    if (this.#databaseFiles.has(real)) return "belongs to a data source, and is kept from sources.";
+    if (namesBelow(this.#settings.stateFolder, real)) return "is in the state folder, which is kept from sources.";
+    const ways = folders.map((folder) => namesBelow(folder, real)).filter((names) => names !== undefined);
+    if (ways.length === 0) return "lies outside the site. To read it, name its folder with --allow-path.";
+    if (ways.some((names) => !names.some((name) => PRIVATE_NAME.test(name)))) return undefined;
+    return "is private: dot files, WEB-INF and cocoon.xconf are kept from sources, unless --allow-path names them.";
+  }
+}

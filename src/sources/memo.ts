@@ -1,0 +1,77 @@
+import { LRUCache } from "lru-cache";
+import { Tree } from "../xml/tree.js";
+import { addDependencies, type Dependencies, isValid, noDependencies } from "./dependencies.js";
+import type { Snapshot } from "./stamp.js";
+
+/** Whoever asks for a remembered value. */
+export interface Asker {
+  readonly dependencies: Dependencies;
+  snapshot(): Snapshot;
+  /** The request's values for these keys, as one string. */
+  variant(requestKeys: Iterable<string>): string;
+}
+
+interface Remembered {
+  readonly value: object;
+  readonly dependencies: Dependencies;
+  readonly variant: string;
+}
+
+const MOST_VALUES = 2000;
+const MOST_BYTES = 192 << 20;
+/** What a value other than a tree, such as a compiled stylesheet, is taken to weigh for each file that it read. */
+const BYTES_PER_FILE = 256 << 10;
+
+/** One thread's parsed files, compiled stylesheets and the like, each kept while what it was made from is unchanged. */
+export class Memo {
+  readonly #values = new LRUCache<string, Remembered>({
+    max: MOST_VALUES,
+    maxSize: MOST_BYTES,
+    sizeCalculation: ({ value, dependencies }) =>
+      value instanceof Tree
+        ? value.byteLength
+        : Math.min(MOST_BYTES / 4, (dependencies.files.size + 1) * BYTES_PER_FILE),
+  });
+
+  rememberNow<T extends object>(key: string, asker: Asker, make: (dependencies: Dependencies) => T): T {
+    const known = this.recall<T>(key, asker);
+    if (known) return known;
+    const dependencies = noDependencies();
+    try {
+      return this.#keep(key, asker, make(dependencies), dependencies);
+    } finally {
+      // After a failure too: the caller may go on without the value, and must notice when it can be had.
+      addDependencies(asker.dependencies, dependencies);
+    }
+  }
+
+  async remember<T extends object>(
+    key: string,
+    asker: Asker,
+    make: (dependencies: Dependencies) => Promise<T>,
+  ): Promise<T> {
+    const known = this.recall<T>(key, asker);
+    if (known) return known;
+    const dependencies = noDependencies();
+    try {
+      return this.#keep(key, asker, await make(dependencies), dependencies);
+    } finally {
+      addDependencies(asker.dependencies, dependencies);
+    }
+  }
+
+  recall<T extends object>(key: string, asker: Asker): T | undefined {
+    const known = this.#values.get(key);
+    if (!known || !isValid(known.dependencies, asker.snapshot())) return undefined;
+    if (known.variant !== asker.variant(known.dependencies.requestKeys)) return undefined;
+    addDependencies(asker.dependencies, known.dependencies);
+    return known.value as T;
+  }
+
+  #keep<T extends object>(key: string, asker: Asker, value: T, dependencies: Dependencies): T {
+    if (dependencies.uncacheable === undefined) {
+      this.#values.set(key, { value, dependencies, variant: asker.variant(dependencies.requestKeys) });
+    }
+    return value;
+  }
+}

@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { ImagoError, isNotFound } from "../errors.js";
+import { Tree } from "../xml/tree.js";
+import type { Content, FileBody, Source } from "./source.js";
+
+/** What a `cocoon:` URI asks for. */
+export interface PipelineCall {
+  /** As it was written. */
+  readonly uri: string;
+  /** "nothing" only finds out whether a pipeline answers. A reader gives bytes even where a tree is wanted. */
+  readonly wants: "tree" | "bytes" | "nothing";
+}
+
+export type PipelineResult = Tree | { readonly body: Uint8Array | FileBody; readonly contentType: string };
+
+/** Runs pipelines for the current request, and records what they read. */
+export interface Pipelines {
+  call(call: PipelineCall): Promise<PipelineResult>;
+  callNow(call: PipelineCall): PipelineResult;
+}
+
+export interface CocoonUri {
+  /** `cocoon:raw:` hides the caller's request parameters. */
+  readonly raw: boolean;
+  /** `cocoon://` starts at the root sitemap, `cocoon:/` at the current one. */
+  readonly fromRoot: boolean;
+  readonly path: string;
+  readonly query: string;
+}
+
+export function parseCocoonUri(uri: string): CocoonUri {
+  const parts = /^cocoon:(raw:)?\/(\/)?([^?]*)\??(.*)$/is.exec(uri);
+  if (!parts) throw new ImagoError("IMAGO_BAD_SOURCE", `"${uri}" must start with cocoon:/ or cocoon://.`);
+  return { raw: parts[1] !== undefined, fromRoot: parts[2] !== undefined, path: parts[3], query: parts[4] };
+}
+
+export interface PipelineAccess {
+  readonly pipelines: Pipelines;
+  /** The part of the site's URL space that the current sitemap is mounted at. */
+  readonly prefix: string;
+  parse(bytes: Uint8Array, uri: string): Tree;
+}
+
+export class PipelineSource implements Source {
+  readonly uri: string;
+  readonly #written: string;
+  readonly #access: PipelineAccess;
+
+  constructor(uri: string, access: PipelineAccess) {
+    const { raw, fromRoot, path, query } = parseCocoonUri(uri);
+    this.uri = `cocoon:${raw ? "raw:" : ""}//${fromRoot ? "" : access.prefix}${path}${query && `?${query}`}`;
+    this.#written = uri;
+    this.#access = access;
+  }
+
+  async exists(): Promise<boolean> {
+    try {
+      await this.#access.pipelines.call({ uri: this.#written, wants: "nothing" });
+      return true;
+    } catch (error) {
+      if (isNotFound(error)) return false;
+      throw error;
+    }
+  }
+
+  async tree(): Promise<Tree> {
+    return this.#treeOf(await this.#access.pipelines.call({ uri: this.#written, wants: "tree" }));
+  }
+
+  treeNow(): Tree {
+    return this.#treeOf(this.#access.pipelines.callNow({ uri: this.#written, wants: "tree" }));
+  }
+
+  async content(): Promise<Content> {
+    return contentOf(await this.#access.pipelines.call({ uri: this.#written, wants: "bytes" }));
+  }
+
+  contentNow(): Content {
+    return contentOf(this.#access.pipelines.callNow({ uri: this.#written, wants: "bytes" }));
+  }
+
+  file(): undefined {
+    return undefined;
+  }
+
+  list(): Source[] {
+    throw new ImagoError("IMAGO_NOT_FOUND", `${this.#written} is a pipeline, not a folder.`);
+  }
+
+  #treeOf(result: PipelineResult): Tree {
+    if (!(result instanceof Tree)) return this.#access.parse(contentOf(result).bytes, this.uri);
+    const { rows, text, values, scopes, facts } = result;
+    return new Tree({ rows, text, values, scopes, facts: { ...facts, uri: this.uri, entityUris: undefined } });
+  }
+}
+
+function contentOf(result: PipelineResult): Content {
+  if (result instanceof Tree) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
+  const { body, contentType } = result;
+  return { bytes: body instanceof Uint8Array ? body : readFileSync(body.path), contentType };
+}

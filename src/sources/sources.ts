@@ -1,0 +1,113 @@
+import type { SiteSettings } from "../config/settings.js";
+import { ImagoError } from "../errors.js";
+import { parseXml } from "../xml/parse.js";
+import type { Tree } from "../xml/tree.js";
+import type { Dependencies } from "./dependencies.js";
+import { type EntityFiles, entityLoader } from "./entities.js";
+import { FileSource, readOwnFile } from "./file-source.js";
+import { Guard } from "./guard.js";
+import { type Asker, Memo } from "./memo.js";
+import { PipelineSource, type Pipelines } from "./pipeline-source.js";
+import type { Source, TreeOptions } from "./source.js";
+import type { Snapshot } from "./stamp.js";
+import { folderUri, pathOfUri, resolveSrc, resolveUri, schemeOf } from "./uri.js";
+
+/** What the sources of one site share on one thread. */
+export class SiteFiles {
+  readonly settings: SiteSettings;
+  readonly rootUri: string;
+  readonly guard: Guard;
+  readonly memo = new Memo();
+
+  constructor(settings: SiteSettings) {
+    this.settings = settings;
+    this.rootUri = folderUri(settings.root);
+    this.guard = new Guard(settings);
+  }
+}
+
+/** The request, and the sitemap, on whose behalf sources are opened. */
+export interface Caller {
+  readonly files: SiteFiles;
+  readonly scope: { readonly uri: string; readonly prefix: string };
+  snapshot(): Snapshot;
+  variant(requestKeys: Iterable<string>): string;
+  pipelines(dependencies: Dependencies): Pipelines;
+}
+
+/** The one place that opens URIs, and so the one place that guards them and records what was read. */
+export class Sources implements Asker, EntityFiles {
+  readonly dependencies: Dependencies;
+  readonly #caller: Caller;
+
+  constructor(caller: Caller, dependencies: Dependencies) {
+    this.#caller = caller;
+    this.dependencies = dependencies;
+  }
+
+  get guard(): Guard {
+    return this.#caller.files.guard;
+  }
+
+  snapshot(): Snapshot {
+    return this.#caller.snapshot();
+  }
+
+  variant(requestKeys: Iterable<string>): string {
+    return this.#caller.variant(requestKeys);
+  }
+
+  /** Without `base`, `reference` is a `src` as a sitemap writes it. */
+  open(reference: string, base?: string): Source {
+    const uri = this.#resolve(reference, base);
+    switch (schemeOf(uri)) {
+      case "file":
+        return new FileSource(uri, this);
+      case "cocoon":
+        return new PipelineSource(uri, {
+          pipelines: this.#caller.pipelines(this.dependencies),
+          prefix: this.#caller.scope.prefix,
+          parse: (bytes, from) => this.parse(bytes, from),
+        });
+      default:
+        throw new ImagoError("IMAGO_UNSUPPORTED", `"${reference}" has a scheme that Imago does not open.`);
+    }
+  }
+
+  writablePath(src: string): string {
+    const uri = this.#resolve(src);
+    if (schemeOf(uri) !== "file")
+      throw new ImagoError("IMAGO_BAD_SOURCE", `"${src}" is no file, and cannot be written.`);
+    return this.guard.forWriting(pathOfUri(uri));
+  }
+
+  parse(bytes: Uint8Array, uri: string, options: TreeOptions = {}): Tree {
+    const loadEntity = entityLoader(this, this.#caller.files.settings.catalogs);
+    return parseXml(bytes, { uri, positions: options.positions, loadEntity });
+  }
+
+  parseFile(uri: string, options: TreeOptions): Tree {
+    return this.remember(`${options.positions ? "positions" : "tree"} ${uri}`, (sources) =>
+      sources.parse(sources.readGuarded(uri), uri, options),
+    );
+  }
+
+  readGuarded(uri: string): Uint8Array {
+    return this.open(uri, uri).contentNow().bytes;
+  }
+
+  readOwn(uri: string): Uint8Array | undefined {
+    const resolved = this.#resolve(uri, uri);
+    return schemeOf(resolved) === "file" ? readOwnFile(resolved, this.dependencies) : this.readGuarded(resolved);
+  }
+
+  remember<T extends object>(key: string, make: (sources: Sources) => T): T {
+    return this.#caller.files.memo.rememberNow(key, this, (inner) => make(new Sources(this.#caller, inner)));
+  }
+
+  #resolve(reference: string, base?: string): string {
+    const uri = base === undefined ? resolveSrc(reference, this.#caller.scope.uri) : resolveUri(reference, base);
+    if (schemeOf(uri) !== "context") return uri;
+    return resolveUri(`./${uri.replace(/^context:\/*/i, "")}`, this.#caller.files.rootUri);
+  }
+}

@@ -14,6 +14,12 @@ export const GREATER_THAN = 0x3e;
 /** What cannot stand in a CDATA section, beside what the encoding lacks. */
 const NOT_IN_CDATA = /[^\t\n\x20-\x7e\xa0-\u2027\u2029-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
+interface OuterScope {
+  readonly depth: number;
+  readonly scope: Namespaces;
+  readonly outer: OuterScope | undefined;
+}
+
 /** Writes XML. Its protected methods are the points at which HTML differs. */
 export class MarkupWriter implements Receiver {
   protected readonly sink: ByteSink;
@@ -26,7 +32,8 @@ export class MarkupWriter implements Receiver {
   readonly #inText: Escaping;
   readonly #inAttribute: Escaping;
   readonly #cdataElements: ReadonlySet<number> | undefined;
-  readonly #outerScopes: Namespaces[] = [];
+  /** What to go back to at the end of the innermost element that declared a namespace. */
+  #outer: OuterScope | undefined;
   #scope = Namespaces.NONE;
   #hasRoot = false;
   /** Verbatim text waits until it is whole, since what would end it early may come in two pieces. */
@@ -55,7 +62,6 @@ export class MarkupWriter implements Receiver {
     else this.markup(`<${name.lexical}`);
     const outer = this.#scope;
     this.open.push(tag);
-    this.#outerScopes.push(outer);
     this.inStartTag = true;
     const scope = outer.enter(name, namespaces);
     if (scope !== outer) this.#declare(scope);
@@ -76,8 +82,11 @@ export class MarkupWriter implements Receiver {
       this.settle();
       this.writeEndTag(tag);
     }
+    if (this.#outer?.depth === this.open.length) {
+      this.#scope = this.#outer.scope;
+      this.#outer = this.#outer.outer;
+    }
     this.open.pop();
-    this.#scope = this.#outerScopes.pop() ?? Namespaces.NONE;
   }
 
   text(value: string): void {
@@ -200,6 +209,8 @@ export class MarkupWriter implements Receiver {
   /** Moves to `scope`, declaring what differs from the present one. */
   #declare(scope: Namespaces): void {
     const outer = this.#scope;
+    const depth = this.open.length;
+    if (this.#outer?.depth !== depth) this.#outer = { depth, scope: outer, outer: this.#outer };
     if (scope.defaultUri !== outer.defaultUri) this.#writeBinding("xmlns", scope.defaultUri);
     for (const [prefix, uri] of scope.bindings) {
       if (prefix !== "" && outer.bindings.get(prefix) !== uri) this.#writeBinding(`xmlns:${prefix}`, uri);

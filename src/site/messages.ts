@@ -68,8 +68,8 @@ function pathOf(requestUri: string, basePath: string): string {
     throw new ImagoError("IMAGO_BAD_REQUEST", "the path is not percent-encoded UTF-8.");
   }
   // Browsers resolve these before they ask. A second layer of encoding counts, as a src is decoded once more.
-  if (/(?:^|[/\\])(?:\.|%2e){2}(?:[/\\]|$)/i.test(path)) {
-    throw new ImagoError("IMAGO_FORBIDDEN_SOURCE", 'the path has ".." among its names.');
+  if (/(?:^ *|[/\\])(?:\.|%2e){2}(?:[/\\]| *$)|\p{Cc}/iu.test(path)) {
+    throw new ImagoError("IMAGO_FORBIDDEN_SOURCE", 'the path has a control character, or ".." among its names.');
   }
   if (!path.startsWith(`${basePath}/`)) throw new ImagoError("IMAGO_NO_MATCH", `the path is not under ${basePath}/.`);
   return path.slice(basePath.length + 1);

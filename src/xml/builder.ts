@@ -44,6 +44,28 @@ function keep(rows: Int32Array, length: number): Int32Array {
   return kept;
 }
 
+/** Joins many pieces into one string. Plain `+=` would leave the collector a chain with a link for each piece. */
+class TextStore {
+  length = 0;
+  #joined = "";
+  #pieces: string[] = [];
+
+  add(piece: string): void {
+    this.length += piece.length;
+    if (this.#pieces.push(piece) === 1024) this.#join();
+  }
+
+  toString(): string {
+    this.#join();
+    return this.#joined;
+  }
+
+  #join(): void {
+    this.#joined += this.#pieces.join("");
+    this.#pieces = [];
+  }
+}
+
 /** Builds one tree from the events that it receives. */
 export class TreeBuilder implements Receiver {
   readonly facts: TreeFacts;
@@ -52,8 +74,8 @@ export class TreeBuilder implements Receiver {
   #open = -1;
   /** The text node that further text extends. */
   #openText = -1;
-  #text = "";
-  #values = "";
+  readonly #text = new TextStore();
+  readonly #values = new TextStore();
   readonly #scopes: Namespaces[] = [Namespaces.NONE];
   #scopeIndexes: Map<Namespaces, number> | undefined;
 
@@ -114,7 +136,8 @@ export class TreeBuilder implements Receiver {
     while (this.#open >= 0) this.endElement();
     const rows = keep(this.#rows, this.#count * ROW);
     if (this.#rows.length === FIRST_CAPACITY && spareRows.length < 64) spareRows.push(this.#rows);
-    return new Tree({ rows, text: this.#text, values: this.#values, scopes: this.#scopes, facts: this.facts });
+    const [text, values] = [this.#text.toString(), this.#values.toString()];
+    return new Tree({ rows, text, values, scopes: this.#scopes, facts: this.facts });
   }
 
   #add(kind: number, name: QName, valueStart: number, valueEnd: number, detail: number): number {
@@ -136,7 +159,7 @@ export class TreeBuilder implements Receiver {
 
   #addValue(kind: number, name: QName, value: string): void {
     const start = this.#values.length;
-    this.#values += value;
+    this.#values.add(value);
     this.#add(kind, name, start, this.#values.length, 0);
   }
 
@@ -144,7 +167,7 @@ export class TreeBuilder implements Receiver {
     // Only a text node with no parent may be empty.
     if (value === "" && this.#open >= 0) return;
     const start = this.#text.length;
-    this.#text += value;
+    this.#text.add(value);
     if (this.#openText >= 0 && this.#rows[this.#openText * ROW + DETAIL] === raw) {
       this.#rows[this.#openText * ROW + VALUE_END] = this.#text.length;
     } else {

@@ -34,11 +34,12 @@ export function stylesheet(declarations: string, version = "1.0") {
 }
 
 /** A real site in a temporary folder, closed when the test ends. */
-export async function testSite(files: Files, options = {}) {
+export async function testSite(files: Files, options: object | ((folder: string) => object) = {}) {
   const folder = temporaryFolder(files);
   const log: string[] = [];
   const logDestination = { write: (line: string) => void log.push(JSON.parse(line).msg) };
-  const site = await createSite({ folder, logLevel: "debug", logDestination, ...options });
+  const chosen = typeof options === "function" ? options(folder) : options;
+  const site = await createSite({ folder, logLevel: "debug", logDestination, ...chosen });
   onTestFinished(() => site.close());
   return {
     folder,
@@ -46,7 +47,7 @@ export async function testSite(files: Files, options = {}) {
     /** The message of each log line so far. */
     log,
     write: (changed: Files) => writeFiles(folder, changed),
-    async get(url: string, request = {}) {
+    get: async (url: string, request = {}) => {
       const response = await site.request({ url, ...request });
       const bytes = await response.bytes();
       return { status: response.status, headers: response.headers, bytes, text: bytes.toString() };

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
@@ -8,6 +9,8 @@ import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.j
 
 /** Enough for templates to recurse tens of thousands deep. */
 const STACK_MB = 64;
+
+const REAPING_MS = 50;
 
 export interface ThreadOptions {
   /** The module that a thread runs. */
@@ -82,6 +85,8 @@ export class RenderThread {
     for (const { finish } of this.#jobs.values()) finish(failed(reason));
     this.#jobs.clear();
     this.#answers.close();
+    // Only its own thread can collect a killed child, which would otherwise stay as a zombie.
+    if (this.#processes.size > 0) await setTimeout(REAPING_MS);
     await this.#worker.terminate();
   }
 

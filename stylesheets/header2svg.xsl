@@ -29,6 +29,7 @@
         </linearGradient>
         <radialGradient id="glow">
           <stop offset="0" stop-color="{$colours[2]}" stop-opacity="0.4"/>
+          <stop offset="0.55" stop-color="{$colours[2]}" stop-opacity="0.1"/>
           <stop offset="1" stop-color="{$colours[2]}" stop-opacity="0"/>
         </radialGradient>
         <linearGradient id="wing" gradientUnits="userSpaceOnUse" x1="0" x2="220">
@@ -37,7 +38,7 @@
         </linearGradient>
       </defs>
       <rect width="1520" height="400" fill="url(#night)"/>
-      <circle cx="1240" cy="200" r="520" fill="url(#glow)"/>
+      <circle cx="1240" cy="200" r="680" fill="url(#glow)"/>
       <g transform="translate(1250 214) rotate({$seed mod 3 * 13 - 12}) scale(0.95)">
         <xsl:for-each select="1, -1">
           <g transform="scale({.} 1)" fill="url(#wing)" stroke="url(#wing)">

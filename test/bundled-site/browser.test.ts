@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { browserPage, chromiumPath } from "../support/browser.js";
+import { lacks } from "../support/needs.js";
+import { temporaryFolder } from "../support/site.js";
+import { bundledFiles } from "./files.js";
+
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** Serves a copy of the bundled site under /cocoon, and gives its URL. */
+async function serveBundledSite() {
+  const port = await freePort();
+  const command = [join(import.meta.dirname, "../../dist/cli.js"), "serve", temporaryFolder(bundledFiles())];
+  const server = spawn(process.execPath, [...command, "--port", `${port}`, "--base-path", "/cocoon"], {
+    stdio: "ignore",
+  });
+  const exit = once(server, "exit");
+  onTestFinished(async () => {
+    server.kill();
+    await exit;
+  });
+  const url = `http://127.0.0.1:${port}/cocoon/`;
+  await vi.waitFor(async () => (await fetch(url)).text(), { timeout: 90_000 });
+  return url;
+}
+
+describe.skipIf(lacks("Chromium", chromiumPath))("the bundled site in Chromium", () => {
+  it("can be read on a desktop and on a phone, under a base path and without script", async () => {
+    const url = await serveBundledSite();
+    const page = await browserPage({ javaScriptEnabled: false, viewport: { width: 1280, height: 800 } });
+    page.setDefaultTimeout(90_000);
+    const failures: string[] = [];
+    page.on("requestfailed", (request) => failures.push(request.url()));
+    page.on("response", (response) => {
+      if (response.status() >= 400 || !response.url().startsWith(url)) failures.push(response.url());
+    });
+    const menu = page.getByRole("navigation", { name: "Pages" });
+
+    await page.goto(url);
+    const header = page.getByRole("heading", { name: "Welcome to Imago" }).getByRole("img");
+    expect(await header.evaluate((image) => image.naturalWidth)).toBe(1520);
+
+    await menu.getByRole("link", { name: "A page from SQL" }).click();
+    await page.waitForURL(`${url}sqldocument`);
+    expect(await page.getByRole("row").nth(1).getByRole("cell").allTextContents()).toEqual(["1", "Editorial"]);
+
+    await page.setViewportSize({ width: 360, height: 740 });
+    expect(await menu.isVisible()).toBe(false);
+    await page.getByRole("button", { name: "Menu" }).click();
+    await menu.getByRole("img", { name: "Reference" }).click();
+    await menu.getByRole("link", { name: "The bundled site" }).click();
+    await page.waitForURL(`${url}docs/bundled-site.html`);
+    expect(await page.locator("html").evaluate((html) => html.scrollWidth)).toBe(360);
+    expect(failures).toEqual([]);
+  });
+});

@@ -1,0 +1,57 @@
+import { describe, expect, it } from "vitest";
+import { sitemap, testSite } from "../../support/site.js";
+
+const SITEMAP = sitemap(`
+  <map:match pattern="*">
+    <map:generate type="markdown" src="{1}.md"/>
+    <map:serialize type="xml"/>
+  </map:match>`);
+
+/** What the generator puts inside its article. */
+async function generate(markdown) {
+  const { get } = await testSite({ "sitemap.xmap": SITEMAP, "page.md": markdown });
+  const { text } = await get("/page");
+  return /<article xmlns="http:\/\/www.w3.org\/1999\/xhtml">(.*)<\/article>/s.exec(text)?.[1] ?? text;
+}
+
+describe("the markdown generator", () => {
+  it("gives paragraphs, lists, links and images as XHTML", async () => {
+    expect(await generate('*a*  \n[b](b.md "B") ![c `d`](c.png)\n\n---\n\n3. one\n4. two\n')).toBe(
+      '<p><em>a</em><br/><a href="b.md" title="B">b</a> <img src="c.png" alt="c d"/></p>' +
+        '<hr/><ol start="3"><li>one</li><li>two</li></ol>',
+    );
+  });
+
+  it("gives each heading an id of its own, as GitHub does", async () => {
+    const xml = await generate("# `map:match` & café\n## Use\n## Use\n## Use 1\n");
+    const ids = [...xml.matchAll(/id="([^"]*)"/g)].map(([, id]) => id);
+    expect(ids).toEqual(["mapmatch--café", "use", "use-1", "use-1-1"]);
+  });
+
+  it("reads tables", async () => {
+    expect(await generate("| a |\n| - |\n| `x\\|y` |\n")).toBe(
+      "<table><thead><tr><th>a</th></tr></thead><tbody><tr><td><code>x|y</code></td></tr></tbody></table>",
+    );
+  });
+
+  it("keeps a listing's text and names its language", async () => {
+    expect(await generate("```xml title\n<a>&amp;</a>\n```\n")).toBe(
+      '<pre><code class="language-xml">&lt;a&gt;&amp;amp;&lt;/a&gt;\n</code></pre>',
+    );
+  });
+
+  it("leaves raw HTML and script links as text", async () => {
+    expect(await generate("<script>x</script> [a](javascript:x)")).toBe(
+      "<p>&lt;script&gt;x&lt;/script&gt; [a](javascript:x)</p>",
+    );
+  });
+
+  it("reads a file with a BOM and CRLF as a clean one", async () => {
+    expect(await generate("\uFEFF# A\r\n\r\nb\r\nc\r\n")).toBe('<h1 id="a">A</h1><p>b\nc</p>');
+  });
+
+  it("answers 404 for a missing file", async () => {
+    const { get } = await testSite({ "sitemap.xmap": SITEMAP });
+    expect((await get("/absent")).status).toBe(404);
+  });
+});

@@ -9,7 +9,7 @@
   <xsl:variable name="title" select="normalize-space((/document/header/title, /h:article/h:h1)[1])"/>
 
   <!-- The title's letters choose the butterfly's colours and its tilt. -->
-  <xsl:variable name="seed" select="sum(string-to-codepoints($title))"/>
+  <xsl:variable name="seed" select="sum(string-to-codepoints($title)) mod 47"/>
   <xsl:variable name="colours" select="tokenize((
       '#3ee6c4 #4f8dff', '#ffc857 #ff6b6b', '#62d0ff #a57bff', '#ff9ecb #8f7bff', '#c8f169 #22c1a5'
     )[$seed mod 5 + 1], ' ')"/>

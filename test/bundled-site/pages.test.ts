@@ -11,13 +11,13 @@ function captures(text, pattern) {
 }
 
 /** Follows every link and image from the welcome page. */
-async function crawl(get) {
+async function crawl(site) {
   const origin = "http://localhost";
   const links = [{ from: "/", url: new URL("/index.html", origin) }];
   const responses = new Map();
   for (const { url } of links) {
     if (responses.has(url.pathname)) continue;
-    const response = await get(url.pathname);
+    const response = await site.get(url.pathname);
     responses.set(url.pathname, response);
     if (!response.headers["content-type"].startsWith("text/html")) continue;
     for (const reference of captures(response.text, /<(?:a|img|link)\b[^>]* (?:href|src)="([^"]*)"/g)) {
@@ -38,10 +38,10 @@ describe("the bundled documentation", () => {
 
   it("reaches every page from the first, and has no broken link, anchor or image", async () => {
     const files = bundledFiles();
-    const { get } = await testSite(files);
-    expect((await get("/")).headers.location).toMatch(/index\.html$/);
+    const site = await testSite(files);
+    expect((await site.get("/")).headers.location).toMatch(/index\.html$/);
 
-    const { links, responses } = await crawl(get);
+    const { links, responses } = await crawl(site);
     const broken = links.filter(({ url }) => {
       const { status, text } = responses.get(url.pathname);
       return status !== 200 || (url.hash && !text.includes(` id="${decodeURIComponent(url.hash.slice(1))}"`));
@@ -53,34 +53,34 @@ describe("the bundled documentation", () => {
       .map((path) => path.replace(/^xdocs\/|\.\w+$/g, ""));
     const headers = pages.map((page) => `/headers/${page}.png`);
     expect([...responses.keys()]).toEqual(expect.arrayContaining(headers));
-    expect((await get("/absent.html")).status).toBe(404);
+    expect((await site.get("/absent.html")).status).toBe(404);
   });
 
   it("serves a new Markdown page with its links, and draws its header from its title", async () => {
-    const { get, write } = await testSite(bundledFiles());
+    const site = await testSite(bundledFiles());
     const links = "[a](sql.md#x) [b](../README.md) [c](https://example.org/c.md) [d](../src/cli.ts)";
-    write({ "docs/docbook-sites.md": `# One & <two>\n\n${links}` });
-    const { text } = await get("/docs/docbook-sites.html");
+    site.write({ "docs/docbook-sites.md": `# One & <two>\n\n${links}` });
+    const { text } = await site.get("/docs/docbook-sites.html");
     expect(text).toContain("<title>One &amp; &lt;two&gt; · Imago</title>");
     expect(text).toContain(
       '<a href="sql.html#x">a</a> <a href="../README.html">b</a> <a href="https://example.org/c.md">c</a> d',
     );
 
-    const before = await get("/headers/docs/docbook-sites.png");
+    const before = await site.get("/headers/docs/docbook-sites.png");
     expect(before.headers["content-type"]).toBe("image/png");
     // The same letters give the same butterfly, so only the text can differ.
-    write({ "docs/docbook-sites.md": "# <two> & One" });
-    expect((await get("/headers/docs/docbook-sites.png")).bytes.equals(before.bytes)).toBe(false);
+    site.write({ "docs/docbook-sites.md": "# <two> & One" });
+    expect((await site.get("/headers/docs/docbook-sites.png")).bytes.equals(before.bytes)).toBe(false);
   });
 
   it("nests books to any depth", async () => {
-    const { get } = await testSite({
+    const site = await testSite({
       ...bundledFiles(),
       "xdocs/site/book.xml": '<book title="Outer"><book folder="inner"/></book>',
       "xdocs/site/inner/book.xml": '<book title="Inner"><menu-item label="Deep" href="deep.html"/></book>',
       "xdocs/site/inner/deep.xml": "<document><header><title>Deep</title></header></document>",
     });
-    const { text } = await get("/site/inner/deep.html");
+    const { text } = await site.get("/site/inner/deep.html");
     expect(text).toContain('<a href="../../site/inner/deep.html" aria-current="page">Deep</a>');
     expect(text).toContain('<a href="../../index.html">Welcome</a>');
   });
@@ -88,17 +88,17 @@ describe("the bundled documentation", () => {
 
 describe("sqldocument", () => {
   it("creates and fills its database once, however many first requests come together", async () => {
-    const { folder, get } = await testSite(bundledFiles());
-    const file = join(folder, ".imago/personnel.db");
+    const site = await testSite(bundledFiles());
+    const file = join(site.folder, ".imago/personnel.db");
     expect(existsSync(file)).toBe(false);
 
-    const responses = await Promise.all(Array.from({ length: 8 }, () => get("/sqldocument.xml")));
+    const responses = await Promise.all(Array.from({ length: 8 }, () => site.get("/sqldocument.xml")));
     for (const { text } of responses) {
       expect(captures(text, /<sql:name>(.*?)</g)).toEqual(["Editorial", "Design", "Engineering", "Archives"]);
       expect(text).not.toMatch(/sql:error|returncode/);
     }
 
     new Database(file).exec("delete from department where id > 1; insert into department values (9, 'R&D')").close();
-    expect(captures((await get("/sqldocument")).text, /<td>(.*?)</g)).toEqual(["1", "Editorial", "9", "R&amp;D"]);
+    expect(captures((await site.get("/sqldocument")).text, /<td>(.*?)</g)).toEqual(["1", "Editorial", "9", "R&amp;D"]);
   });
 });

@@ -9,8 +9,8 @@ const SITEMAP = sitemap(`
 
 /** What the generator puts inside its article. */
 async function generate(markdown) {
-  const { get } = await testSite({ "sitemap.xmap": SITEMAP, "page.md": markdown });
-  const { text } = await get("/page");
+  const site = await testSite({ "sitemap.xmap": SITEMAP, "page.md": markdown });
+  const { text } = await site.get("/page");
   return /<article xmlns="http:\/\/www.w3.org\/1999\/xhtml">(.*)<\/article>/s.exec(text)?.[1] ?? text;
 }
 
@@ -51,7 +51,7 @@ describe("the markdown generator", () => {
   });
 
   it("answers 404 for a missing file", async () => {
-    const { get } = await testSite({ "sitemap.xmap": SITEMAP });
-    expect((await get("/absent")).status).toBe(404);
+    const site = await testSite({ "sitemap.xmap": SITEMAP });
+    expect((await site.get("/absent")).status).toBe(404);
   });
 });

@@ -11,7 +11,7 @@
   <!-- The title's letters choose the butterfly's colours and its tilt. -->
   <xsl:variable name="seed" select="sum(string-to-codepoints($title)) mod 47"/>
   <xsl:variable name="colours" select="tokenize((
-      '#3ee6c4 #4f8dff', '#ffc857 #ff6b6b', '#62d0ff #a57bff', '#ff9ecb #8f7bff', '#c8f169 #22c1a5'
+      '#ff9ecb #8f7bff', '#ffc857 #ff6b6b', '#62d0ff #a57bff', '#3ee6c4 #4f8dff', '#c8f169 #22c1a5'
     )[$seed mod 5 + 1], ' ')"/>
 
   <!-- Nothing measures text here, so a long title is broken and fitted by its number of letters. -->

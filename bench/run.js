@@ -1,0 +1,60 @@
+import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
+import { Argument, Command } from "commander";
+import { wholeNumber } from "../dist/commands/site-flags.js";
+import { decimal } from "./figures.js";
+import { describeRate, measureBareRate, measureRate, RATE_PAGES, requireWrk } from "./rates.js";
+import { measureRunaway } from "./runaway.js";
+import { measureScale } from "./scale.js";
+import { withFreshSite } from "./site.js";
+import { measureStart } from "./start.js";
+
+/** The workloads that are not rates. Each gives rows of a measure and its result. */
+const SCENARIOS = { runaway: measureRunaway, scale: measureScale, start: measureStart };
+const WORKLOADS = [...Object.keys(RATE_PAGES), ...Object.keys(SCENARIOS)];
+
+function printRow([workload, measure, result, share = ""]) {
+  console.log(`| ${workload} | ${measure} | ${result} | ${share} |`);
+}
+
+function describeHardware() {
+  const processor = `${cpus()[0].model}, ${availableParallelism()} cores`;
+  return `${processor}, ${decimal(totalmem() / 1e9, 1)} GB; ${type()} ${machine()}; Node ${process.version}`;
+}
+
+async function report(names, run) {
+  const hasRates = names.some((name) => name in RATE_PAGES);
+  if (hasRates) requireWrk();
+
+  console.log(`${describeHardware()}\n`);
+  printRow(["Workload", "Measure", "Result", "Share of bare"]);
+  printRow(["---", "---", "---:", "---:"]);
+  const bareRate = hasRates ? await measureBareRate(run) : undefined;
+  if (hasRates) printRow(["Bare `node:http`, 21 KB", ...describeRate(bareRate, bareRate)]);
+
+  for (const name of names) {
+    const rows =
+      name in RATE_PAGES
+        ? [describeRate(await measureRate(run, RATE_PAGES[name]), bareRate)]
+        : await SCENARIOS[name](run);
+    for (const row of rows) printRow([`\`${name}\``, ...row]);
+  }
+}
+
+const program = new Command("npm run bench --")
+  .description("Measures the built server on loopback, and prints a Markdown table.")
+  .addArgument(new Argument("[workloads...]", "what to measure; by default, all").choices(WORKLOADS))
+  .option("--seconds <number>", "how long each load lasts", wholeNumber(1, 60), 5)
+  .parse();
+
+// An interrupted run still stops its servers and removes its site.
+const interruption = new AbortController();
+for (const event of ["SIGINT", "SIGTERM"]) process.once(event, () => interruption.abort());
+
+try {
+  const names = program.args.length > 0 ? program.args : WORKLOADS;
+  const { seconds } = program.opts();
+  await withFreshSite((folder) => report(names, { folder, seconds, signal: interruption.signal }));
+} catch (error) {
+  console.error(`bench: ${interruption.signal.aborted ? "interrupted" : error.message}`);
+  process.exitCode = 1;
+}

@@ -7,6 +7,7 @@ import { documentPage } from "./site.js";
 const CONNECTIONS = 8;
 const LONGEST_WARM_UP_SECONDS = 3;
 const ANSWER_LIMIT_SECONDS = 30;
+const BARE_PAGE = { path: "", holds: "aaa" };
 
 /** The pages whose requests a second are measured. `setup` is asked for once, beforehand. */
 export const RATE_PAGES = {
@@ -28,14 +29,13 @@ export function requireWrk() {
 }
 
 export function measureBareRate(run) {
-  return withBareServer(run, (server) => warmRate(server.url(""), run));
+  return withBareServer(run, (server) => warmRate(server, BARE_PAGE, run));
 }
 
 export function measureRate(run, page) {
   return withImago(run, async (server) => {
     if (page.setup) await server.check(page.setup);
-    await server.check(page);
-    return warmRate(server.url(page.path), run);
+    return warmRate(server, page, run);
   });
 }
 
@@ -43,8 +43,12 @@ export function describeRate(rate, bareRate) {
   return ["Requests a second", decimal(rate, rate < 100 ? 1 : 0), (rate / bareRate).toPrecision(2)];
 }
 
-async function warmRate(url, { seconds, signal }) {
+async function warmRate(server, page, { seconds, signal }) {
+  const url = server.url(page.path);
+  await server.check(page);
   await load(url, Math.min(seconds, LONGEST_WARM_UP_SECONDS), signal);
+  // This also waits behind the requests that the warm-up left, which would slow the measured load.
+  await server.check(page);
   const rate = await load(url, seconds, signal);
   if (!(rate > 0)) throw new Error(`${url} finished no request in ${seconds} s. Raise --seconds.`);
   return rate;

@@ -1,0 +1,172 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { cachingSite, HIT, queryPage, STATE, siteFiles } from "../cache/fixture.js";
+import { imago, serving } from "../support/cli.js";
+import { temporaryFolder } from "../support/site.js";
+
+const FILES = {
+  "a.xml": "<p>red</p>",
+  "b.xml": "<p>tan</p>",
+  "spin.xml": "<spin/>",
+  "spin-within.xml": '<require href="cocoon:/page/spin"/>',
+  "hoard.xml": "<p><hoard/></p>",
+  "deep.xml": '<p><descend depth="5000"/></p>',
+  "endless.xml": queryPage("with recursive n(i) as (select 1 union all select i from n) select count(*) from n"),
+  "tea.xml": queryPage("select name from tea"),
+};
+
+/** The /sql/ route logs this just before its query. */
+const BEFORE_QUERY = "[endDocument]";
+
+const until = (holds: () => boolean) => expect.poll(holds, { timeout: 60_000, interval: 10 }).toBe(true);
+const logged = (log: string[], text: string) => until(() => log.some((line) => line.includes(text)));
+
+/** So that compiling does not use up a short deadline. */
+async function compileStylesheet() {
+  const { get, site } = await cachingSite(FILES);
+  await get("/page/a");
+  await site.close();
+}
+
+/** Queries on the site's database wait until the returned function is called. */
+function lockDatabase(folder: string) {
+  const database = new Sqlite(join(folder, "site.db"));
+  onTestFinished(() => void database.close());
+  database.exec("create table tea (name); insert into tea values ('assam'); begin exclusive");
+  return () => void database.exec("commit");
+}
+
+describe("the deadline", () => {
+  it.each([
+    ["stylesheet", "/page/spin", "spinning"],
+    ["stylesheet behind doc()", "/page/spin-within", "spinning"],
+    ["query", "/sql/endless", BEFORE_QUERY],
+  ])("ends a runaway %s with a 503 that the log explains", async (_what, url, sign) => {
+    await compileStylesheet();
+    const { get, log, site } = await cachingSite(FILES, { workers: 1, timeout: 4 });
+    expect((await get(url)).status).toBe(503);
+    expect(log.join("\n")).toContain(sign);
+    expect(log.find((line) => line.includes("IMAGO_TIMEOUT"))).toMatch(new RegExp(`${url}.*--timeout`, "s"));
+    expect((await get("/plain/a")).text).toBe("red");
+    await until(() => site.statistics().threads.running === 0);
+    expect(site.statistics().pools.filter(({ inUse }) => inUse > 0)).toEqual([]);
+  });
+});
+
+describe("while one page is slow", () => {
+  it("the other threads make pages", async () => {
+    const { get, log } = await cachingSite(FILES, { workers: 2 });
+    const endless = get("/page/spin");
+    await logged(log, "spinning");
+    expect(await Promise.race([endless, get("/page/a")])).toMatchObject({ text: "red" });
+  });
+
+  it("cached pages need no thread", async () => {
+    const { get, visit, log } = await cachingSite(FILES, { workers: 1 });
+    await get("/plain/a");
+    const endless = get("/page/spin");
+    await logged(log, "spinning");
+    expect(await Promise.race([endless, visit("/plain/a")])).toEqual(["red", HIT]);
+  });
+
+  it("the only worker makes other pages if it waits for a database", async () => {
+    const { get, log, folder } = await cachingSite(FILES, { workers: 1 });
+    const unlock = lockDatabase(folder);
+    const waiting = get("/sql/tea");
+    await logged(log, BEFORE_QUERY);
+    expect(await Promise.race([waiting, get("/plain/a")])).toMatchObject({ text: "red" });
+    unlock();
+    expect((await waiting).text).toBe("assam");
+  });
+
+  it("requests past the waiting line get 503 with Retry-After", async () => {
+    const { get, log, site } = await cachingSite(FILES, { workers: 1, queue: 1 });
+    const endless = get("/page/spin");
+    await logged(log, "spinning");
+    const waiting = get("/plain/a");
+    await until(() => site.statistics().threads.waiting === 1);
+    expect(await get("/plain/b")).toMatchObject({
+      status: 503,
+      headers: { "retry-after": expect.stringMatching(/^\d+$/) },
+    });
+    expect(log.join("\n")).toContain("IMAGO_BUSY");
+    await site.close();
+    expect([(await endless).status, (await waiting).status]).toEqual([503, 503]);
+  });
+
+  it("a request in the waiting line is served once the runaway is stopped", async () => {
+    await compileStylesheet();
+    const { get, log } = await cachingSite(FILES, { workers: 1, timeout: 4 });
+    const endless = get("/page/spin");
+    await logged(log, "spinning");
+    expect((await get("/plain/a")).text).toBe("red");
+    expect((await endless).status).toBe(503);
+  });
+});
+
+describe("a render thread", () => {
+  it("has a stack for deep recursion", async () => {
+    const { get } = await cachingSite(FILES);
+    expect((await get("/page/deep")).text).toBe(".".repeat(5000));
+  });
+
+  it("is replaced when a page exhausts its memory", async () => {
+    const { get, log } = await cachingSite(FILES, { workers: 1, memory: 96, timeout: 100 });
+    expect((await get("/page/hoard")).status).toBe(503);
+    expect(log.find((line) => line.includes("IMAGO_OUT_OF_MEMORY"))).toContain("--memory");
+    expect((await get("/page/a")).text).toBe("red");
+  });
+
+  it("counts trees against its memory, although they lie outside the heap", async () => {
+    const parts = '<!DOCTYPE p [<!ENTITY rows SYSTEM "rows.ent">]><p>&rows;</p>';
+    const files = { ...FILES, "huge.xml": parts, "rows.ent": "<i/>".repeat(4_000_000) };
+    const { get, log } = await cachingSite(files, { workers: 1, memory: 64 });
+    expect((await get("/plain/huge")).status).toBe(503);
+    expect(log.join("\n")).toContain("IMAGO_OUT_OF_MEMORY");
+    expect((await get("/plain/a")).text).toBe("red");
+  });
+});
+
+describe("imago serve", () => {
+  it("finishes the requests in flight on SIGTERM, and then exits", async () => {
+    const folder = temporaryFolder(siteFiles(FILES));
+    const unlock = lockDatabase(folder);
+    const { get, log, child } = await serving(folder);
+    const inFlight = get("/sql/tea", { headers: { connection: "keep-alive" } });
+    await logged(log, BEFORE_QUERY);
+    const exited = once(child, "exit");
+    child.kill("SIGTERM");
+    const isRefused = () =>
+      get("/nothing").then(
+        ({ status }) => status === 503,
+        () => true,
+      );
+    await expect.poll(isRefused, { timeout: 60_000 }).toBe(true);
+    unlock();
+    expect(await inFlight).toMatchObject({ status: 200, text: "assam" });
+    expect(await exited).toEqual([0, null]);
+  });
+
+  it("takes its limits from flags", async () => {
+    await compileStylesheet();
+    const flags = ["--state", STATE, "--workers", "1", "--queue", "0", "--timeout", "4", "--memory", "256"];
+    const { get, log } = await serving(temporaryFolder(siteFiles(FILES)), ...flags);
+    const endless = get("/page/spin");
+    await logged(log, "spinning");
+    expect((await get("/plain/a")).headers).toHaveProperty("retry-after");
+    expect((await endless).status).toBe(503);
+  });
+
+  it.each([
+    ["--workers", "0"],
+    ["--timeout", "soon"],
+    ["--memory", "-5"],
+    ["--queue", "long"],
+    ["--cache-size", "plenty"],
+  ])("refuses %s %s, and names the flag", (flag, value) => {
+    const { status, stderr } = imago("serve", join(temporaryFolder(), "absent"), flag, value);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(flag)]);
+  });
+});

@@ -1,6 +1,6 @@
 import { ImagoError } from "../errors.js";
-import { rootElement, type XmlNode } from "../xml/node.js";
-import { parseXml } from "../xml/parse.js";
+import { XmlNode } from "../xml/node.js";
+import { parseFragment } from "../xml/parse.js";
 import type { Receiver } from "../xml/receiver.js";
 import { serializeToString } from "../xml/serialize/index.js";
 
@@ -31,8 +31,8 @@ export function writeValue(value: string, out: Receiver): void {
 
 function parseContent(text: string): XmlNode[] | undefined {
   try {
-    // Inside an element a DOCTYPE is ill-formed, so a value declares no entities.
-    return rootElement(parseXml(`<value>${text.replace(XML_DECLARATION, "")}</value>`))?.children();
+    // A fragment has no DOCTYPE, so a value declares no entities.
+    return new XmlNode(parseFragment(text.replace(XML_DECLARATION, ""))).children();
   } catch (thrown) {
     if (thrown instanceof ImagoError && thrown.code === "IMAGO_ILL_FORMED") return undefined;
     throw thrown;

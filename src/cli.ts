@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
+import { byteSize, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
 import { ImagoError } from "./errors.js";
 import { describeError } from "./site/report.js";
 
@@ -16,6 +16,9 @@ withSiteFlags(program.command("serve"))
   .option("--port <number>", "the port; 0 takes a free one", wholeNumber(0, 65535), 8888)
   .option("--host <address>", "the address to listen on", "127.0.0.1")
   .option("--base-path <path>", "serve the site under this path, such as /cocoon")
+  .option("--cache-size <size>", "the most that the cache holds, such as 64MB (default: 128MB)", byteSize)
+  .option("--workers <number>", "how many render threads compute at once (default: the cores)", wholeNumber(1, 256))
+  .option("--queue <number>", "how many requests may wait for a thread (default: 512)", wholeNumber(0, 100_000))
   .action(async (folder: string, { host, port, ...flags }: SiteFlags & { host: string; port: number }) => {
     const { serve } = await import("./commands/serve.js");
     await serve(siteOptionsOf(folder, flags), host, port);
@@ -33,6 +36,6 @@ withSiteFlags(program.command("render"))
 try {
   await program.parseAsync();
 } catch (error) {
-  process.stderr.write(`imago: ${describeError(ImagoError.from(error), process.cwd())}\n`);
+  process.stderr.write(`imago: ${describeError(ImagoError.from(error))}\n`);
   process.exitCode = 1;
 }

@@ -34,6 +34,10 @@ export interface Location {
   readonly column?: number;
 }
 
+export function describePlace({ uri, line, column }: Location): string {
+  return [uri, line, column].filter((part) => part !== undefined).join(":");
+}
+
 /** A place that the request passed on its way to an error: a sitemap step, a template. */
 export interface Frame {
   readonly label: string;

@@ -1,11 +1,13 @@
 import type { AddressInfo } from "node:net";
+import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
-import { createServer } from "../http/server.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 
 export async function serve(options: SiteOptions, host: string, port: number): Promise<void> {
   const site = new OpenSite(options);
+  // Fastify loads while the first render thread starts.
+  const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);
   const server = createServer(site);
   try {
     await server.listen({ host, port });
@@ -15,7 +17,15 @@ export async function serve(options: SiteOptions, host: string, port: number): P
   }
   const address = server.server.address() as AddressInfo;
   site.log.info(`listening on http://${host.includes(":") ? `[${host}]` : host}:${address.port}${site.basePath}/`);
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => void server.close().then(() => site.close()));
-  }
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void shutDown(server, site));
+}
+
+/** Finishes the requests in flight. A second signal ends the process at once. */
+async function shutDown(server: FastifyInstance, site: OpenSite): Promise<void> {
+  site.log.info("finishing the requests in flight");
+  // A connection that is kept alive would hold the server open after its last response.
+  const sweeper = setInterval(() => server.server.closeIdleConnections(), 50);
+  await server.close();
+  clearInterval(sweeper);
+  await site.close();
 }

@@ -1,3 +1,4 @@
+import bytes from "bytes";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { LogLevel } from "../log.js";
 import type { SiteOptions } from "../site/options.js";
@@ -13,6 +14,8 @@ export function withSiteFlags(command: Command): Command {
   return command
     .option("--state <dir>", "where Imago stores what it keeps (default: DIR/.imago)")
     .option("--allow-path <path>", "a folder or file outside the site that may be read; repeatable", collect)
+    .option("--timeout <seconds>", "the deadline for one page (default: 30)", seconds)
+    .option("--memory <megabytes>", "the memory limit of a render thread (default: 1024)", wholeNumber(32, 1 << 20))
     .addOption(new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"));
 }
 
@@ -22,6 +25,18 @@ export function siteOptionsOf(folder: string, { allowPath, ...flags }: SiteFlags
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function seconds(text: string): number {
+  const number = Number(text.replace(/s$/, ""));
+  if (number > 0) return number;
+  throw new InvalidArgumentError("Give a number of seconds above 0.");
+}
+
+export function byteSize(text: string): number {
+  const size = /^\d+(?:\.\d+)? *(?:[kmg]b?)?$/i.test(text) ? bytes.parse(text.replace(/[kmg]$/i, "$&b")) : null;
+  if (size !== null) return size;
+  throw new InvalidArgumentError("Give a number of bytes, or a size such as 64MB.");
 }
 
 export function wholeNumber(least: number, most: number): (text: string) => number {

@@ -15,7 +15,12 @@ export function createServer(site: OpenSite): FastifyInstance {
       : new ImagoError("IMAGO_BAD_REQUEST", messageOf(error));
     send(site.fail(siteRequestOf(request), refusal), reply);
   };
-  const app = fastify({ bodyLimit: LARGEST_BODY, frameworkErrors: refuse, exposeHeadRoutes: false });
+  const app = fastify({
+    bodyLimit: LARGEST_BODY,
+    frameworkErrors: refuse,
+    exposeHeadRoutes: false,
+    return503OnClosing: false,
+  });
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   app.setErrorHandler(refuse);

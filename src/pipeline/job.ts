@@ -5,19 +5,38 @@ import type { Output } from "./component.js";
 import type { Plan } from "./plan.js";
 import type { RequestData } from "./request.js";
 
+/** What comes with any result. After a failure too it matters what was read, as a caller may go on. */
+export interface Trace {
+  readonly dependencies: Dependencies;
+  /** The response headers that the steps set, by lower-case name. */
+  readonly headers: Readonly<Record<string, string>>;
+}
+
+/** The tree after a plan's first stages. */
+export interface Checkpoint extends Trace {
+  readonly stages: number;
+  readonly tree: PackedTree;
+}
+
 /** A plan to run on a render thread. */
 export interface Job {
   readonly plan: Plan;
   readonly request: RequestData;
   /** For a tree, the serializer is left out. */
   readonly wants: "tree" | "bytes";
+  /** The stages that need not run again. */
+  readonly resume?: Checkpoint;
+  /** When to report the last cacheable tree: "if-cut" means if a later step turns out not to be cacheable. */
+  readonly checkpoint: "never" | "if-cut" | "always";
 }
 
-export type Product = { readonly tree: PackedTree } | { readonly output: Output };
+export interface Bytes {
+  readonly output: Output;
+  /** Changes with the content and its type. */
+  readonly digest: string;
+}
 
-/** How a job or a sub-request ended. What was read matters after a failure too, as a caller may go on. */
-export type Outcome = (Product | { readonly error: ErrorData }) & {
-  readonly dependencies: Dependencies;
-  /** The response headers that the steps set, by lower-case name. */
-  readonly headers: Readonly<Record<string, string>>;
-};
+export type Product = { readonly tree: PackedTree } | Bytes;
+
+/** How a job or a sub-request ended. */
+export type Outcome = (Product | { readonly error: ErrorData }) & Trace;

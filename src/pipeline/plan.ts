@@ -1,4 +1,5 @@
 import type { Configuration } from "../config/configuration.js";
+import type { PoolSizes } from "../config/pool-sizes.js";
 import type { Location } from "../errors.js";
 
 /** A component as map:components declares it. */
@@ -8,6 +9,7 @@ export interface Declaration {
   readonly className: string;
   /** The declaring element, with its attributes. */
   readonly configuration: Configuration;
+  readonly pool: PoolSizes;
   readonly location: Location;
   /** A short digest of the name, class, configuration and file. */
   readonly key: string;

@@ -21,7 +21,7 @@ function parameterValues(request: RequestData, name: string): string[] {
   return request.parameters.filter(([each]) => each === name).map(([, value]) => value);
 }
 
-function header(request: RequestData, name: string): string | undefined {
+export function header(request: RequestData, name: string): string | undefined {
   return Object.hasOwn(request.headers, name) ? request.headers[name]?.toString() : undefined;
 }
 

@@ -1,12 +1,14 @@
+import { createHash } from "node:crypto";
 import { ImagoError } from "../errors.js";
-import { type Dependencies, noDependencies } from "../sources/dependencies.js";
+import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import type { PackedTree } from "../xml/pack.js";
 import { Tree } from "../xml/tree.js";
 import { toTree, type Xml } from "../xml/xml.js";
-import type { Component, Generator, MaybePromise, Reader, Serializer, Transformer } from "./component.js";
+import type { Generator, MaybePromise, Output, Reader, Serializer, Transformer } from "./component.js";
 import type { Context } from "./context.js";
-import type { Job, Outcome, Product } from "./job.js";
+import type { Bytes, Checkpoint, Job, Outcome, Product, Trace } from "./job.js";
 import type { Declaration, Step } from "./plan.js";
+import type { Lease } from "./pools.js";
 import { StepContext, type Surroundings } from "./step-context.js";
 
 export interface StageComponents {
@@ -17,12 +19,22 @@ export interface StageComponents {
 }
 
 export type StageKind = keyof StageComponents;
+export type PooledKind = StageKind | "pipe";
 
 /** What a thread lends to the jobs that it runs. */
 export interface Workshop {
   component<Kind extends StageKind>(kind: Kind, declaration: Declaration): StageComponents[Kind];
+  acquire(kind: PooledKind, declaration: Declaration): Promise<Lease>;
+  /** The pipelines that cocoon.xconf declares. Every run takes part in them. */
+  readonly sitePipes: readonly Declaration[];
   pack(tree: Tree): PackedTree;
+  unpack(tree: PackedTree): Tree;
 }
+
+type Action<Kind extends StageKind, Result> = (
+  component: StageComponents[Kind],
+  instance: unknown,
+) => MaybePromise<Result>;
 
 const ELEMENTS = { generator: "generate", transformer: "transform", serializer: "serialize", reader: "read" };
 
@@ -30,53 +42,107 @@ const ELEMENTS = { generator: "generate", transformer: "transform", serializer: 
 export class Run {
   readonly #job: Job;
   readonly #workshop: Workshop;
-  readonly #surroundings: Surroundings;
+  readonly #report: (checkpoint: Checkpoint) => void;
+  readonly #headers: Record<string, string>;
   readonly #dependencies: Dependencies = noDependencies();
   readonly #context: Context;
+  /** Held to the end, as a stage's writer may still be running in the serializer. */
+  readonly #leases: Lease[] = [];
+  /** The last tree that may be cached, until it is reported. */
+  #cacheable: (Trace & { readonly stages: number; readonly tree: Tree }) | undefined;
   /** The error of a stage that wrote straight into the serializer, and is not the serializer's. */
   #writerError: unknown;
 
-  constructor(job: Job, workshop: Workshop, surroundings: Surroundings) {
+  constructor(job: Job, workshop: Workshop, surroundings: Surroundings, report: (checkpoint: Checkpoint) => void) {
     this.#job = job;
     this.#workshop = workshop;
-    this.#surroundings = surroundings;
+    this.#report = report;
+    this.#headers = surroundings.headers;
     this.#context = new StepContext(surroundings, this.#dependencies);
   }
 
   async outcome(): Promise<Outcome> {
-    const read = { dependencies: this.#dependencies, headers: this.#surroundings.headers };
+    const trace = { dependencies: this.#dependencies, headers: this.#headers };
     try {
-      return { ...(await this.#produce()), ...read };
+      const product = await this.#produce();
+      if (this.#job.checkpoint === "always" || this.#dependencies.uncacheable !== undefined) this.#reportCheckpoint();
+      return { ...product, ...trace };
     } catch (error) {
-      return { error: ImagoError.from(error).toData(), ...read };
+      return { error: ImagoError.from(error).toData(), ...trace };
+    } finally {
+      for (const lease of this.#leases) lease.release();
     }
   }
 
   async #produce(): Promise<Product> {
     const { plan, wants } = this.#job;
-    const { stages, last } = plan;
+    const { last } = plan;
     const context = this.#context;
-    if (stages.length === 0) {
-      return { output: await this.#perform("reader", last, (reader, own) => reader.read(last, context, own)) };
+    for (const pipe of [plan.pipeline.declaration, ...this.#workshop.sitePipes]) await this.#lease("pipe", pipe);
+    if (plan.stages.length === 0) {
+      return this.#bytesOf(await this.#perform("reader", last, (reader, own) => reader.read(last, context, own)));
     }
-    const [first, ...rest] = stages;
-    let base = plan.scope.uri;
-    let xml = await this.#stage("generator", first, (generator, own) => generator.generate(first, context, own));
-    for (const step of rest) {
-      const input = toTree(xml, base);
-      base = input.facts.uri ?? base;
-      xml = await this.#stage("transformer", step, (each, own) => each.transform(input, step, context, own));
+    const xml = await this.#runStages();
+    if (xml instanceof Tree && wants === "tree") return { tree: this.#workshop.pack(xml) };
+    return this.#bytesOf(
+      await this.#perform("serializer", last, (each, own) => each.serialize(xml, last, context, own)),
+    );
+  }
+
+  async #runStages(): Promise<Xml> {
+    const { stages, scope } = this.#job.plan;
+    const context = this.#context;
+    let tree = this.#resume();
+    for (let done = this.#job.resume?.stages ?? 0; done < stages.length; ) {
+      const step = stages[done++];
+      const input = tree;
+      const xml = input
+        ? await this.#stage("transformer", step, (each, own) => each.transform(input, step, context, own))
+        : await this.#stage("generator", step, (generator, own) => generator.generate(step, context, own));
+      if (done === stages.length && !this.#needsLastTree()) return xml;
+      tree = toTree(xml, input?.facts.uri ?? scope.uri);
+      this.#noteTree(done, tree);
     }
-    if (wants === "tree") return { tree: this.#workshop.pack(toTree(xml, base)) };
-    return { output: await this.#perform("serializer", last, (each, own) => each.serialize(xml, last, context, own)) };
+    return tree as Tree;
+  }
+
+  #resume(): Tree | undefined {
+    const { resume } = this.#job;
+    if (!resume) return undefined;
+    addDependencies(this.#dependencies, resume.dependencies);
+    Object.assign(this.#headers, resume.headers);
+    return this.#workshop.unpack(resume.tree);
+  }
+
+  /** Otherwise the last stage may write straight into the serializer. */
+  #needsLastTree(): boolean {
+    const { wants, checkpoint, plan } = this.#job;
+    if (wants === "tree") return true;
+    if (checkpoint === "never" || this.#dependencies.uncacheable !== undefined) return false;
+    try {
+      return (
+        checkpoint === "always" || this.#workshop.component("serializer", plan.last.declaration).cacheable === false
+      );
+    } catch (error) {
+      throw failureOf("serializer", plan.last, error);
+    }
+  }
+
+  #noteTree(stages: number, tree: Tree): void {
+    if (this.#job.checkpoint === "never") return;
+    if (this.#dependencies.uncacheable !== undefined) return this.#reportCheckpoint();
+    const dependencies = noDependencies();
+    addDependencies(dependencies, this.#dependencies);
+    this.#cacheable = { stages, tree, dependencies, headers: { ...this.#headers } };
+  }
+
+  #reportCheckpoint(): void {
+    if (this.#cacheable) this.#report({ ...this.#cacheable, tree: this.#workshop.pack(this.#cacheable.tree) });
+    this.#cacheable = undefined;
   }
 
   /** Performs a generator or transformer. A writer runs later, and its errors must still name this step. */
-  async #stage<Kind extends StageKind>(
-    kind: Kind,
-    step: Step,
-    action: (component: StageComponents[Kind], instance: unknown) => MaybePromise<Xml>,
-  ): Promise<Xml> {
+  async #stage<Kind extends StageKind>(kind: Kind, step: Step, action: Action<Kind, Xml>): Promise<Xml> {
     const xml = await this.#perform(kind, step, action);
     if (xml instanceof Tree) return xml;
     return (out) => {
@@ -92,15 +158,36 @@ export class Run {
   async #perform<Kind extends StageKind, Result>(
     kind: Kind,
     step: Step,
-    action: (component: StageComponents[Kind], instance: unknown) => MaybePromise<Result>,
+    action: Action<Kind, Result>,
   ): Promise<Result> {
     try {
-      const component: Component<unknown> & StageComponents[Kind] = this.#workshop.component(kind, step.declaration);
-      if (component.cacheable === false) this.#context.uncacheable(`the ${component.name} ${kind} is not cacheable`);
-      return await action(component, await component.create?.(step.declaration.configuration));
+      const component = this.#workshop.component(kind, step.declaration);
+      if (component.cacheable === false) {
+        this.#context.uncacheable(`the ${component.name} ${kind} is not cacheable`);
+        // Now, so that requests which wait for the leading stages need not wait for this one too.
+        this.#reportCheckpoint();
+      }
+      return await action(component, await this.#lease(kind, step.declaration));
     } catch (error) {
       throw error === this.#writerError ? error : failureOf(kind, step, error);
     }
+  }
+
+  async #lease(kind: PooledKind, declaration: Declaration): Promise<unknown> {
+    const lease = await this.#workshop.acquire(kind, declaration);
+    this.#leases.push(lease);
+    lease.countUse();
+    return lease.instance;
+  }
+
+  #bytesOf({ body, contentType }: Output): Bytes {
+    const held = body instanceof Uint8Array;
+    // A file that is streamed is known by its stamp, which is among the dependencies.
+    const content = held ? body : JSON.stringify([...this.#dependencies.files]);
+    const digest = createHash("sha1").update(contentType).update(content).digest("base64url");
+    // Sending a view to another thread would copy, and the cache would then hold, its whole buffer.
+    const tight = held && body.length !== body.buffer.byteLength ? new Uint8Array(body) : body;
+    return { output: { body: tight, contentType }, digest };
   }
 }
 

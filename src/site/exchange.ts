@@ -1,31 +1,28 @@
-import { ImagoError } from "../errors.js";
-import type { Log } from "../log.js";
-import type { Job, Outcome } from "../pipeline/job.js";
+import { type ErrorData, ImagoError } from "../errors.js";
+import type { Party } from "../pipeline/cache/builds.js";
+import type { Supply } from "../pipeline/cache/cache.js";
+import { maxAgeOf } from "../pipeline/cache/policy.js";
+import type { Outcome, Product } from "../pipeline/job.js";
 import type { Scope } from "../pipeline/plan.js";
 import { type RequestData, subRequest, variantOf } from "../pipeline/request.js";
 import type { Surroundings } from "../pipeline/step-context.js";
-import type { JobOwner, RenderThread } from "../pipeline/threads/thread.js";
-import type { Threads } from "../pipeline/threads/threads.js";
-import { type Route, type Routing, route } from "../sitemap/route.js";
+import type { RenderThread } from "../pipeline/threads/thread.js";
+import type { SitemapListener } from "../sitemap/declarations.js";
+import { type Routing, route, sitemapOf } from "../sitemap/route.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import { type PipelineCall, type Pipelines, parseCocoonUri } from "../sources/pipeline-source.js";
-import type { SiteFiles } from "../sources/sources.js";
 import { Snapshot } from "../sources/stamp.js";
 import { unpackTree } from "../xml/pack.js";
+import type { Services } from "./services.js";
 
 /** Longer chains of `cocoon:` requests are cycles whose URIs keep changing. */
 const LONGEST_CHAIN = 100;
-const NOTHING = { body: new Uint8Array(), contentType: "" };
+const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, digest: "" };
 
-/** What all the requests of a site share. */
-export interface Services {
-  readonly files: SiteFiles;
-  readonly rootScope: Scope;
-  readonly threads: Threads;
-  readonly log: Log;
-}
-
-export type Answer = { readonly status: number } & ({ readonly outcome: Outcome } | { readonly redirect: string });
+export type Answer = { readonly status: number } & (
+  | (Supply & { readonly maxAge?: number })
+  | { readonly redirect: string }
+);
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its plan is run. */
 export class Exchange implements Routing {
@@ -36,9 +33,12 @@ export class Exchange implements Routing {
   readonly #services: Services;
   readonly #request: RequestData;
   readonly #snapshot: Snapshot;
+  readonly #party: Party;
   readonly #caller: Exchange | undefined;
   /** The thread that waits for this request, and is free to run it. */
   readonly #thread: RenderThread | undefined;
+  /** Whether a thread is blocked until this request ends. */
+  readonly #urgent: boolean;
   /** The `cocoon:` URI, from the root. */
   readonly #name: string;
 
@@ -46,7 +46,9 @@ export class Exchange implements Routing {
     this.#services = services;
     this.#request = request;
     this.#snapshot = snapshot;
+    this.#party = origin ? origin.caller.#party : { waitingFor: undefined };
     this.#caller = origin?.caller;
+    this.#urgent = origin?.urgent ?? false;
     this.#thread = origin?.thread;
     this.#name = origin?.name ?? `/${request.path}`;
   }
@@ -57,6 +59,14 @@ export class Exchange implements Routing {
 
   get internal(): boolean {
     return this.#caller !== undefined;
+  }
+
+  get listener(): SitemapListener {
+    return this.#services.listener;
+  }
+
+  async loadRootSitemap(): Promise<void> {
+    await sitemapOf(this.#services.rootScope, this);
   }
 
   surroundings(scope: Scope): Surroundings {
@@ -75,31 +85,51 @@ export class Exchange implements Routing {
   }
 
   async answer(scope: Scope, wants: PipelineCall["wants"]): Promise<Answer> {
-    const found: Route = await route(scope, this);
+    const found = await route(scope, this);
     const { status } = found;
     if (found.kind === "redirect") {
       if (!found.uri.startsWith("cocoon:")) return { status, redirect: found.uri };
       return this.#forward(found.scope, { uri: found.uri, wants });
     }
-    if (wants === "nothing")
-      return { status, outcome: { output: NOTHING, dependencies: noDependencies(), headers: {} } };
-    const job: Job = { plan: found.plan, request: this.#request, wants };
-    const owner: JobOwner = { call: (call, thread) => this.#serve(found.plan.scope, call, thread) };
-    return { status, outcome: await (this.#thread ?? this.#services.threads).run(job, owner) };
+    if (wants === "nothing") return withoutRunning(status, NOTHING);
+    const { plan } = found;
+    const { cache, threads } = this.#services;
+    const supply = await cache.supply({
+      plan,
+      wants,
+      request: this.#request,
+      snapshot: this.#snapshot,
+      party: this.#party,
+      nested: this.#urgent || this.#thread !== undefined,
+      run: (job, onCheckpoint) => {
+        const owner = {
+          onCheckpoint,
+          call: (call: PipelineCall, thread?: RenderThread) => this.#serve(plan.scope, call, thread, !thread),
+        };
+        return this.#thread?.run(job, owner) ?? threads.run(job, owner, this.#urgent);
+      },
+    });
+    return {
+      status,
+      outcome: supply.outcome,
+      cache: supply.cache,
+      prefix: supply.prefix,
+      maxAge: maxAgeOf(plan.pipeline),
+    };
   }
 
   /** Answers a redirect to `cocoon:` with the target's own response. */
   async #forward(scope: Scope, call: PipelineCall): Promise<Answer> {
-    const { answer, dependencies, headers } = await this.#descend(scope, call, this.#thread);
+    const { answer, dependencies, headers } = await this.#descend(scope, call, this.#thread, this.#urgent);
     Object.assign(this.headers, headers);
-    if ("outcome" in answer) return { status: answer.status, outcome: { ...answer.outcome, dependencies } };
+    if ("outcome" in answer) return { ...answer, outcome: { ...answer.outcome, dependencies } };
     addDependencies(this.dependencies, dependencies);
     return answer;
   }
 
   /** Serves a `cocoon:` source. Its status and headers are dropped. */
-  async #serve(scope: Scope, call: PipelineCall, thread: RenderThread | undefined): Promise<Outcome> {
-    const { answer, dependencies } = await this.#descend(scope, call, thread);
+  async #serve(scope: Scope, call: PipelineCall, thread: RenderThread | undefined, urgent: boolean): Promise<Outcome> {
+    const { answer, dependencies } = await this.#descend(scope, call, thread, urgent);
     if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {} };
     const error = new ImagoError(
       "IMAGO_BAD_SOURCE",
@@ -109,22 +139,24 @@ export class Exchange implements Routing {
   }
 
   /** Makes a sub-request. What it read is given in terms of this request. Never rejects. */
-  async #descend(scope: Scope, call: PipelineCall, thread: RenderThread | undefined): Promise<Descent> {
+  async #descend(
+    scope: Scope,
+    call: PipelineCall,
+    thread: RenderThread | undefined,
+    urgent: boolean,
+  ): Promise<Descent> {
     const target = parseCocoonUri(call.uri);
     const start = target.fromRoot ? this.#services.rootScope : scope;
     const { request, concernsCaller } = subRequest(this.#request, start.prefix + target.path, target);
     const name = `cocoon://${request.path}${target.query && `?${target.query}`}`;
-    const inner = new Exchange(this.#services, request, new Snapshot(), { caller: this, thread, name });
+    const inner = new Exchange(this.#services, request, new Snapshot(), { caller: this, thread, urgent, name });
     let answer: Answer;
     try {
       inner.#refuseCycle();
       answer = await inner.answer(start, call.wants);
     } catch (thrown) {
       const error = ImagoError.from(thrown);
-      answer = {
-        status: error.status,
-        outcome: { error: error.toData(), dependencies: noDependencies(), headers: {} },
-      };
+      answer = withoutRunning(error.status, { error: error.toData() });
     }
     const dependencies = noDependencies();
     addDependencies(dependencies, inner.dependencies, concernsCaller);
@@ -150,7 +182,7 @@ export class Exchange implements Routing {
   #pipelines(scope: Scope, dependencies: Dependencies): Pipelines {
     return {
       call: async (call) => {
-        const outcome = await this.#serve(scope, call, this.#thread);
+        const outcome = await this.#serve(scope, call, this.#thread, this.#urgent);
         addDependencies(dependencies, outcome.dependencies);
         if ("error" in outcome) throw ImagoError.fromData(outcome.error);
         return "tree" in outcome ? unpackTree(outcome.tree) : outcome.output;
@@ -165,6 +197,7 @@ export class Exchange implements Routing {
 interface Origin {
   readonly caller: Exchange;
   readonly thread: RenderThread | undefined;
+  readonly urgent: boolean;
   readonly name: string;
 }
 
@@ -172,6 +205,15 @@ interface Descent {
   readonly answer: Answer;
   readonly dependencies: Dependencies;
   readonly headers: Readonly<Record<string, string>>;
+}
+
+function withoutRunning(status: number, result: Product | { readonly error: ErrorData }): Answer {
+  return {
+    status,
+    outcome: { ...result, dependencies: noDependencies(), headers: {} },
+    cache: "bypass",
+    prefix: false,
+  };
 }
 
 /** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */

@@ -1,9 +1,7 @@
-import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../errors.js";
 import type { RequestData } from "../pipeline/request.js";
-import type { FileBody } from "../sources/source.js";
 
 export interface SiteRequest {
   /** The path and query, percent-encoded as in HTTP, with the base path. */
@@ -30,11 +28,6 @@ export class SiteResponse {
   async bytes(): Promise<Buffer> {
     return Buffer.isBuffer(this.body) ? this.body : buffer(this.body);
   }
-}
-
-export function bodyOf(content: Uint8Array | FileBody): Buffer | Readable {
-  if (content instanceof Uint8Array) return Buffer.from(content.buffer, content.byteOffset, content.length);
-  return createReadStream(content.path, { end: content.size - 1 });
 }
 
 export function requestDataOf({ url, method = "GET", headers = {}, body }: SiteRequest, basePath: string): RequestData {

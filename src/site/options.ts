@@ -16,6 +16,16 @@ export interface SiteOptions {
   readonly state?: string;
   /** Files and folders outside the site that sources may read. */
   readonly allowPaths?: readonly string[];
+  /** The most bytes that the cache holds. Default: 128 MB. */
+  readonly cacheSize?: number;
+  /** How many render threads compute at once. Default: the number of cores, from 2 to 16. */
+  readonly workers?: number;
+  /** The deadline for one page, in seconds. Default: 30. */
+  readonly timeout?: number;
+  /** The memory limit of a render thread, in megabytes. Default: 1024. */
+  readonly memory?: number;
+  /** How many requests may wait for a thread. Default: 512. */
+  readonly queue?: number;
   /** Default: "info". */
   readonly logLevel?: LogLevel;
   /** Takes each log line as JSON. Default: standard error. */

@@ -1,21 +1,21 @@
 import { STATUS_CODES } from "node:http";
 import { join, sep } from "node:path";
-import type { ImagoError, Location } from "../errors.js";
+import { describePlace, type ImagoError } from "../errors.js";
 import { folderUri } from "../sources/uri.js";
 
-function placeOf({ uri, line, column }: Location): string {
-  return [uri, line, column].filter((part) => part !== undefined).join(":");
+export function relativeToSite(text: string, root: string): string {
+  return text.replaceAll(folderUri(root), "").replaceAll(join(root, sep), "");
 }
 
-/** The place, the code and the cause, and then the way that led there. Files of the site are named from its root. */
-export function describeError(error: ImagoError, root: string): string {
+/** The place, the code and the cause, and then the way that led there. */
+export function describeError(error: ImagoError): string {
   const location = error.location ?? error.trail[0]?.location;
   const lines = [
-    `${location ? `${placeOf(location)} ` : ""}${error.code} ${error.message}`,
-    ...error.trail.map((frame) => `  in ${frame.label} at ${placeOf(frame.location)}`),
+    `${location ? `${describePlace(location)} ` : ""}${error.code} ${error.message}`,
+    ...error.trail.map((frame) => `  in ${frame.label} at ${describePlace(frame.location)}`),
   ];
   if (error.code === "IMAGO_INTERNAL" && error.stack) lines.push(error.stack);
-  return lines.join("\n").replaceAll(folderUri(root), "").replaceAll(join(root, sep), "");
+  return lines.join("\n");
 }
 
 const ADVICE = new Map([

@@ -1,21 +1,18 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { readXconf } from "../config/xconf.js";
 import { ImagoError } from "../errors.js";
 import type { Log } from "../log.js";
-import { Threads } from "../pipeline/threads/threads.js";
-import { scopeOf } from "../sitemap/route.js";
-import { realPathOf } from "../sources/guard.js";
-import { SiteFiles } from "../sources/sources.js";
+import type { Supply } from "../pipeline/cache/cache.js";
+import type { RequestData } from "../pipeline/request.js";
 import { Snapshot } from "../sources/stamp.js";
-import { Exchange, type Services } from "./exchange.js";
-import { createLogger } from "./logger.js";
-import { bodyOf, locationOf, requestDataOf, type SiteRequest, SiteResponse } from "./messages.js";
-import { basePathOf, rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
+import { type Answer, Exchange } from "./exchange.js";
+import { locationOf, requestDataOf, type SiteRequest, SiteResponse } from "./messages.js";
+import { basePathOf, type SiteOptions } from "./options.js";
+import { addVary, Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
+import { type Services, startServices } from "./services.js";
+import { type Statistics, statisticsOf } from "./statistics.js";
 
-const MEMORY_MB = 1024;
-const NO_BODY = Buffer.alloc(0);
+const BYPASS = "imago; fwd=bypass";
+const RETRY_SECONDS = "5";
 
 /** A site that answers requests. It needs no socket. */
 export interface Site {
@@ -25,78 +22,112 @@ export interface Site {
 }
 
 export async function createSite(options: SiteOptions = {}): Promise<Site> {
-  return new OpenSite(options);
+  const site = new OpenSite(options);
+  await site.warm();
+  return site;
 }
 
 export class OpenSite implements Site {
   readonly log: Log;
   readonly basePath: string;
   readonly #services: Services;
+  readonly #presenter: Presenter;
+  #turn: Promise<Snapshot> | undefined;
 
   constructor(options: SiteOptions) {
-    const root = realPathOf(resolve(options.folder ?? "."));
-    const rootScope = scopeOf(pathToFileURL(rootSitemapOf(root)).href, "");
-    const settings = settingsOf(root, options, readXconf(root));
-    const log = createLogger(options);
-    const threads = new Threads({
-      entry: new URL("./render-thread.js", import.meta.url),
-      setup: { settings, logLevel: options.logLevel ?? "info", budgetBytes: MEMORY_MB << 20 },
-      heapMb: MEMORY_MB,
-      log,
-    });
-    this.log = log;
+    this.#services = startServices(options);
+    this.#presenter = new Presenter(this.#services.cache.store);
+    this.log = this.#services.log;
     this.basePath = basePathOf(options);
-    this.#services = { files: new SiteFiles(settings), rootScope, threads, log };
+  }
+
+  /** Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. */
+  async warm(): Promise<void> {
+    this.#services.threads.warm();
+    try {
+      await new Exchange(this.#services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
+    } catch (error) {
+      this.log.error(describeError(ImagoError.from(error)));
+    }
   }
 
   async request(request: SiteRequest): Promise<SiteResponse> {
     try {
-      return await this.#respond(request);
+      if (this.basePath && request.url.split("?")[0] === this.basePath) {
+        return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
+      }
+      const data = requestDataOf(request, this.basePath);
+      const exchange = new Exchange(this.#services, data, await this.#endOfTurn());
+      return await this.#respond(request, data, exchange, await exchange.answer(this.#services.rootScope, "bytes"));
     } catch (error) {
       return this.fail(request, ImagoError.from(error));
     }
   }
 
   /** Logs an error, and gives the page that a visitor sees for it. */
-  fail({ method = "GET", url }: SiteRequest, error: ImagoError): SiteResponse {
-    const description = describeError(error, this.#services.files.settings.root);
-    this.log[error.status >= 500 ? "error" : "warn"](`${method} ${url} ${error.status}: ${description}`);
-    return new SiteResponse(
-      error.status,
-      { "content-type": "text/html; charset=utf-8" },
-      Buffer.from(errorPage(error)),
-    );
+  fail({ method = "GET", url }: SiteRequest, error: ImagoError, cacheStatus = BYPASS): SiteResponse {
+    this.log[error.status >= 500 ? "error" : "warn"](`${method} ${url} ${error.status}: ${describeError(error)}`);
+    const page = Buffer.from(errorPage(error));
+    const headers: Record<string, string> = {
+      "content-type": "text/html; charset=utf-8",
+      "content-length": String(page.length),
+      "cache-control": "no-store",
+      "cache-status": cacheStatus,
+    };
+    if (error.status === 503) headers["retry-after"] = RETRY_SECONDS;
+    return new SiteResponse(error.status, headers, method === "HEAD" ? Buffer.alloc(0) : page);
+  }
+
+  statistics(): Statistics {
+    return statisticsOf(this.#services.cache, this.#services.threads);
   }
 
   close(): Promise<void> {
     return this.#services.threads.close();
   }
 
-  async #respond(request: SiteRequest): Promise<SiteResponse> {
-    if (this.basePath && request.url.split("?")[0] === this.basePath) {
-      return new SiteResponse(302, { location: request.url.replace(/\?|$/, "/$&") }, NO_BODY);
-    }
-    const data = requestDataOf(request, this.basePath);
-    const exchange = new Exchange(this.#services, data, new Snapshot());
-    const answer = await exchange.answer(this.#services.rootScope, "bytes");
-    if ("redirect" in answer) {
-      return new SiteResponse(
-        answer.status,
-        { ...exchange.headers, location: locationOf(answer.redirect, data.requestUri) },
-        NO_BODY,
-      );
-    }
-    const { outcome } = answer;
-    if ("error" in outcome) throw ImagoError.fromData(outcome.error);
-    if ("tree" in outcome) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
-    const { body, contentType } = outcome.output;
-    const length = body instanceof Uint8Array ? body.length : body.size;
-    const headers = {
-      ...exchange.headers,
-      ...outcome.headers,
-      "content-type": contentType,
-      "content-length": String(length),
-    };
-    return new SiteResponse(answer.status, headers, request.method === "HEAD" ? NO_BODY : bodyOf(body));
+  /** The requests of one turn of the event loop share a snapshot, which is taken after they have all arrived. */
+  #endOfTurn(): Promise<Snapshot> {
+    this.#turn ??= new Promise((resolve) => {
+      setImmediate(() => {
+        this.#turn = undefined;
+        resolve(new Snapshot());
+      });
+    });
+    return this.#turn;
   }
+
+  #respond(
+    request: SiteRequest,
+    data: RequestData,
+    exchange: Exchange,
+    answer: Answer,
+  ): SiteResponse | Promise<SiteResponse> {
+    const { headers, dependencies } = exchange;
+    const { status } = answer;
+    if ("redirect" in answer) {
+      addVary(headers, [...dependencies.requestKeys], false);
+      return redirection(status, { ...headers, location: locationOf(answer.redirect, data.requestUri) });
+    }
+    const result = answer.outcome;
+    if ("error" in result) return this.fail(request, ImagoError.fromData(result.error), cacheStatusOf(answer));
+    if ("tree" in result) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
+    Object.assign(headers, result.headers);
+    headers["cache-status"] = cacheStatusOf(answer);
+    if (answer.maxAge !== undefined) {
+      headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
+      headers.expires ??= new Date(Date.now() + 1000 * answer.maxAge).toUTCString();
+    }
+    const requestKeys = [...dependencies.requestKeys, ...result.dependencies.requestKeys];
+    return this.#presenter.present({ status, result, headers, requestKeys }, data, request.method !== "HEAD");
+  }
+}
+
+function redirection(status: number, headers: Record<string, string>): SiteResponse {
+  return new SiteResponse(status, { ...headers, "content-length": "0", "cache-status": BYPASS }, Buffer.alloc(0));
+}
+
+/** RFC 9211. */
+function cacheStatusOf({ cache, prefix }: Supply): string {
+  return cache === "hit" ? "imago; hit" : `imago; fwd=${cache}${prefix ? "; detail=prefix" : ""}`;
 }

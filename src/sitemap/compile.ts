@@ -1,11 +1,12 @@
 import { findComponent } from "../components/registry.js";
 import { flag } from "../config/configuration.js";
+import { DEFAULT_POOL_SIZES } from "../config/pool-sizes.js";
 import { ImagoError } from "../errors.js";
 import type { Declaration } from "../pipeline/plan.js";
 import { didYouMean } from "../suggest.js";
 import { rootElement, type XmlNode } from "../xml/node.js";
 import type { Tree } from "../xml/tree.js";
-import { type ComponentKind, Declarations, requiredAttribute } from "./declarations.js";
+import { type ComponentKind, Declarations, requiredAttribute, type SitemapListener } from "./declarations.js";
 import type { ParameterTemplates, PipelineNode, Sitemap, SitemapNode, StepTemplate } from "./model.js";
 import { compileTemplate, type Template } from "./variables.js";
 
@@ -15,6 +16,7 @@ const AGGREGATOR: Declaration = {
   name: "aggregate",
   className: "imago:aggregate",
   configuration: { name: "generator", attributes: {}, text: "", children: [] },
+  pool: DEFAULT_POOL_SIZES,
   location: { uri: "" },
   key: "aggregate",
 };
@@ -38,13 +40,13 @@ const ELEMENTS = new Map<string, ElementCompiler>([
 /** Children that the enclosing element reads itself. */
 const NOT_STEPS = ["parameter", "handle-errors"];
 
-export function compileSitemap(tree: Tree, parent: Declarations | undefined): Sitemap {
+export function compileSitemap(tree: Tree, parent: Declarations | undefined, listener: SitemapListener): Sitemap {
   const root = rootElement(tree);
   if (root?.name.local !== "sitemap" || root.name.uri !== SITEMAP_NAMESPACE) {
     const message = `the root element must be "sitemap" in the namespace ${SITEMAP_NAMESPACE}.`;
     throw new ImagoError("IMAGO_SITEMAP", message, root?.location ?? tree.location(0));
   }
-  const declarations = new Declarations(root.elements("components"), parent);
+  const declarations = new Declarations(root.elements("components"), parent, listener);
   const pipelines = root.elements("pipelines").flatMap((section) => section.elements());
   return {
     declarations,

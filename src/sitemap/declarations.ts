@@ -1,13 +1,21 @@
-import { createHash } from "node:crypto";
 import { readConfiguration } from "../config/configuration.js";
 import { ImagoError } from "../errors.js";
+import { declare, digest, type Warn } from "../pipeline/declaration.js";
 import type { Declaration } from "../pipeline/plan.js";
+import type { PooledKind } from "../pipeline/run.js";
 import { didYouMean } from "../suggest.js";
 import type { XmlNode } from "../xml/node.js";
 
 const KINDS = ["generator", "transformer", "serializer", "reader", "matcher", "selector", "action", "pipe"] as const;
 
 export type ComponentKind = (typeof KINDS)[number];
+
+/** Hears what compiling a sitemap finds, beside its errors. */
+export interface SitemapListener {
+  readonly warn: Warn;
+  /** For a declaration with a pool-min. */
+  wantsInstances(kind: PooledKind, declaration: Declaration): void;
+}
 
 interface Section {
   readonly byName: ReadonlyMap<string, Declaration>;
@@ -21,14 +29,17 @@ export class Declarations {
   readonly key: string;
 
   /** `components` are the map:components elements. */
-  constructor(components: readonly XmlNode[], parent?: Declarations) {
+  constructor(components: readonly XmlNode[], parent: Declarations | undefined, listener: SitemapListener) {
     for (const kind of KINDS) {
       const inherited = parent && parent.#sections.get(kind);
       const byName = new Map(inherited?.byName);
       let defaultName = inherited?.defaultName;
       for (const section of components.flatMap((each) => each.elements(`${kind}s`))) {
         defaultName = section.attribute("default") ?? defaultName;
-        for (const declaration of section.elements().map(declarationOf)) byName.set(declaration.name, declaration);
+        for (const element of section.elements()) {
+          const declaration = declarationOf(kind, element, listener);
+          byName.set(declaration.name, declaration);
+        }
       }
       this.#sections.set(kind, { byName, defaultName });
     }
@@ -57,18 +68,12 @@ export function requiredAttribute(element: XmlNode, name: string): string {
   throw new ImagoError("IMAGO_SITEMAP", `${element.name.lexical} needs the attribute "${name}".`, element.location);
 }
 
-function declarationOf(element: XmlNode): Declaration {
-  const configuration = readConfiguration(element);
-  const { location } = element;
-  return {
-    name: requiredAttribute(element, "name"),
-    className: (element.attribute("class") ?? requiredAttribute(element, "src")).trim(),
-    configuration,
-    location,
-    key: digest([configuration, location.uri]),
-  };
-}
-
-function digest(data: unknown): string {
-  return createHash("sha256").update(JSON.stringify(data)).digest("base64url").slice(0, 16);
+function declarationOf(kind: ComponentKind, element: XmlNode, listener: SitemapListener): Declaration {
+  const name = requiredAttribute(element, "name");
+  const className = (element.attribute("class") ?? requiredAttribute(element, "src")).trim();
+  const declaration = declare(name, className, readConfiguration(element), element.location, listener.warn);
+  // Routing's components are shared by all requests, and need no pool.
+  const pooled = kind !== "matcher" && kind !== "selector" && kind !== "action";
+  if (pooled && declaration.pool.min > 0) listener.wantsInstances(kind, declaration);
+  return declaration;
 }

@@ -6,7 +6,7 @@ import type { Dependencies } from "../sources/dependencies.js";
 import { parseXml } from "../xml/parse.js";
 import type { Tree } from "../xml/tree.js";
 import { compileSitemap } from "./compile.js";
-import type { Declarations } from "./declarations.js";
+import type { Declarations, SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 
 const STOCK_SITEMAP = new URL("../../sitemaps/stock.xmap", import.meta.url);
@@ -14,8 +14,12 @@ const STOCK_SITEMAP = new URL("../../sitemaps/stock.xmap", import.meta.url);
 let stock: Declarations | undefined;
 
 /** The components that a root sitemap inherits. */
-export function stockDeclarations(): Declarations {
-  stock ??= compileSitemap(parseXml(readFileSync(STOCK_SITEMAP), { uri: "stock.xmap" }), undefined).declarations;
+export function stockDeclarations(listener: SitemapListener): Declarations {
+  stock ??= compileSitemap(
+    parseXml(readFileSync(STOCK_SITEMAP), { uri: "stock.xmap" }),
+    undefined,
+    listener,
+  ).declarations;
   return stock;
 }
 
@@ -24,14 +28,16 @@ export function loadSitemap(
   scope: Scope,
   inherited: Declarations,
   caller: Caller,
-  dependencies: Dependencies,
+  { dependencies, listener }: { readonly dependencies: Dependencies; readonly listener: SitemapListener },
 ): Sitemap | Promise<Sitemap> {
   const { memo } = caller.files;
   const key = `sitemap ${inherited.key} ${scope.uri}`;
   const asker = new Sources(caller, dependencies);
   return (
     memo.recall<Sitemap>(key, asker) ??
-    memo.remember(key, asker, async (inner) => compileSitemap(await read(scope, new Sources(caller, inner)), inherited))
+    memo.remember(key, asker, async (inner) =>
+      compileSitemap(await read(scope, new Sources(caller, inner)), inherited, listener),
+    )
   );
 }
 

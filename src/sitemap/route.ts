@@ -4,6 +4,7 @@ import type { Plan, Scope, Step } from "../pipeline/plan.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
+import type { SitemapListener } from "./declarations.js";
 import { loadSitemap, stockDeclarations } from "./load.js";
 import type { LastNode, MatchNode, MountNode, PipelineNode, Sitemap, SitemapNode, StageNode } from "./model.js";
 import { resolveParameters, resolveStep, textOf } from "./resolve-step.js";
@@ -24,6 +25,7 @@ export interface Routing {
   readonly internal: boolean;
   /** What routing reads is recorded here. */
   readonly dependencies: Dependencies;
+  readonly listener: SitemapListener;
   surroundings(scope: Scope): Surroundings;
 }
 
@@ -36,9 +38,11 @@ export async function route(scope: Scope, routing: Routing): Promise<Route> {
   return new Walk(scope, await sitemapOf(scope, routing), routing, 0).route();
 }
 
-async function sitemapOf(scope: Scope, routing: Routing): Promise<Sitemap> {
-  const inherited = scope.parent ? (await sitemapOf(scope.parent, routing)).declarations : stockDeclarations();
-  return loadSitemap(scope, inherited, routing.surroundings(scope.parent ?? scope), routing.dependencies);
+export async function sitemapOf(scope: Scope, routing: Routing): Promise<Sitemap> {
+  const inherited = scope.parent
+    ? (await sitemapOf(scope.parent, routing)).declarations
+    : stockDeclarations(routing.listener);
+  return loadSitemap(scope, inherited, routing.surroundings(scope.parent ?? scope), routing);
 }
 
 class SitemapContext extends StepContext implements RouteContext {
@@ -167,7 +171,7 @@ class Walk {
     const scope = scopeOf(uri, this.#scope.prefix + prefix, this.#scope);
     let sitemap: Sitemap;
     try {
-      sitemap = await loadSitemap(scope, this.#sitemap.declarations, this.#surroundings, this.#routing.dependencies);
+      sitemap = await loadSitemap(scope, this.#sitemap.declarations, this.#surroundings, this.#routing);
     } catch (error) {
       throw ImagoError.from(error).within({ label: `map:mount src="${src}"`, location: node.location });
     }

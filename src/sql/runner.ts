@@ -1,4 +1,3 @@
-import { pathToFileURL } from "node:url";
 import { flag } from "../config/configuration.js";
 import type { DataSourceSettings } from "../config/settings.js";
 import type { Context } from "../pipeline/context.js";
@@ -131,8 +130,6 @@ export class QueryRunner {
   }
 
   #log(level: "warn" | "error", message: string): void {
-    const { uri, line, column } = this.#step.location;
-    const file = uri.replace(`${pathToFileURL(this.#context.site.root).href}/`, "");
-    this.#context.log[level](`${[file, line, column].filter(Boolean).join(":")} IMAGO_SQL ${message}`);
+    this.#context.log[level](`${describePlace(this.#step.location)} IMAGO_SQL ${message}`);
   }
 }

@@ -9,6 +9,8 @@
   <menu-item label="XSLT" href="xslt.html"/>
   <menu-item label="SQL" href="sql.html"/>
   <menu-item label="Serializers" href="serializers.html"/>
+  <menu-item label="The cache" href="cache.html"/>
+  <menu-item label="Threads and pools" href="threads.html"/>
   <menu-item label="Errors" href="errors.html"/>
   <menu-item label="The bundled site" href="bundled-site.html"/>
   <menu-item label="Architecture" href="architecture.html"/>

@@ -7,19 +7,26 @@ import type { PipelineCall, PipelineResult, Pipelines } from "../../sources/pipe
 import { SiteFiles } from "../../sources/sources.js";
 import { Snapshot } from "../../sources/stamp.js";
 import { openBudget } from "../../xml/budget.js";
+import { nameCount } from "../../xml/names.js";
 import { type PackedTree, packTree, unpackTree } from "../../xml/pack.js";
 import type { Tree } from "../../xml/tree.js";
-import type { Job, Outcome } from "../job.js";
+import type { Checkpoint, Job, Outcome } from "../job.js";
+import type { Declaration } from "../plan.js";
+import { ComponentPool, type Lease } from "../pools.js";
 import { variantOf } from "../request.js";
-import { Run, type Workshop } from "../run.js";
+import { type PooledKind, Run, type Workshop } from "../run.js";
 import type { Surroundings } from "../step-context.js";
 import type { FromThread, ThreadData, ToThread } from "./protocol.js";
 
 const UNPACKED_BYTES = 64 << 20;
+const MOST_NAMES = 500_000;
+const MOST_POOLS = 2000;
 
 /** A render thread, seen from inside. It runs one request's job, and the jobs of the pipelines that this calls. */
 export class ThreadInside implements Workshop {
   readonly component: Workshop["component"];
+  readonly sitePipes: readonly Declaration[];
+  readonly #pools = new Map<string, ComponentPool>();
   readonly #port: MessagePort;
   readonly #data: ThreadData;
   readonly #files: SiteFiles;
@@ -34,6 +41,7 @@ export class ThreadInside implements Workshop {
 
   constructor(port: MessagePort, data: ThreadData, component: Workshop["component"]) {
     this.component = component;
+    this.sitePipes = data.sitePipes;
     this.#port = port;
     this.#data = data;
     this.#files = new SiteFiles(data.settings);
@@ -49,9 +57,15 @@ export class ThreadInside implements Workshop {
   listen(): void {
     this.#port.on("message", (message: ToThread) => {
       if (message.type === "job") return void this.#run(message.id, message.job);
+      if (message.type === "prepare") return void this.#poolOf(message.kind, message.declaration);
       this.#awaited.get(message.id)?.(message.outcome);
       this.#awaited.delete(message.id);
     });
+    this.#send({ type: "ready" });
+  }
+
+  acquire(kind: PooledKind, declaration: Declaration): Promise<Lease> {
+    return this.#poolOf(kind, declaration).acquire();
   }
 
   pack(tree: Tree): PackedTree {
@@ -66,11 +80,25 @@ export class ThreadInside implements Workshop {
     return tree;
   }
 
+  #poolOf(kind: PooledKind, declaration: Declaration): ComponentPool {
+    let pool = this.#pools.get(kind + declaration.key);
+    if (!pool) {
+      // A pipeline has nothing costly to make; its pool only counts.
+      const create = () =>
+        kind === "pipe" ? undefined : this.component(kind, declaration).create?.(declaration.configuration);
+      pool = new ComponentPool(kind, declaration, create, this.#log);
+      this.#pools.set(kind + declaration.key, pool);
+      this.#send({ type: "pool", gauge: pool.gauge });
+    }
+    return pool;
+  }
+
   async #run(jobId: number, job: Job): Promise<void> {
     if (this.#jobsRunning++ === 0) openBudget(this.#data.budgetBytes);
-    const outcome = await new Run(job, this, this.#surroundingsOf(jobId, job)).outcome();
+    const report = (checkpoint: Checkpoint): void => this.#send({ type: "checkpoint", jobId, checkpoint });
+    const outcome = await new Run(job, this, this.#surroundingsOf(jobId, job), report).outcome();
     this.#jobsRunning--;
-    this.#send({ type: "done", jobId, outcome });
+    this.#send({ type: "done", jobId, outcome, worn: nameCount() > MOST_NAMES || this.#pools.size > MOST_POOLS });
   }
 
   #surroundingsOf(jobId: number, { plan, request }: Job): Surroundings {

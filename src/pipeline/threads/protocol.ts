@@ -2,10 +2,14 @@ import type { MessagePort } from "node:worker_threads";
 import type { SiteSettings } from "../../config/settings.js";
 import type { Log, LogLevel } from "../../log.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
-import type { Job, Outcome } from "../job.js";
+import type { Checkpoint, Job, Outcome } from "../job.js";
+import type { Declaration } from "../plan.js";
+import type { PoolGauge } from "../pools.js";
+import type { PooledKind } from "../run.js";
 
 export interface ThreadSetup {
   readonly settings: SiteSettings;
+  readonly sitePipes: readonly Declaration[];
   readonly logLevel: LogLevel;
   /** What one request may hold in trees and output. */
   readonly budgetBytes: number;
@@ -19,11 +23,16 @@ export interface ThreadData extends ThreadSetup {
 }
 
 export type ToThread =
+  | { readonly type: "prepare"; readonly kind: PooledKind; readonly declaration: Declaration }
   | { readonly type: "job"; readonly id: number; readonly job: Job }
   | { readonly type: "answer"; readonly id: number; readonly outcome: Outcome };
 
 export type FromThread =
-  | { readonly type: "done"; readonly jobId: number; readonly outcome: Outcome }
+  | { readonly type: "ready" }
+  | { readonly type: "pool"; readonly gauge: PoolGauge }
+  | { readonly type: "checkpoint"; readonly jobId: number; readonly checkpoint: Checkpoint }
+  /** A worn thread holds so much that is never freed that it should be replaced. */
+  | { readonly type: "done"; readonly jobId: number; readonly outcome: Outcome; readonly worn: boolean }
   /** A call without an id blocks the thread. */
   | { readonly type: "call"; readonly jobId: number; readonly id?: number; readonly call: PipelineCall }
   | { readonly type: "log"; readonly level: keyof Log; readonly message: string }

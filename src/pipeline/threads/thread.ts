@@ -1,16 +1,21 @@
+import type { EventLoopUtilization } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
-import type { Job, Outcome } from "../job.js";
+import type { Checkpoint, Job, Outcome } from "../job.js";
+import type { Declaration } from "../plan.js";
+import type { PoolGauge } from "../pools.js";
+import type { PooledKind } from "../run.js";
 import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.js";
 
 /** Enough for templates to recurse tens of thousands deep. */
 const STACK_MB = 64;
 
 const REAPING_MS = 50;
+const IDLE_SHARE = 0.05;
 
 export interface ThreadOptions {
   /** The module that a thread runs. */
@@ -24,6 +29,7 @@ export interface ThreadOptions {
 export interface JobOwner {
   /** Serves a `cocoon:` source of the job. `thread` is the job's own, unless that is blocked. Never rejects. */
   call(call: PipelineCall, thread: RenderThread | undefined): Promise<Outcome>;
+  onCheckpoint(checkpoint: Checkpoint): void;
 }
 
 interface RunningJob {
@@ -37,6 +43,9 @@ export function failed(error: ImagoError): Outcome {
 
 /** A render thread, seen from the main thread. */
 export class RenderThread {
+  readonly pools: PoolGauge[] = [];
+  lastUsed = Date.now();
+  isWorn = false;
   readonly #worker: Worker;
   readonly #log: Log;
   readonly #answers: MessagePort;
@@ -45,6 +54,9 @@ export class RenderThread {
   readonly #processes = new Set<number>();
   readonly #onStop: () => void;
   #lastJobId = 0;
+  #blocked = false;
+  /** Undefined until the thread has loaded its code. */
+  #activity: EventLoopUtilization | undefined;
   #stopped: ImagoError | undefined;
 
   constructor({ entry, setup, heapMb, log }: ThreadOptions, onStop: () => void) {
@@ -67,6 +79,19 @@ export class RenderThread {
 
   get isStopped(): boolean {
     return this.#stopped !== undefined;
+  }
+
+  /** Whether the thread has computed next to nothing since this was last asked. */
+  hasOnlyWaited(): boolean {
+    const before = this.#activity;
+    if (!before) return false;
+    const { eventLoopUtilization } = this.#worker.performance;
+    this.#activity = eventLoopUtilization();
+    return this.#blocked || eventLoopUtilization(this.#activity, before).utilization < IDLE_SHARE;
+  }
+
+  prepare(kind: PooledKind, declaration: Declaration): void {
+    this.#send({ type: "prepare", kind, declaration });
   }
 
   run(job: Job, owner: JobOwner): Promise<Outcome> {
@@ -92,7 +117,18 @@ export class RenderThread {
 
   #receive(message: FromThread): void {
     switch (message.type) {
+      case "ready":
+        this.#activity = this.#worker.performance.eventLoopUtilization();
+        break;
+      case "pool":
+        this.pools.push(message.gauge);
+        break;
+      case "checkpoint":
+        this.#jobs.get(message.jobId)?.owner.onCheckpoint(message.checkpoint);
+        break;
       case "done":
+        this.lastUsed = Date.now();
+        this.isWorn = message.worn;
         this.#jobs.get(message.jobId)?.finish(message.outcome);
         this.#jobs.delete(message.jobId);
         break;
@@ -112,10 +148,12 @@ export class RenderThread {
 
   async #answer(jobId: number, id: number | undefined, call: PipelineCall): Promise<void> {
     const owner = this.#jobs.get(jobId)?.owner;
+    if (id === undefined) this.#blocked = true;
     const outcome = owner
       ? await owner.call(call, id === undefined ? undefined : this)
       : failed(new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} was opened after its request had ended.`));
     if (id !== undefined) return this.#send({ type: "answer", id, outcome });
+    this.#blocked = false;
     this.#answers.postMessage(outcome);
     Atomics.store(this.#answered, 0, 1);
     Atomics.notify(this.#answered, 0);

@@ -1,38 +1,196 @@
 import { ImagoError } from "../../errors.js";
 import type { Job, Outcome } from "../job.js";
-import { type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
+import type { Declaration } from "../plan.js";
+import type { PoolGauge } from "../pools.js";
+import type { PooledKind } from "../run.js";
+import { failed, type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
 
-/** Gives each job a render thread of its own. */
+/** How often the jobs are looked at, for their deadlines and for whether their threads are only waiting. */
+const TICK_MS = 25;
+/** A job that has run for this long no longer holds up other pipelines. */
+const SLOW_MS = 1000;
+/** Threads beyond `workers`, for those that wait or are slow. */
+const SPARE_THREADS = 24;
+/** Of those, how many are kept for pipelines that have no job running, and for blocking calls. */
+const RESERVED_THREADS = 8;
+const IDLE_MS = 60_000;
+
+export interface ThreadsOptions extends ThreadOptions {
+  /** How many threads compute at once. */
+  readonly workers: number;
+  readonly timeoutMs: number;
+  /** How many jobs may wait for a thread. */
+  readonly queueLength: number;
+}
+
+interface Task {
+  readonly job: Job;
+  readonly owner: JobOwner;
+  /** Names the pipeline in the sitemap, whatever its variables hold. */
+  readonly pipeline: string;
+  readonly finish: (outcome: Outcome) => void;
+  /** When it joined the line, and then when it started. */
+  since: number;
+  /** Whether its thread spent the last tick waiting for a database, a URL or another thread. */
+  waiting: boolean;
+}
+
+/** Gives each job a render thread of its own, and a deadline. */
 export class Threads {
-  readonly #options: ThreadOptions;
+  readonly #options: ThreadsOptions;
   readonly #all = new Set<RenderThread>();
+  /** The most recently used last, so that few threads stay hot and the others can go. */
   readonly #idle: RenderThread[] = [];
+  readonly #running = new Map<RenderThread, Task>();
+  readonly #line: Task[] = [];
+  readonly #prepared = new Map<string, [PooledKind, Declaration]>();
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+  #closed = false;
 
-  constructor(options: ThreadOptions) {
+  constructor(options: ThreadsOptions) {
     this.#options = options;
   }
 
-  async run(job: Job, owner: JobOwner): Promise<Outcome> {
-    const thread = this.#idle.pop() ?? this.#start();
-    // Idle threads do not keep the process alive; a job must.
-    const keepAlive = setInterval(() => {}, 1000);
-    const outcome = await thread.run(job, owner);
-    clearInterval(keepAlive);
-    if (!thread.isStopped) this.#idle.push(thread);
-    return outcome;
+  get counts(): { started: number; running: number; waiting: number } {
+    return { started: this.#all.size, running: this.#running.size, waiting: this.#line.length };
+  }
+
+  get pools(): PoolGauge[] {
+    return [...this.#all].flatMap((thread) => thread.pools);
+  }
+
+  /** Starts a thread before any job needs it. */
+  warm(): void {
+    if (this.#all.size === 0) this.#idle.push(this.#startThread());
+  }
+
+  /** Has every thread, now and later, make a declaration's pool-min instances. */
+  prepare(kind: PooledKind, declaration: Declaration): void {
+    this.#prepared.set(`${kind} ${declaration.location.uri} ${declaration.name}`, [kind, declaration]);
+    for (const thread of this.#all) thread.prepare(kind, declaration);
+  }
+
+  /** `urgent` is for a job that a blocked thread waits for: it must not stand in line behind that thread. */
+  run(job: Job, owner: JobOwner, urgent: boolean): Promise<Outcome> {
+    const { uri, line, column } = job.plan.last.location;
+    return new Promise((finish) => {
+      const task: Task = {
+        job,
+        owner,
+        finish,
+        pipeline: `${uri}:${line}:${column}`,
+        since: Date.now(),
+        waiting: false,
+      };
+      // The ticker is what keeps the process alive while there is work.
+      this.#ticker.ref();
+      if (this.#closed) finish(failed(closing()));
+      else if (urgent && this.#hasRoom(0)) void this.#start(task);
+      else if (urgent) finish(busy("every thread is blocked on a cocoon: source"));
+      else this.#enqueue(task);
+    });
   }
 
   async close(): Promise<void> {
-    const reason = new ImagoError("IMAGO_THREAD_LOST", "the site was closed.");
-    await Promise.all([...this.#all].map((thread) => thread.stop(reason)));
+    this.#closed = true;
+    clearInterval(this.#ticker);
+    for (const task of this.#line.splice(0)) task.finish(failed(closing()));
+    await Promise.all([...this.#all].map((thread) => thread.stop(closing())));
   }
 
-  #start(): RenderThread {
+  #enqueue(task: Task): void {
+    this.#line.push(task);
+    this.#dispatch();
+    if (this.#line.length <= this.#options.queueLength) return;
+    // The pipeline with the most requests in line gives way, so that it cannot shut the others out.
+    const counts = new Map<string, number>();
+    for (const { pipeline } of this.#line) counts.set(pipeline, (counts.get(pipeline) ?? 0) + 1);
+    const most = Math.max(...counts.values());
+    const [refused] = this.#line.splice(
+      this.#line.findLastIndex(({ pipeline }) => counts.get(pipeline) === most),
+      1,
+    );
+    refused.finish(busy(`${this.#options.queueLength} requests are waiting for a thread (--queue)`));
+  }
+
+  #dispatch(): void {
+    while (this.#line.length > 0) {
+      const next = this.#next();
+      if (next < 0) return;
+      void this.#start(this.#line.splice(next, 1)[0]);
+    }
+  }
+
+  /** The place in line of the job that may start now. A pipeline that is slow yields to those with nothing running. */
+  #next(): number {
+    const slowBefore = Date.now() - SLOW_MS;
+    const held = new Set<string>();
+    let computing = 0;
+    let brisk = 0;
+    for (const { pipeline, waiting, since } of this.#running.values()) {
+      if (waiting || since < slowBefore) held.add(pipeline);
+      if (!waiting) computing++;
+      if (!waiting && since >= slowBefore) brisk++;
+    }
+    if (brisk >= this.#options.workers || !this.#hasRoom(0)) return -1;
+    const other = this.#line.findIndex(({ pipeline }) => !held.has(pipeline));
+    if (other >= 0) return other;
+    return computing < this.#options.workers && this.#hasRoom(RESERVED_THREADS) ? 0 : -1;
+  }
+
+  #hasRoom(reserve: number): boolean {
+    return this.#running.size < this.#options.workers + SPARE_THREADS - reserve;
+  }
+
+  async #start(task: Task): Promise<void> {
+    const thread = this.#idle.pop() ?? this.#startThread();
+    task.since = Date.now();
+    this.#running.set(thread, task);
+    const outcome = await thread.run(task.job, task.owner);
+    this.#running.delete(thread);
+    if (thread.isWorn) void thread.stop(closing());
+    if (!thread.isStopped) this.#idle.push(thread);
+    // First, so that the thread works while the response is written.
+    this.#dispatch();
+    task.finish(outcome);
+  }
+
+  #startThread(): RenderThread {
     const thread = new RenderThread(this.#options, () => {
       this.#all.delete(thread);
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
     });
     this.#all.add(thread);
+    for (const [kind, declaration] of this.#prepared.values()) thread.prepare(kind, declaration);
     return thread;
   }
+
+  #tick(): void {
+    const now = Date.now();
+    const { timeoutMs } = this.#options;
+    for (const [thread, task] of this.#running) {
+      task.waiting = thread.hasOnlyWaited() && now - task.since > TICK_MS;
+      if (now - task.since > timeoutMs) void thread.stop(timedOut(task.job, timeoutMs));
+    }
+    while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
+      this.#line.shift()?.finish(busy("no thread came free before the deadline"));
+    }
+    this.#dispatch();
+    if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop(closing());
+    if (this.#running.size === 0) this.#ticker.unref();
+  }
+}
+
+function closing(): ImagoError {
+  return new ImagoError("IMAGO_THREAD_LOST", "the render thread was closed.");
+}
+
+function busy(cause: string): Outcome {
+  return failed(new ImagoError("IMAGO_BUSY", `${cause}.`));
+}
+
+function timedOut({ plan }: Job, timeoutMs: number): ImagoError {
+  const steps = [...plan.stages, plan.last].map(({ declaration, src }) => `${declaration.name} ${src}`.trim());
+  const message = `the pipeline (${steps.join(" → ")}) was stopped after ${timeoutMs / 1000} s. Look for an endless template or query, or raise --timeout.`;
+  return new ImagoError("IMAGO_TIMEOUT", message, (plan.stages[0] ?? plan.last).location);
 }

@@ -1,7 +1,6 @@
 // The process in which one render thread's SQLite queries run, because only a process can be stopped in mid-query.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { statSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
@@ -30,7 +29,7 @@ function open({ connection, file }: ExecuteMessage): OpenDatabase {
   // A database that was replaced by another file would go on showing its old rows.
   if (kept && (kept.database.inTransaction || kept.inode === inodeOf(file))) return kept;
   close(connection);
-  if (file) mkdirSync(dirname(file), { recursive: true });
+  mkdirSync(dirname(file), { recursive: true });
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS }).defaultSafeIntegers();
   const opened: OpenDatabase = { database, statements: new LRUCache({ max: KEPT_STATEMENTS }), inode: inodeOf(file) };
   connections.set(connection, opened);

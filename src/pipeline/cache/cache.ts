@@ -1,0 +1,162 @@
+import { Snapshot } from "../../sources/stamp.js";
+import type { Checkpoint, Job, Outcome } from "../job.js";
+import type { Plan } from "../plan.js";
+import { type Builder, Builds } from "./builds.js";
+import { keysOf } from "./keys.js";
+import { type CachePolicy, pipelinePolicy } from "./policy.js";
+import { type Entry, Store } from "./store.js";
+
+/** First for the request that finds out which values matter, then for one of its own variant. */
+const MOST_WAITS = 2;
+
+/** A plan whose result is wanted. */
+export interface Demand extends Builder {
+  readonly plan: Plan;
+  readonly wants: Job["wants"];
+  readonly snapshot: Snapshot;
+  run(job: Job, onCheckpoint: (checkpoint: Checkpoint) => void): Promise<Outcome>;
+}
+
+export interface Supply {
+  readonly outcome: Outcome;
+  readonly cache: "hit" | "miss" | "stale" | "bypass";
+  /** Whether leading stages were reused. */
+  readonly prefix: boolean;
+}
+
+export interface CacheCounts {
+  hits: number;
+  misses: number;
+  stale: number;
+  bypassed: number;
+  prefixes: number;
+}
+
+const COUNTED_AS = { hit: "hits", miss: "misses", stale: "stale", bypass: "bypassed" } as const;
+
+/** Gives a plan's result, and runs only what is not cached and valid. */
+export class Cache {
+  readonly store: Store;
+  readonly counts: CacheCounts = { hits: 0, misses: 0, stale: 0, bypassed: 0, prefixes: 0 };
+  readonly #builds = new Builds();
+  readonly #sitePolicy: CachePolicy;
+
+  constructor(capacity: number, sitePolicy: CachePolicy) {
+    this.store = new Store(capacity);
+    this.#sitePolicy = sitePolicy;
+  }
+
+  async supply(demand: Demand): Promise<Supply> {
+    const policy = pipelinePolicy(demand.plan.pipeline, this.#sitePolicy);
+    const supply =
+      policy.stages || policy.responses
+        ? await new Lookup(demand, policy, this.store, this.#builds).supply()
+        : await bypass(demand);
+    this.counts[COUNTED_AS[supply.cache]]++;
+    if (supply.prefix) this.counts.prefixes++;
+    return supply;
+  }
+}
+
+async function bypass({ plan, request, wants, run }: Demand): Promise<Supply> {
+  const outcome = await run({ plan, request, wants, checkpoint: "never" }, () => {});
+  outcome.dependencies.uncacheable ??= "the pipeline does not cache";
+  return { outcome, cache: "bypass", prefix: false };
+}
+
+/** One demand's way through the cache. */
+class Lookup {
+  readonly #demand: Demand;
+  readonly #policy: CachePolicy;
+  readonly #store: Store;
+  readonly #builds: Builds;
+  readonly #keys: readonly string[];
+  /** The key of the whole result, unless the policy keeps that out of the cache. */
+  readonly #key: string | undefined;
+  #stale = false;
+
+  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds) {
+    const { plan, wants, request } = demand;
+    // A posted request is meant to have its effects.
+    this.#policy = request.method === "GET" ? policy : { ...policy, lifetime: undefined };
+    this.#demand = demand;
+    this.#store = store;
+    this.#builds = builds;
+    this.#keys = keysOf(plan, this.#policy.lifetime);
+    if (wants === "tree" && plan.stages.length > 0) this.#key = policy.stages ? this.#keys.at(-2) : undefined;
+    else this.#key = policy.responses ? this.#keys.at(-1) : undefined;
+  }
+
+  async supply(): Promise<Supply> {
+    let { snapshot } = this.#demand;
+    for (let waits = 0; ; waits++) {
+      const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot);
+      if (entry) return { outcome: entry, cache: "hit", prefix: false };
+      const resume = this.#longestPrefix(snapshot);
+      const shared = this.#sharedKey(resume);
+      if (shared === undefined) return this.#build(resume, () => {});
+      const variant = this.#store.likelyKey(shared, this.#demand.request);
+      const buildKey = variant ?? shared;
+      const waiting = waits < MOST_WAITS && this.#builds.join(buildKey, this.#demand, variant !== undefined);
+      if (!waiting) return this.#build(resume, this.#builds.begin(buildKey, this.#demand));
+      const failure = await waiting;
+      if (failure) return { outcome: failure, cache: "miss", prefix: false };
+      // What was built meanwhile may rest on files that are newer than this request's snapshot, or older.
+      snapshot = new Snapshot();
+    }
+  }
+
+  #find(key: string, snapshot: Snapshot): Entry | undefined {
+    const found = this.#store.find(key, this.#demand.request, snapshot);
+    if (found === "stale") this.#stale = true;
+    return typeof found === "object" ? found : undefined;
+  }
+
+  #longestPrefix(snapshot: Snapshot): Checkpoint | undefined {
+    for (let stages = this.#policy.stages ? this.#keys.length - 1 : 0; stages > 0; stages--) {
+      const entry = this.#find(this.#keys[stages - 1], snapshot);
+      if (entry && "tree" in entry) return { ...entry, stages };
+    }
+    return undefined;
+  }
+
+  /** The key of what this build is expected to add to the cache, and so is worth waiting for. */
+  #sharedKey(resume: Checkpoint | undefined): string | undefined {
+    const cut = this.#store.cutAt(this.#key ?? this.#responseKey);
+    if (cut === undefined && this.#key !== undefined) return this.#key;
+    const stages = this.#policy.stages ? (cut ?? this.#keys.length - 1) : 0;
+    return stages > (resume?.stages ?? 0) ? this.#keys[stages - 1] : undefined;
+  }
+
+  get #responseKey(): string {
+    return this.#keys[this.#keys.length - 1];
+  }
+
+  async #build(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void): Promise<Supply> {
+    const { plan, request, wants } = this.#demand;
+    const { stages, lifetime } = this.#policy;
+    const key = this.#key;
+    let cacheableStages = resume?.stages ?? 0;
+    const markCut = (): void => this.#store.markCut(key ?? this.#responseKey, cacheableStages);
+    const checkpoint = !stages ? "never" : key === undefined ? "always" : "if-cut";
+    const outcome = await this.#demand.run({ plan, request, wants, resume, checkpoint }, (reached) => {
+      if (this.#store.put(this.#keys[reached.stages - 1], request, reached)) cacheableStages = reached.stages;
+      if (lifetime !== undefined) return;
+      markCut();
+      done();
+    });
+    if (!("error" in outcome)) {
+      if (lifetime !== undefined) lapseAfter(outcome, lifetime);
+      const kept = key !== undefined && outcome.dependencies.uncacheable === undefined;
+      if (!(kept && this.#store.put(key, request, outcome))) markCut();
+    }
+    done(outcome);
+    const cache = key === undefined ? "bypass" : this.#stale ? "stale" : "miss";
+    return { outcome, cache, prefix: resume !== undefined };
+  }
+}
+
+function lapseAfter({ dependencies }: Entry, seconds: number): void {
+  dependencies.uncacheable = undefined;
+  dependencies.expires = Math.min(dependencies.expires, Date.now() + 1000 * seconds);
+}

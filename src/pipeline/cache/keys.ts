@@ -1,0 +1,21 @@
+import type { Plan, Step } from "../plan.js";
+
+/** All of a step that bears on its result. Each piece states its length or is quoted, so no two steps run together. */
+function keyOf({ declaration, src, parameters, untrusted, mimeType, parts }: Step): string {
+  let key = `|${declaration.key} ${src.length} ${src} ${mimeType?.length} ${mimeType}`;
+  for (const name in parameters) key += JSON.stringify([name, parameters[name], untrusted.includes(name)]);
+  return parts ? key + JSON.stringify(parts) : key;
+}
+
+/** The chained keys of a plan: at n - 1 that of the tree after n stages, and last that of the response. */
+export function keysOf({ scope, stages, last }: Plan, lifetime: number | undefined): string[] {
+  // What one pipeline keeps although it is not cacheable must not be found by another.
+  let key = lifetime === undefined ? scope.key : `${lifetime} ${scope.key}`;
+  const keys: string[] = [];
+  for (const step of stages) {
+    key += keyOf(step);
+    keys.push(key);
+  }
+  keys.push(`${key}|${keyOf(last)}`);
+  return keys;
+}

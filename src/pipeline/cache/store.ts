@@ -1,0 +1,105 @@
+import { LRUCache } from "lru-cache";
+import { isValid } from "../../sources/dependencies.js";
+import type { Snapshot } from "../../sources/stamp.js";
+import type { Product, Trace } from "../job.js";
+import { type RequestData, variantOf } from "../request.js";
+
+export type Entry = Product & Trace;
+
+/** Stands under a key whose results depend on the request: the sets of request keys that they have read. */
+interface Variants {
+  readonly selectors: readonly (readonly string[])[];
+}
+
+/** Stands under the key of a result that was not cacheable: how many of its stages were. */
+interface Cut {
+  readonly cacheableStages: number;
+}
+
+type Slot = Entry | Variants | Cut | Uint8Array;
+
+const MOST_SELECTORS = 8;
+const BYTES_PER_SLOT = 400;
+const BYTES_PER_FILE = 300;
+
+function sizeOf(slot: Slot, key: string): number {
+  const overhead = BYTES_PER_SLOT + 2 * key.length;
+  if (slot instanceof Uint8Array) return overhead + slot.buffer.byteLength;
+  if (!("dependencies" in slot)) return overhead;
+  const content = "tree" in slot ? slot.tree.buffer : slot.output.body;
+  return overhead + slot.dependencies.files.size * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
+}
+
+/** The one LRU of responses, stage trees and compressed bodies, bounded in bytes. */
+export class Store {
+  readonly capacity: number;
+  readonly #slots: LRUCache<string, Slot>;
+
+  constructor(capacity: number) {
+    this.capacity = capacity;
+    this.#slots = new LRUCache({ maxSize: Math.max(capacity, 1), sizeCalculation: sizeOf });
+  }
+
+  get bytes(): number {
+    return this.#slots.calculatedSize;
+  }
+
+  get entries(): number {
+    return [...this.#slots.values()].filter((slot) => "dependencies" in slot).length;
+  }
+
+  /** The valid entry for this request, if there is one. */
+  find(key: string, request: RequestData, snapshot: Snapshot): Entry | "stale" | "miss" {
+    const slot = this.#slots.get(key);
+    if (slot && "dependencies" in slot) return isValid(slot.dependencies, snapshot) ? slot : "stale";
+    let result: "stale" | "miss" = "miss";
+    for (const selector of slot && "selectors" in slot ? slot.selectors : []) {
+      const found = this.find(variantKey(key, request, selector), request, snapshot);
+      if (typeof found === "object") return found;
+      if (found === "stale") result = found;
+    }
+    return result;
+  }
+
+  /** The key under which this request's result is likely to be stored. Undefined until a first result tells. */
+  likelyKey(key: string, request: RequestData): string | undefined {
+    const slot = this.#slots.peek(key);
+    return slot && "selectors" in slot ? variantKey(key, request, slot.selectors[0]) : slot && key;
+  }
+
+  /** False if the entry is larger than the cache. */
+  put(key: string, request: RequestData, entry: Entry): boolean {
+    const selector = [...entry.dependencies.requestKeys].sort();
+    if (selector.length === 0) return this.#slots.set(key, entry).has(key);
+    const slot = this.#slots.peek(key);
+    const others = slot && "selectors" in slot ? slot.selectors.filter((each) => `${each}` !== `${selector}`) : [];
+    const own = variantKey(key, request, selector);
+    this.#slots.set(own, entry).set(key, { selectors: [selector, ...others].slice(0, MOST_SELECTORS) });
+    return this.#slots.has(own);
+  }
+
+  /** How many stages were cacheable, if the last result for this key was not. */
+  cutAt(key: string): number | undefined {
+    const slot = this.#slots.peek(key);
+    return slot && "cacheableStages" in slot ? slot.cacheableStages : undefined;
+  }
+
+  markCut(key: string, cacheableStages: number): void {
+    const slot = this.#slots.peek(key);
+    // One user's uncacheable variant must not evict the others'.
+    if (!(slot && "selectors" in slot)) this.#slots.set(key, { cacheableStages });
+  }
+
+  compressed(name: string): Uint8Array | undefined {
+    const slot = this.#slots.get(`\0${name}`);
+    return slot instanceof Uint8Array ? slot : undefined;
+  }
+
+  putCompressed(name: string, bytes: Uint8Array): void {
+    this.#slots.set(`\0${name}`, bytes);
+  }
+}
+
+function variantKey(key: string, request: RequestData, selector: readonly string[]): string {
+  return `${key}?${variantOf(request, selector)}`;
+}

@@ -1,0 +1,68 @@
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { childrenNamed } from "../config/configuration.js";
+import { readXconf } from "../config/xconf.js";
+import { describePlace, type Location } from "../errors.js";
+import type { Log } from "../log.js";
+import { Cache } from "../pipeline/cache/cache.js";
+import { sitePolicy } from "../pipeline/cache/policy.js";
+import { declare } from "../pipeline/declaration.js";
+import type { Scope } from "../pipeline/plan.js";
+import { Threads } from "../pipeline/threads/threads.js";
+import type { SitemapListener } from "../sitemap/declarations.js";
+import { scopeOf } from "../sitemap/route.js";
+import { realPathOf } from "../sources/guard.js";
+import { SiteFiles } from "../sources/sources.js";
+import { createLogger } from "./logger.js";
+import { rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
+
+const DEFAULTS = {
+  cacheSize: 128 << 20,
+  // Two at least, so that one long page leaves room for others.
+  workers: Math.min(Math.max(availableParallelism(), 2), 16),
+  timeout: 30,
+  memory: 1024,
+  queue: 512,
+};
+
+/** What all the requests of a site share. */
+export interface Services {
+  readonly files: SiteFiles;
+  readonly rootScope: Scope;
+  readonly cache: Cache;
+  readonly threads: Threads;
+  readonly listener: SitemapListener;
+  readonly log: Log;
+}
+
+export function startServices(options: SiteOptions): Services {
+  const root = realPathOf(resolve(options.folder ?? "."));
+  const rootScope = scopeOf(pathToFileURL(rootSitemapOf(root)).href, "");
+  const xconf = readXconf(root);
+  const settings = settingsOf(root, options, xconf);
+  const log = createLogger(options, root);
+  const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
+  const sitePipes = ["event-pipeline", "stream-pipeline"]
+    .flatMap((name) => childrenNamed(xconf, name))
+    .map((each) => declare(each.name, each.attributes.class ?? "Caching", each, { uri: "cocoon.xconf" }, warn));
+  const memory = options.memory ?? DEFAULTS.memory;
+  const threads = new Threads({
+    entry: new URL("./render-thread.js", import.meta.url),
+    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes: memory * 2 ** 20 },
+    heapMb: memory,
+    workers: options.workers ?? DEFAULTS.workers,
+    timeoutMs: 1000 * (options.timeout ?? DEFAULTS.timeout),
+    queueLength: options.queue ?? DEFAULTS.queue,
+    log,
+  });
+  for (const pipe of sitePipes) threads.prepare("pipe", pipe);
+  return {
+    files: new SiteFiles(settings),
+    rootScope,
+    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes)),
+    threads,
+    listener: { warn, wantsInstances: (kind, declaration) => threads.prepare(kind, declaration) },
+    log,
+  };
+}

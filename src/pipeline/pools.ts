@@ -54,7 +54,7 @@ export class ComponentPool {
     counts[PEAK] = Math.max(counts[PEAK], ++counts[IN_USE]);
     return {
       instance: made.instance,
-      countUse: () => void counts[USES]++,
+      countUse: () => counts[USES]++,
       release: () => {
         counts[IN_USE]--;
         if (pooled) this.#giveBack(made);

@@ -1,5 +1,6 @@
 import { flag } from "../config/configuration.js";
 import type { DataSourceSettings } from "../config/settings.js";
+import { describePlace } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
 import type { Step } from "../pipeline/plan.js";
 import { type QName, qname } from "../xml/names.js";

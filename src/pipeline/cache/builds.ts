@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Outcome } from "../job.js";
 import type { RequestData } from "../request.js";
 
@@ -63,5 +64,5 @@ export class Builds {
 }
 
 function areAlike(one: RequestData, other: RequestData): boolean {
-  return one.headers.cookie === other.headers.cookie && `${one.parameters}` === `${other.parameters}`;
+  return one.headers.cookie === other.headers.cookie && isDeepStrictEqual(one.parameters, other.parameters);
 }

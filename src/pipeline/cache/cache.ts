@@ -14,7 +14,7 @@ export interface Demand extends Builder {
   readonly plan: Plan;
   readonly wants: Job["wants"];
   readonly snapshot: Snapshot;
-  run(job: Job, onCheckpoint: (checkpoint: Checkpoint) => void): Promise<Outcome>;
+  readonly run: (job: Job, onCheckpoint: (checkpoint: Checkpoint) => void) => Promise<Outcome>;
 }
 
 export interface Supply {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { isValid } from "../../sources/dependencies.js";
 import type { Snapshot } from "../../sources/stamp.js";
@@ -72,7 +73,8 @@ export class Store {
     const selector = [...entry.dependencies.requestKeys].sort();
     if (selector.length === 0) return this.#slots.set(key, entry).has(key);
     const slot = this.#slots.peek(key);
-    const others = slot && "selectors" in slot ? slot.selectors.filter((each) => `${each}` !== `${selector}`) : [];
+    const others =
+      slot && "selectors" in slot ? slot.selectors.filter((each) => !isDeepStrictEqual(each, selector)) : [];
     const own = variantKey(key, request, selector);
     this.#slots.set(own, entry).set(key, { selectors: [selector, ...others].slice(0, MOST_SELECTORS) });
     return this.#slots.has(own);

@@ -29,7 +29,7 @@ function open({ connection, file }: ExecuteMessage): OpenDatabase {
   // A database that was replaced by another file would go on showing its old rows.
   if (kept && (kept.database.inTransaction || kept.inode === inodeOf(file))) return kept;
   close(connection);
-  mkdirSync(dirname(file), { recursive: true });
+  if (file) mkdirSync(dirname(file), { recursive: true });
   const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS }).defaultSafeIntegers();
   const opened: OpenDatabase = { database, statements: new LRUCache({ max: KEPT_STATEMENTS }), inode: inodeOf(file) };
   connections.set(connection, opened);

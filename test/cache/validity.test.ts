@@ -1,6 +1,6 @@
 import { renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { sitemap, stylesheet } from "../support/site.js";
 import {
   AS_TEXT,
@@ -180,17 +180,16 @@ describe("a cached page", () => {
       "a.xml": "<p>red</p>",
       "b.xml": "<p/>",
     });
-    const push = log.push.bind(log);
-    const later = new Promise((resolve) => {
-      log.push = (line) => {
-        log.push = push;
+    const edited = new Promise((resolve) => {
+      // The log transformer runs after a.xml has been read.
+      vi.spyOn(log, "push").mockImplementationOnce(() => {
         write({ "a.xml": "<p>tan</p>" });
         resolve(get("/all"));
-        return push(line);
-      };
+        return 0;
+      });
     });
     await get("/all");
-    expect(await later).toMatchObject({ text: "tan" });
+    expect(await edited).toMatchObject({ text: "tan" });
   });
 });
 

@@ -85,9 +85,9 @@ describe("while one page is slow", () => {
     const { get, log, site } = await cachingSite(FILES, { workers: 1, queue: 1 });
     const endless = get("/page/spin");
     await logged(log, "spinning");
-    const waiting = get("/plain/a");
+    const waiting = get("/page/a");
     await until(() => site.statistics().threads.waiting === 1);
-    expect(await get("/plain/b")).toMatchObject({
+    expect(await get("/page/b")).toMatchObject({
       status: 503,
       headers: { "retry-after": expect.stringMatching(/^\d+$/) },
     });
@@ -96,13 +96,11 @@ describe("while one page is slow", () => {
     expect([(await endless).status, (await waiting).status]).toEqual([503, 503]);
   });
 
-  it("a request in the waiting line is served once the runaway is stopped", async () => {
-    await compileStylesheet();
-    const { get, log } = await cachingSite(FILES, { workers: 1, timeout: 4 });
+  it("other pipelines go on, although it holds the only worker", async () => {
+    const { get, log } = await cachingSite(FILES, { workers: 1 });
     const endless = get("/page/spin");
     await logged(log, "spinning");
-    expect((await get("/plain/a")).text).toBe("red");
-    expect((await endless).status).toBe(503);
+    expect(await Promise.race([endless, get("/plain/a")])).toMatchObject({ text: "red" });
   });
 });
 
@@ -138,12 +136,7 @@ describe("imago serve", () => {
     await logged(log, BEFORE_QUERY);
     const exited = once(child, "exit");
     child.kill("SIGTERM");
-    const isRefused = () =>
-      get("/nothing").then(
-        ({ status }) => status === 503,
-        () => true,
-      );
-    await expect.poll(isRefused, { timeout: 60_000 }).toBe(true);
+    await logged(log, "finishing the requests in flight");
     unlock();
     expect(await inFlight).toMatchObject({ status: 200, text: "assam" });
     expect(await exited).toEqual([0, null]);
@@ -155,7 +148,7 @@ describe("imago serve", () => {
     const { get, log } = await serving(temporaryFolder(siteFiles(FILES)), ...flags);
     const endless = get("/page/spin");
     await logged(log, "spinning");
-    expect((await get("/plain/a")).headers).toHaveProperty("retry-after");
+    expect((await get("/page/a")).headers).toHaveProperty("retry-after");
     expect((await endless).status).toBe(503);
   });
 

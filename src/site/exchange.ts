@@ -114,7 +114,7 @@ export class Exchange implements Routing {
       outcome: supply.outcome,
       cache: supply.cache,
       prefix: supply.prefix,
-      maxAge: maxAgeOf(plan.pipeline),
+      maxAge: maxAgeOf(plan.pipeline, this.#services.log),
     };
   }
 

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Outcome } from "../job.js";
 import type { RequestData } from "../request.js";
 
@@ -49,7 +48,7 @@ export class Builds {
     for (let each: Party | undefined = build.party; each; each = each.waitingFor) {
       if (each === party) return undefined;
     }
-    const alike = sameVariant || areAlike(request, build.request);
+    const alike = sameVariant || likenessOf(request) === likenessOf(build.request);
     party.waitingFor = build.party;
     let timer: NodeJS.Timeout | undefined;
     return new Promise<Outcome | undefined>((wake) => {
@@ -63,6 +62,7 @@ export class Builds {
   }
 }
 
-function areAlike(one: RequestData, other: RequestData): boolean {
-  return one.headers.cookie === other.headers.cookie && isDeepStrictEqual(one.parameters, other.parameters);
+/** Requests that agree in this are likely to want the same variant. */
+export function likenessOf({ headers, parameters }: RequestData): string {
+  return JSON.stringify([headers.cookie, parameters]);
 }

@@ -1,7 +1,7 @@
 import { Snapshot } from "../../sources/stamp.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Plan } from "../plan.js";
-import { type Builder, Builds } from "./builds.js";
+import { type Builder, Builds, likenessOf } from "./builds.js";
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Entry, Store } from "./store.js";
@@ -96,7 +96,8 @@ class Lookup {
       const shared = this.#sharedKey(resume);
       if (shared === undefined) return this.#build(resume, () => {});
       const variant = this.#store.likelyKey(shared, this.#demand.request);
-      const buildKey = variant ?? shared;
+      // If the first build is too slow to tell which values matter, requests that are alike still build together.
+      const buildKey = variant ?? (waits === 0 ? shared : shared + likenessOf(this.#demand.request));
       const waiting = waits < MOST_WAITS && this.#builds.join(buildKey, this.#demand, variant !== undefined);
       if (!waiting) return this.#build(resume, this.#builds.begin(buildKey, this.#demand));
       const failure = await waiting;

@@ -1,4 +1,6 @@
 import { setting } from "../../config/configuration.js";
+import { describePlace } from "../../errors.js";
+import type { Log } from "../../log.js";
 import type { Declaration, Step } from "../plan.js";
 
 export interface CachePolicy {
@@ -44,7 +46,7 @@ export function pipelinePolicy(pipeline: Step, site: CachePolicy): CachePolicy {
 }
 
 /** For how many seconds clients may keep a response: the `expires` parameter, such as "access plus 2 hours". */
-export function maxAgeOf(pipeline: Step): number | undefined {
+export function maxAgeOf(pipeline: Step, log?: Log): number | undefined {
   const text = parameterOf(pipeline, "expires")?.trim();
   if (!text) return undefined;
   const amounts = /^(?:now|access|modification)((?:\s+(?:plus\s+)?\d+\s+[a-z]+)*)$/.exec(text)?.[1];
@@ -52,7 +54,9 @@ export function maxAgeOf(pipeline: Step): number | undefined {
   for (const [, count, unit] of amounts?.matchAll(/(\d+)\s+([a-z]+?)s?\b/g) ?? []) {
     seconds += Number(count) * (UNIT_SECONDS.get(unit) ?? Number.NaN);
   }
-  return Number.isNaN(seconds) ? undefined : seconds;
+  if (!Number.isNaN(seconds)) return seconds;
+  log?.warn(`${describePlace(pipeline.location)} expires="${text}" is ignored. Write it like "access plus 2 hours".`);
+  return undefined;
 }
 
 function parameterOf({ parameters, declaration }: Step, name: string): string | undefined {

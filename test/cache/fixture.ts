@@ -103,7 +103,7 @@ export async function cachingSite(files: Files, options = {}) {
     /** How often the component that is declared under `name` has run. */
     runs: (name: string) => pool(name)?.uses ?? 0,
     /** The text of a response, and its Cache-Status. */
-    async visit(url: string, headers = {}) {
+    visit: async (url: string, headers = {}) => {
       const response = await opened.get(url, { headers });
       return [response.text, response.headers["cache-status"]];
     },

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { Threads } from "../../dist/pipeline/threads/threads.js";
 import { cachingSite, HIT, queryPage, STATE, siteFiles } from "../cache/fixture.js";
 import { imago, serving } from "../support/cli.js";
 import { temporaryFolder } from "../support/site.js";
@@ -52,6 +54,14 @@ describe("the deadline", () => {
     expect((await get("/plain/a")).text).toBe("red");
     await until(() => site.statistics().threads.running === 0);
     expect(site.statistics().pools.filter(({ inUse }) => inUse > 0)).toEqual([]);
+  });
+
+  it("ends the requests that wait for a runaway's page along with it", async () => {
+    await compileStylesheet();
+    const { get, log } = await cachingSite(FILES, { timeout: 4 });
+    const responses = await Promise.all(Array.from({ length: 10 }, () => get("/page/spin")));
+    expect(responses.map(({ status }) => status)).toEqual(responses.map(() => 503));
+    expect(log.filter((line) => line.includes("spinning"))).toHaveLength(1);
   });
 });
 
@@ -108,6 +118,25 @@ describe("a render thread", () => {
   it("has a stack for deep recursion", async () => {
     const { get } = await cachingSite(FILES);
     expect((await get("/page/deep")).text).toBe(".".repeat(5000));
+  });
+
+  it.each([
+    ["throws", 'throw new Error("lost")'],
+    ["exits", "process.exit(1)"],
+  ])("that %s fails only its own job, and is replaced", async (_how, crash) => {
+    const folder = temporaryFolder({
+      "thread.mjs": `import { parentPort } from "node:worker_threads";
+        parentPort.on("message", ({ id, job }) => {
+          if (job.crashes) ${crash};
+          parentPort.postMessage({ type: "done", jobId: id, outcome: "made" });
+        });`,
+    });
+    const entry = pathToFileURL(join(folder, "thread.mjs"));
+    const threads = new Threads({ entry, heapMb: 64, workers: 1, timeoutMs: 60_000, queueLength: 1 });
+    onTestFinished(() => threads.close());
+    const plan = { last: { location: {} } };
+    const outcomes = await Promise.all([threads.run({ plan, crashes: true }), threads.run({ plan })]);
+    expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, "made"]);
   });
 
   it("is replaced when a page exhausts its memory", async () => {

@@ -1,8 +1,14 @@
 import { ImagoError, isNotFound } from "../errors.js";
+import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
 import type { XmlWriter } from "../xml/xml.js";
+import type { Sequence } from "../xpath/values/items.js";
 import type { Modules } from "./modules.js";
+import type { OutputDefinition } from "./output.js";
+
+/** Which of Cocoon's processors to follow where they differ: Xalan 2.7, or Saxon 9. */
+export type Dialect = "xalan" | "saxon";
 
 /** All that a running stylesheet sees of the world. URIs are absolute, and a read that fails throws an ImagoError. */
 export interface Host {
@@ -11,7 +17,8 @@ export interface Host {
   /** The URIs of the documents in a collection. */
   collection(uri: string): string[];
   message(text: string): void;
-  resultDocument(href: string, result: XmlWriter): void;
+  /** `href` is resolved against the base output URI, if the run has one. */
+  resultDocument(href: string, result: XmlWriter, output?: OutputDefinition): void;
   /** The result may depend on the time or on random numbers. */
   clockRead(): void;
 }
@@ -20,16 +27,31 @@ export interface Run {
   /** By name. Each value is an xs:untypedAtomic, so that a parameter's `as` converts it. */
   readonly parameters: ReadonlyMap<string, string>;
   readonly host: Host;
+  // Only the compiler heeds the rest.
+  /** Parameters of any type and in any namespace. They beat `parameters`. */
+  readonly typedParameters?: ReadonlyMap<QName, Sequence>;
+  readonly initialTemplate?: QName;
+  readonly initialMode?: QName;
+  readonly baseOutputUri?: string;
+  /** Told how an xsl:result-document that writes the principal result wants it serialized. */
+  readonly onPrincipalOutput?: (output: OutputDefinition) => void;
 }
 
 export interface Stylesheet {
   /** The global parameters that a caller can set: those in no namespace. */
   readonly parameterNames: readonly string[];
-  /** Throws IMAGO_XSLT_RUN, or what the host threw. The host may start another transformation meanwhile. */
-  transform(source: Tree, out: Receiver, run: Run): void;
+  /** The unnamed xsl:output, where the engine tells it. */
+  readonly output?: OutputDefinition;
+  /**
+   * Throws IMAGO_XSLT_RUN, or what the host threw. The host may start another transformation meanwhile. A run with an
+   * initial template needs no source.
+   */
+  transform(source: Tree | undefined, out: Receiver, run: Run): void;
 }
 
 export interface CompileOptions {
+  /** The default is "saxon", which is also what a stylesheet gets if it needs more than Xalan has. */
+  readonly dialect?: Dialect;
   /** For the expressions that are evaluated while compiling. What they read is a part of the stylesheet. */
   readonly host: Host;
   /** Where the engine may keep its work. The folder may be missing or read-only. */
@@ -39,7 +61,7 @@ export interface CompileOptions {
 }
 
 export interface Engine {
-  /** Throws IMAGO_XSLT_COMPILE. */
+  /** Throws IMAGO_XSLT_COMPILE, or Unsupported for a stylesheet that is left to another engine. */
   compile(modules: Modules, options: CompileOptions): Promise<Stylesheet>;
 }
 

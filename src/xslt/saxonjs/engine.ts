@@ -1,3 +1,4 @@
+import { ImagoError } from "../../errors.js";
 import type { Engine } from "../engine.js";
 import { declarationsOf, isXslt, type Modules } from "../modules.js";
 import { compileCopies } from "./compile.js";
@@ -17,6 +18,7 @@ export const saxonJsEngine: Engine = {
     return {
       parameterNames: parameterNames(modules),
       transform(source, out, run) {
+        if (!source) throw new ImagoError("IMAGO_XSLT_RUN", "SaxonJS needs a source document.", { uri: program.uri });
         if (readsClock) run.host.clockRead();
         transform(program, source, out, run);
       },

@@ -1,0 +1,94 @@
+import type { QName } from "../../xml/names.js";
+import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
+import type { Dialect } from "../engine.js";
+import type { DecimalFormat } from "../format/number.js";
+import type { OutputDefinition } from "../output.js";
+import type { Binding, Body, Content, Match, Parameter, Placed } from "./instructions.js";
+
+/**
+ * By the fingerprint of a name; that of NO_NAME, 0, for what has none. Declarations that lost to one of higher
+ * import precedence are left out.
+ */
+export type ByName<Value> = ReadonlyMap<number, Value>;
+
+/** A whole stylesheet. All static errors have been raised, but for those of variables, functions and types. */
+export interface Program {
+  /** Of the principal module. */
+  readonly uri: string;
+  readonly dialect: Dialect;
+  /** Those with a match, by rising import precedence and then in declaration order. */
+  readonly rules: readonly TemplateRule[];
+  /** One that has a match as well is the same object as in `rules`. */
+  readonly namedTemplates: ByName<Template>;
+  readonly globals: ByName<Global>;
+  /** No two have the same name and arity. */
+  readonly functions: readonly StylesheetFunction[];
+  readonly keys: ByName<readonly Key[]>;
+  /** The declarations of each name, in the order in which they are applied. None uses itself. */
+  readonly attributeSets: ByName<readonly AttributeSet[]>;
+  /** There is always an unnamed one. */
+  readonly decimalFormats: ByName<DecimalFormat>;
+  /** There is always an unnamed one. */
+  readonly outputs: ByName<OutputDefinition>;
+  /** The first whose test an element passes decides. Empty if nothing is stripped. */
+  readonly spaceRules: readonly SpaceRule[];
+  /** From saxon:collation: for each name, as written and as an absolute URI, a URI that `collationNamed` knows. */
+  readonly collations: ReadonlyMap<string, string>;
+}
+
+export interface Template extends Placed {
+  readonly name: QName | undefined;
+  /** For messages: `template name="toc"` or `template match="a/b"`. */
+  readonly label: string;
+  readonly parameters: readonly Parameter[];
+  readonly as: SequenceType | undefined;
+  readonly body: Body;
+  /** Higher wins. */
+  readonly precedence: number;
+  /** xsl:apply-imports sees the rules from this precedence up to, but without, `precedence`. */
+  readonly lowestImported: number;
+}
+
+export interface TemplateRule extends Template {
+  readonly match: Match;
+  /** Undefined where each alternative has its default priority. */
+  readonly priority: number | undefined;
+  /** NO_NAME is the default mode. */
+  readonly modes: readonly QName[] | "all";
+}
+
+export interface Global extends Binding {
+  readonly isParameter: boolean;
+  readonly required: boolean;
+}
+
+export interface StylesheetFunction extends Placed {
+  readonly name: QName;
+  readonly parameters: readonly Parameter[];
+  readonly as: SequenceType | undefined;
+  readonly body: Body;
+  /** If false, a built-in function of the same name is preferred. */
+  readonly override: boolean;
+  /** A func:function: it keeps the caller's focus, its parameters have defaults, and func:result gives its value. */
+  readonly isExslt: boolean;
+}
+
+/** `select` is the use attribute. */
+export interface Key extends Placed, Content {
+  readonly name: QName;
+  readonly match: Match;
+  /** An absolute URI that `collationNamed` knows, the same for all keys of a name. */
+  readonly collation: string;
+}
+
+export interface AttributeSet extends Placed {
+  readonly name: QName;
+  /** Applied before `body`. */
+  readonly attributeSets: readonly QName[];
+  readonly body: Body;
+}
+
+export interface SpaceRule {
+  readonly test: NodeTest;
+  readonly strip: boolean;
+}

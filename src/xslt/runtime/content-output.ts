@@ -1,0 +1,156 @@
+import { type QName, qname } from "../../xml/names.js";
+import { Namespaces } from "../../xml/namespaces.js";
+import { XmlNode } from "../../xml/node.js";
+import type { Receiver } from "../../xml/receiver.js";
+import { ATTRIBUTE } from "../../xml/tree.js";
+import { fail } from "../../xpath/error.js";
+import { stringOf } from "../../xpath/values/cast.js";
+import type { Item } from "../../xpath/values/items.js";
+import { type Output, writeNode } from "./output.js";
+
+/** Constructs complex content (XSLT 2.0, 5.7.1). It holds a start tag back until all its attributes are known. */
+export class ContentOutput implements Output {
+  readonly #out: Receiver;
+  readonly #asXalan: boolean;
+  #pending: QName | undefined = undefined;
+  #namespaces = Namespaces.NONE;
+  // Reused from one element to the next.
+  readonly #attributeNames: QName[] = [];
+  readonly #attributeValues: string[] = [];
+  #attributeCount = 0;
+  #depth = 0;
+  /** The depth at which a document node was started, and takes the place of the element as the parent. */
+  #documentDepth = 0;
+  #outerDocumentDepths: number[] | undefined = undefined;
+  #afterAtomic = false;
+
+  constructor(out: Receiver, asXalan: boolean) {
+    this.#out = out;
+    this.#asXalan = asXalan;
+  }
+
+  /** No result has a DOCTYPE: that is the serializer's to write. */
+  doctype(): void {}
+
+  startElement(name: QName, namespaces: Namespaces = Namespaces.NONE): void {
+    this.#beforeChild();
+    this.#pending = name;
+    this.#namespaces = namespaces;
+    this.#depth++;
+  }
+
+  attribute(name: QName, value: string): void {
+    if (!this.#takesAttributes()) return this.#misplaced(`the attribute ${name.lexical}`);
+    const names = this.#attributeNames;
+    const count = this.#attributeCount;
+    let at = 0;
+    while (at < count && names[at].fingerprint !== name.fingerprint) at++;
+    if (at === count) this.#attributeCount++;
+    names[at] = name;
+    this.#attributeValues[at] = value;
+    this.#afterAtomic = false;
+  }
+
+  namespace(prefix: string, uri: string): void {
+    const element = this.#pending;
+    if (!element || !this.#takesAttributes()) return this.#misplaced(`the namespace node for "${prefix}"`);
+    this.#afterAtomic = false;
+    if ((this.#namespaces.bindings.get(prefix) ?? uri) !== uri) {
+      if (this.#asXalan) return;
+      fail("XTDE0430", `${element.lexical} is given two namespaces with the prefix "${prefix}".`);
+    }
+    if (prefix === "" && element.uri === "") {
+      if (this.#asXalan) return;
+      fail("XTDE0440", `${element.lexical} is in no namespace, so it cannot have a default namespace.`);
+    }
+    this.#namespaces = this.#namespaces.bind(prefix, uri);
+    // Namespace fixup (5.7.3): the namespace node keeps the prefix, and the element takes another.
+    if (prefix === element.prefix && uri !== element.uri) {
+      this.#pending = qname(element.local, element.uri, this.#namespaces.prefixForAttribute(element));
+    }
+  }
+
+  endElement(): void {
+    this.#beforeChild();
+    this.#depth--;
+    this.#out.endElement();
+  }
+
+  startDocument(): void {
+    this.#outerDocumentDepths ??= [];
+    this.#outerDocumentDepths.push(this.#documentDepth);
+    this.#documentDepth = this.#depth;
+    this.#afterAtomic = false;
+  }
+
+  endDocument(): void {
+    this.#documentDepth = this.#outerDocumentDepths?.pop() ?? 0;
+    this.#afterAtomic = false;
+  }
+
+  text(value: string): void {
+    this.#afterAtomic = false;
+    if (value === "") return;
+    this.#beforeChild();
+    this.#out.text(value);
+  }
+
+  rawText(value: string): void {
+    this.#afterAtomic = false;
+    if (value === "") return;
+    this.#beforeChild();
+    this.#out.rawText(value);
+  }
+
+  comment(value: string): void {
+    this.#beforeChild();
+    this.#out.comment(value);
+  }
+
+  processingInstruction(target: string, value: string): void {
+    this.#beforeChild();
+    this.#out.processingInstruction(target, value);
+  }
+
+  item(item: Item): void {
+    if (item instanceof XmlNode) return this.copy(item, true);
+    this.text(this.#afterAtomic ? ` ${stringOf(item)}` : stringOf(item));
+    this.#afterAtomic = true;
+  }
+
+  copy(node: XmlNode, withNamespaces: boolean): void {
+    this.#afterAtomic = false;
+    if (this.#asXalan && node.kind === ATTRIBUTE) this.#rebindAsXalan(node.name);
+    writeNode(node, this, withNamespaces);
+  }
+
+  /** Xalan lets a copied attribute take over its element's prefix, which moves the element to another namespace. */
+  #rebindAsXalan({ prefix, uri }: QName): void {
+    const element = this.#pending;
+    if (prefix === "" || element?.prefix !== prefix || element.uri === uri) return;
+    this.#pending = qname(element.local, uri, prefix);
+    this.#namespaces = this.#namespaces.bind(prefix, uri);
+  }
+
+  #takesAttributes(): boolean {
+    return this.#pending !== undefined && this.#depth !== this.#documentDepth;
+  }
+
+  /** XSLT 1.0 (7.1.3) lets a processor drop the node, and Xalan does. */
+  #misplaced(what: string): void {
+    if (this.#asXalan) return;
+    if (this.#depth === this.#documentDepth) fail("XTDE0420", `${what} is written outside any element.`);
+    fail("XTDE0410", `${what} is written after the element's children. Move it before them.`);
+  }
+
+  #beforeChild(): void {
+    this.#afterAtomic = false;
+    const name = this.#pending;
+    if (name === undefined) return;
+    const out = this.#out;
+    this.#pending = undefined;
+    out.startElement(name, this.#namespaces);
+    for (let at = 0; at < this.#attributeCount; at++) out.attribute(this.#attributeNames[at], this.#attributeValues[at]);
+    this.#attributeCount = 0;
+  }
+}

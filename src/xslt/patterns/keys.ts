@@ -1,0 +1,98 @@
+import { XmlNode } from "../../xml/node.js";
+import type { Tree } from "../../xml/tree.js";
+import type { XPathMode } from "../../xpath/context.js";
+import { fail } from "../../xpath/error.js";
+import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
+import type { Atomic } from "../../xpath/values/items.js";
+import { type Candidates, CandidateTable } from "./candidates.js";
+import { type CompareStrings, KeyIndex, merged } from "./key-index.js";
+import { TreeMemory } from "./memory.js";
+import { countLow } from "./search.js";
+
+/** Atomized values, in any of the shapes that compiled code gives. An untyped value may come as a string. */
+export type KeyValues = Atomic | readonly Atomic[] | undefined;
+
+/** One alternative of the pattern of one xsl:key. `State` is what the compiled code knows of one transformation. */
+export interface KeyRule<State> {
+  readonly candidates: Candidates;
+  /** Asked only about candidates. Left out where they all match. */
+  readonly test?: (node: XmlNode, state: State) => boolean;
+  readonly use: (node: XmlNode, state: State) => KeyValues;
+}
+
+export interface KeyOptions {
+  /** For messages. */
+  readonly name: string;
+  /** Unless it is "2.0", all values are compared as strings. */
+  readonly mode: XPathMode;
+  /** Code points, if left out. */
+  readonly collation?: CompareStrings;
+  /** The rules read nothing but the tree, so that an index serves later transformations too. */
+  readonly lasting: boolean;
+}
+
+/** All the xsl:key declarations of one name (XSLT 2.0, 16.3). It is made once for a stylesheet. */
+export class Key<State extends object> {
+  readonly #rules: CandidateTable<KeyRule<State>>;
+  readonly #options: KeyOptions;
+  readonly #indexes = new TreeMemory<KeyIndex | "building">();
+
+  constructor(rules: readonly KeyRule<State>[], options: KeyOptions) {
+    this.#rules = new CandidateTable(rules);
+    this.#options = options;
+  }
+
+  /** The nodes with any of these values, among `top` and what is below it, in document order. */
+  find(values: KeyValues, top: XmlNode, state: State): readonly XmlNode[] {
+    const index = this.#indexOf(top.tree, state);
+    const nodes =
+      typeof values === "string"
+        ? index.get(values)
+        : merged(listOf(values).map((value) => index.get(this.#comparable(value))));
+    return top.index === 0 ? nodes : within(top, nodes);
+  }
+
+  #indexOf(tree: Tree, state: State): KeyIndex {
+    const owner = this.#options.lasting ? this : state;
+    const known = this.#indexes.get(owner, tree);
+    if (known === "building") fail("XTDE0640", `the key ${this.#options.name} is defined in terms of itself`);
+    if (known) return known;
+    this.#indexes.set(owner, tree, "building");
+    try {
+      return this.#indexes.set(owner, tree, this.#build(tree, state));
+    } catch (error) {
+      this.#indexes.delete(owner, tree);
+      throw error;
+    }
+  }
+
+  #build(tree: Tree, state: State): KeyIndex {
+    const index = new KeyIndex(this.#options.collation);
+    for (let row = 0, size = tree.size; row < size; row++) {
+      const rules = this.#rules.for(tree.type(row));
+      if (rules.length === 0) continue;
+      const node = new XmlNode(tree, row);
+      for (const { test, use } of rules) {
+        if (test && !test(node, state)) continue;
+        for (const value of listOf(use(node, state))) index.add(this.#comparable(value), node);
+      }
+    }
+    return index;
+  }
+
+  #comparable(value: Atomic): Atomic {
+    const { mode } = this.#options;
+    if (typeof value === "string" || mode === "2.0") return value;
+    return mode === "1.0" ? stringValueOf1(value) : stringValueOf(value);
+  }
+}
+
+function listOf(values: KeyValues): readonly Atomic[] {
+  if (Array.isArray(values)) return values;
+  return values === undefined ? [] : [values as Atomic];
+}
+
+function within(top: XmlNode, nodes: readonly XmlNode[]): readonly XmlNode[] {
+  const countBefore = (row: number): number => countLow(nodes, (node) => node.index < row);
+  return nodes.slice(countBefore(top.index), countBefore(top.tree.end(top.index)));
+}

@@ -1,0 +1,92 @@
+import { Decimal } from "decimal.js";
+import { LRUCache } from "lru-cache";
+import type { XPathMode } from "../../xpath/context.js";
+import type { Atomic } from "../../xpath/values/items.js";
+import { groupDigits, inDigitFamily } from "./digits.js";
+import { parseJavaPicture } from "./java-number-picture.js";
+import { type DecimalFormat, type Layout, type NumberPicture, parsePicture } from "./number-picture.js";
+
+export type { DecimalFormat };
+
+export const DEFAULT_DECIMAL_FORMAT: DecimalFormat = {
+  decimalSeparator: ".",
+  groupingSeparator: ",",
+  infinity: "Infinity",
+  minusSign: "-",
+  nan: "NaN",
+  percent: "%",
+  perMille: "‰",
+  zeroDigit: "0",
+  digit: "#",
+  patternSeparator: ";",
+};
+
+const pictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
+const javaPictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
+
+/** XSLT 2.0, section 16.4.4. `value` is numeric. Pictures are cached for each `format` object. */
+export function formatNumber(
+  value: Atomic | undefined,
+  picture: string,
+  format: DecimalFormat,
+  mode: XPathMode,
+): string {
+  const isJava = mode === "1.0";
+  const { positive, negative } = pictureOf(picture, format, isJava);
+  const number = new Decimal(typeof value === "number" ? value : String(value ?? "NaN").replace("INF", "Infinity"));
+  if (number.isNaN()) return format.nan;
+  const layout = number.isNegative() ? negative : positive;
+  const magnitude = isJava ? scaledInBinary(number.abs(), layout) : shifted(number.abs(), layout.scale);
+  return layout.prefix + writeMagnitude(magnitude, layout, format) + layout.suffix;
+}
+
+function pictureOf(text: string, format: DecimalFormat, isJava: boolean): NumberPicture {
+  const caches = isJava ? javaPictures : pictures;
+  let cache = caches.get(format);
+  if (!cache) caches.set(format, (cache = new LRUCache({ max: 200 })));
+  let picture = cache.get(text);
+  if (!picture) cache.set(text, (picture = (isJava ? parseJavaPicture : parsePicture)(text, format)));
+  return picture;
+}
+
+/** Multiplies by a power of ten. Decimal's own arithmetic would round to its precision. */
+function shifted(number: Decimal, places: number): Decimal {
+  return places === 0 || !number.isFinite() ? number : new Decimal(`${number.toFixed()}e${places}`);
+}
+
+/** Java settles what looks like a tie by the double's exact value: 0.15 is a little less, and so rounds to 0.1. */
+function scaledInBinary(number: Decimal, { scale, maximumFraction }: Layout): Decimal {
+  const double = number.toNumber() * 10 ** scale;
+  const shortest = scale === 0 ? number : new Decimal(double);
+  return shortest.decimalPlaces() === maximumFraction + 1 ? new Decimal(double.toPrecision(100)) : shortest;
+}
+
+function writeMagnitude(magnitude: Decimal, layout: Layout, format: DecimalFormat): string {
+  if (!magnitude.isFinite()) return format.infinity;
+  if (!layout.exponent) return writeDigits(magnitude, layout, format);
+
+  const { minimumDigits, maximumInteger } = layout.exponent;
+  const rounded = magnitude.toSignificantDigits(maximumInteger + layout.maximumFraction || 1, Decimal.ROUND_HALF_EVEN);
+  // "##0.0E0" asks for exponents that are multiples of three.
+  const isStepped = maximumInteger > 1 && maximumInteger > layout.minimumInteger;
+  const fitted = isStepped
+    ? Math.floor(rounded.e / maximumInteger) * maximumInteger
+    : rounded.e + 1 - layout.minimumInteger;
+  const exponent = rounded.isZero() ? 0 : fitted;
+  const mantissa = isStepped ? { ...layout, minimumInteger: 1, maximumFraction: rounded.precision() } : layout;
+  const power = inDigitFamily(String(Math.abs(exponent)).padStart(minimumDigits, "0"), format.zeroDigit);
+  return `${writeDigits(shifted(rounded, -exponent), mantissa, format)}E${exponent < 0 ? format.minusSign : ""}${power}`;
+}
+
+function writeDigits(magnitude: Decimal, layout: Layout, format: DecimalFormat): string {
+  const { zeroDigit, groupingSeparator, decimalSeparator } = format;
+  const rounded = magnitude.toDecimalPlaces(layout.maximumFraction, Decimal.ROUND_HALF_EVEN);
+  const [whole, decimals = ""] = rounded.toFixed().split(".");
+  const fraction = decimals.padEnd(layout.minimumFraction, "0");
+  const integer = (whole === "0" && fraction !== "" ? "" : whole).padStart(layout.minimumInteger, "0");
+  return (
+    groupDigits(integer, zeroDigit, groupingSeparator, (index) => layout.groupsInteger(integer.length - index)) +
+    (fraction !== "" || layout.keepsPoint ? decimalSeparator : "") +
+    groupDigits(fraction, zeroDigit, groupingSeparator, layout.groupsFraction)
+  );
+}

@@ -21,6 +21,9 @@ export const DEFAULT_DECIMAL_FORMAT: DecimalFormat = {
   patternSeparator: ";",
 };
 
+/** The most that JavaScript gives of a double. */
+const MOST_DIGITS = 100;
+
 const pictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
 const javaPictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
 
@@ -58,7 +61,7 @@ function shifted(number: Decimal, places: number): Decimal {
 function scaledInBinary(number: Decimal, { scale, maximumFraction }: Layout): Decimal {
   const double = number.toNumber() * 10 ** scale;
   const shortest = scale === 0 ? number : new Decimal(double);
-  return shortest.decimalPlaces() === maximumFraction + 1 ? new Decimal(double.toPrecision(100)) : shortest;
+  return shortest.decimalPlaces() === maximumFraction + 1 ? new Decimal(double.toPrecision(MOST_DIGITS)) : shortest;
 }
 
 function writeMagnitude(magnitude: Decimal, layout: Layout, format: DecimalFormat): string {

@@ -1,0 +1,183 @@
+import { LRUCache } from "lru-cache";
+import { CODEPOINT_COLLATION, FN_NAMESPACE, type StaticContext } from "./context.js";
+import { fail } from "./error.js";
+import { withJavaSymbols } from "./java-symbols.js";
+import { compareCodePoints } from "./values/compare.js";
+
+export type CompareText = (a: string, b: string) => number;
+
+export interface Collation {
+  /** Absent for the order of code points. */
+  readonly compare?: CompareText;
+  /** Present where the order is that of the code points of folded text. Folding keeps the length. */
+  readonly fold?: (text: string) => string;
+  /** Runs of digits count as numbers, so one text cannot be looked for in another. */
+  readonly isNumeric?: boolean;
+}
+
+/** The attributes of xsl:sort and saxon:collation, and the parameters of Saxon's collation URIs, as they are written. */
+export interface CollationOptions {
+  readonly lang?: string;
+  /** upper-first or lower-first. */
+  readonly caseOrder?: string;
+  /** primary, secondary, tertiary or identical. */
+  readonly strength?: string;
+  /** These are "yes" or "no". */
+  readonly ignoreCase?: string;
+  readonly ignoreModifiers?: string;
+  readonly ignoreSymbols?: string;
+  readonly alphanumeric?: string;
+}
+
+const HTML_COLLATION = `${FN_NAMESPACE}/collation/html-ascii-case-insensitive`;
+const UCA_COLLATION = "http://www.w3.org/2013/collation/UCA";
+const SAXON_COLLATION = "http://saxon.sf.net/collation";
+
+const CODE_POINTS: Collation = {};
+
+/** Bounded, since a URI or a language may come from a request. */
+const collations = new LRUCache<string, Collation>({ max: 200 });
+
+function remembered<Made extends Collation | undefined>(key: string, make: () => Made): Collation | Made {
+  const known = collations.get(key);
+  if (known) return known;
+  const made = make();
+  collations.set(key, made);
+  return made;
+}
+
+export function collationNamed(uri: string, baseUri?: string): Collation | undefined {
+  if (uri === CODEPOINT_COLLATION) return CODE_POINTS;
+  const named = remembered(uri, () => readCollationUri(uri));
+  if (named || URL.canParse(uri) || !URL.canParse(uri, baseUri)) return named;
+  return collationNamed(new URL(uri, baseUri).href);
+}
+
+/** The collation that a function's argument names, or else the default one. */
+export function collationIn(statics: StaticContext, uri = statics.defaultCollation): Collation {
+  return collationNamed(uri, statics.baseUri) ?? fail("FOCH0002", `"${uri}" is not a known collation.`);
+}
+
+/** The order of a dictionary, as Xalan and Saxon have it from Java. */
+export function collationFor(options: CollationOptions): Collation {
+  return remembered(` ${JSON.stringify(options)}`, () => dictionaryCollation(options));
+}
+
+/**
+ * Makes a function that gives one and the same string for all texts that the collation holds equal, for use as the key
+ * of a Map. Intl has no sort keys, so it is the first such text, found by bisection.
+ */
+export function collationKeys({ compare, fold }: Collation): (text: string) => string {
+  if (fold || !compare) return fold ?? ((text) => text);
+  const sorted: string[] = [];
+  return (text) => {
+    let low = 0;
+    for (let high = sorted.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      const order = compare(text, sorted[middle]);
+      if (order === 0) return sorted[middle];
+      if (order < 0) high = middle;
+      else low = middle + 1;
+    }
+    sorted.splice(low, 0, text);
+    return text;
+  };
+}
+
+function readCollationUri(uri: string): Collation | undefined {
+  if (uri === HTML_COLLATION)
+    return { compare: (a, b) => compareCodePoints(foldAscii(a), foldAscii(b)), fold: foldAscii };
+  const [family, query = ""] = uri.split("?");
+  const parameters = Object.fromEntries(new URLSearchParams(query.replaceAll(";", "&")));
+  if (family === UCA_COLLATION) return ucaCollation(parameters);
+  if (family !== SAXON_COLLATION) return undefined;
+  return dictionaryCollation({
+    ...parameters,
+    caseOrder: parameters["case-order"],
+    ignoreCase: parameters["ignore-case"],
+    ignoreModifiers: parameters["ignore-modifiers"],
+    ignoreSymbols: parameters["ignore-symbols"],
+  });
+}
+
+function foldAscii(text: string): string {
+  return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+}
+
+/** The values of F&O 3.1, 5.3.3, that Intl can honour. */
+const UCA_PARAMETERS: ReadonlyMap<string, RegExp> = new Map([
+  ["fallback", /^(?:yes|no)$/],
+  ["lang", /^[a-z]{2,3}(?:-\w+)*$/i],
+  ["strength", /^(?:primary|secondary|tertiary|quaternary|identical|[1-5])$/],
+  ["alternate", /^(?:non-ignorable|shifted|blanked)$/],
+  ["maxVariable", /^punct$/],
+  ["backwards", /^no$/],
+  ["normalization", /^(?:yes|no)$/],
+  ["caseLevel", /^(?:yes|no)$/],
+  ["caseFirst", /^(?:upper|lower)$/],
+  ["numeric", /^(?:yes|no)$/],
+]);
+
+const STRENGTHS = ["primary", "secondary", "tertiary", "quaternary", "identical"];
+
+/** From 1 to 5. */
+function levelOf(strength = "tertiary"): number {
+  return STRENGTHS.indexOf(strength) + 1 || Number(strength) || 3;
+}
+
+function sensitivityAt(level: number): Intl.CollatorOptions["sensitivity"] {
+  if (level === 1) return "base";
+  return level === 2 ? "accent" : "variant";
+}
+
+function ucaCollation(parameters: Readonly<Record<string, string>>): Collation | undefined {
+  const given = Object.entries(parameters);
+  const honoured = given.filter(([name, value]) => UCA_PARAMETERS.get(name)?.test(value));
+  if (parameters.fallback === "no" && honoured.length < given.length) return undefined;
+  const { lang, strength, alternate, caseLevel, caseFirst, numeric } = Object.fromEntries(honoured);
+  const level = levelOf(strength);
+  const options: Intl.CollatorOptions = {
+    sensitivity: level === 1 && caseLevel === "yes" ? "case" : sensitivityAt(level),
+    caseFirst: caseFirst as Intl.CollatorOptions["caseFirst"],
+    numeric: numeric === "yes",
+  };
+  let compare = intlOrder(lang, { ...options, ignorePunctuation: alternate === "shifted" || alternate === "blanked" });
+  if (level >= 4 && alternate === "shifted") compare = thenBy(compare, intlOrder(lang, options));
+  if (level === 5) compare = thenBy(compare, compareDecomposed);
+  return { compare, isNumeric: options.numeric };
+}
+
+function dictionaryCollation(options: CollationOptions): Collation {
+  let level = levelOf(options.strength);
+  if (options.ignoreCase === "yes") level = Math.min(level, 2);
+  if (options.ignoreModifiers === "yes") level = 1;
+  const isNumeric = options.alphanumeric === "yes";
+  const ignorePunctuation = options.ignoreSymbols === "yes";
+  const order = intlOrder(options.lang, {
+    sensitivity: sensitivityAt(level),
+    caseFirst: options.caseOrder === "upper-first" ? "upper" : "lower",
+    numeric: isNumeric,
+    ignorePunctuation,
+  });
+  const compare = ignorePunctuation ? order : withJavaSymbols(order);
+  return { compare: level === 5 ? thenBy(compare, compareDecomposed) : compare, isNumeric };
+}
+
+/** The order never depends on the machine's locale: an unknown language sorts as English does. */
+function intlOrder(lang: string | undefined, options: Intl.CollatorOptions): CompareText {
+  let collator: Intl.Collator;
+  try {
+    collator = new Intl.Collator([lang || "en", "en"], options);
+  } catch {
+    collator = new Intl.Collator("en", options);
+  }
+  return collator.compare.bind(collator);
+}
+
+function thenBy(first: CompareText, second: CompareText): CompareText {
+  return (a, b) => first(a, b) || second(a, b);
+}
+
+function compareDecomposed(a: string, b: string): number {
+  return compareCodePoints(a.normalize("NFD"), b.normalize("NFD"));
+}

@@ -1,0 +1,104 @@
+import { type Collation, type CompareText, collationIn } from "../collation.js";
+import type { StaticContext } from "../context.js";
+import { fail } from "../error.js";
+import { compareCodePoints } from "../values/compare.js";
+import { define, type FunctionDefinition } from "./definition.js";
+
+// F&O 7.3 and 7.5: comparing strings, and finding one in another, under a collation.
+
+type Span = readonly [start: number, end: number];
+
+/** Sorts after every other character in Unicode's collations. */
+const GREATEST = "\uFFFF";
+
+function orderForMatching({ compare = compareCodePoints, isNumeric }: Collation): CompareText {
+  if (isNumeric) fail("FOCH0004", "a collation that sorts digits as numbers cannot find one string in another.");
+  return compare;
+}
+
+/** The end of the shortest match of `part` that begins at `start`, or -1. */
+function matchEnd(text: string, start: number, part: string, compare: CompareText): number {
+  let candidate = "";
+  for (const character of text.slice(start)) {
+    candidate += character;
+    const order = compare(candidate, part);
+    if (order === 0) return start + candidate.length;
+    const mayYetMatch = order < 0 && compare(candidate + GREATEST, part) > 0;
+    if (!mayYetMatch) break;
+  }
+  return -1;
+}
+
+/** The minimal matches: those that neither begin nor end with what the collation ignores. */
+function* matchesOf(text: string, part: string, compare: CompareText): Generator<Span, undefined> {
+  for (let start = 0; start < text.length; start++) {
+    const end = matchEnd(text, start, part, compare);
+    if (end >= 0 && compare(text[start], "") !== 0) yield [start, end];
+  }
+}
+
+function firstMatch(text: string, part: string, collation: Collation): Span | undefined {
+  const { fold } = collation;
+  if (fold || !collation.compare) {
+    const start = fold ? fold(text).indexOf(fold(part)) : text.indexOf(part);
+    return start < 0 ? undefined : [start, start + part.length];
+  }
+  const compare = orderForMatching(collation);
+  return compare(part, "") === 0 ? [0, 0] : matchesOf(text, part, compare).next().value;
+}
+
+function contains(statics: StaticContext, text = "", part = "", uri?: string): boolean {
+  const collation = collationIn(statics, uri);
+  return collation.compare ? firstMatch(text, part, collation) !== undefined : text.includes(part);
+}
+
+function startsWith(statics: StaticContext, text = "", part = "", uri?: string): boolean {
+  const collation = collationIn(statics, uri);
+  if (!collation.compare) return text.startsWith(part);
+  if (collation.fold) return collation.fold(text).startsWith(collation.fold(part));
+  const compare = orderForMatching(collation);
+  return compare(part, "") === 0 || matchEnd(text, 0, part, compare) >= 0;
+}
+
+function endsWith(statics: StaticContext, text = "", part = "", uri?: string): boolean {
+  const collation = collationIn(statics, uri);
+  if (!collation.compare) return text.endsWith(part);
+  if (collation.fold) return collation.fold(text).endsWith(collation.fold(part));
+  const compare = orderForMatching(collation);
+  if (compare(part, "") === 0) return true;
+  return Array.from(matchesOf(text, part, compare)).some(([, end]) => compare(text.slice(end), "") === 0);
+}
+
+function substringBefore(statics: StaticContext, text = "", part = "", uri?: string): string {
+  const match = firstMatch(text, part, collationIn(statics, uri));
+  return match ? text.slice(0, match[0]) : "";
+}
+
+function substringAfter(statics: StaticContext, text = "", part = "", uri?: string): string {
+  const match = firstMatch(text, part, collationIn(statics, uri));
+  return match ? text.slice(match[1]) : "";
+}
+
+function compareStrings(statics: StaticContext, a?: string, b?: string, uri?: string): number | undefined {
+  const { compare = compareCodePoints } = collationIn(statics, uri);
+  return a === undefined || b === undefined ? undefined : Math.sign(compare(a, b));
+}
+
+function codepointEqual(a?: string, b?: string): boolean | undefined {
+  return a === undefined || b === undefined ? undefined : a === b;
+}
+
+/** Each takes two strings and perhaps a collation. */
+function collated(name: string, result: string, call: FunctionDefinition["call"]): FunctionDefinition {
+  return define(`${name}(xs:string?, xs:string? [, xs:string]) as ${result}`, call, { needs: ["static"] });
+}
+
+export const matchingFunctions: readonly FunctionDefinition[] = [
+  collated("compare", "int?", compareStrings),
+  collated("contains", "xs:boolean", contains),
+  collated("starts-with", "xs:boolean", startsWith),
+  collated("ends-with", "xs:boolean", endsWith),
+  collated("substring-before", "xs:string", substringBefore),
+  collated("substring-after", "xs:string", substringAfter),
+  define("codepoint-equal(xs:string?, xs:string?) as xs:boolean?", codepointEqual),
+];

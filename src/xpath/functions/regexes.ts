@@ -1,0 +1,65 @@
+import { fail } from "../error.js";
+import { compileRegex, type Regex, regexFor } from "../regex/index.js";
+import { define, type FunctionDefinition } from "./definition.js";
+
+// F&O 7.6: string functions that use pattern matching.
+
+function matches(text = "", pattern: string, flags = ""): boolean {
+  return text.search(compileRegex(pattern, flags)) >= 0;
+}
+
+function nonEmptyRegex(pattern: string, flags: string): Regex {
+  const regex = regexFor(pattern, flags);
+  if (regex.matchesEmpty) {
+    fail("FORX0003", `"${pattern}" matches the empty string, which replace() and tokenize() do not allow.`);
+  }
+  return regex;
+}
+
+function replace(text = "", pattern: string, replacement: string, flags = ""): string {
+  const { regex, groups } = nonEmptyRegex(pattern, flags);
+  if (!/[\\$]/.test(replacement)) return text.replace(regex, replacement);
+  const parts = flags.includes("q") ? [replacement] : parseReplacement(replacement, groups);
+  return text.replace(regex, (...captured: (string | undefined)[]) => {
+    let result = "";
+    for (const part of parts) result += typeof part === "string" ? part : (captured[part] ?? "");
+    return result;
+  });
+}
+
+/** Texts, and the numbers of groups. */
+function parseReplacement(replacement: string, groups: number): (string | number)[] {
+  const tokens = replacement.match(/\\[\\$]|\$\d+|[^\\$]+|./g) ?? [];
+  return tokens.flatMap((token) => {
+    if (token === "\\" || token === "$") {
+      fail(
+        "FORX0004",
+        `in the replacement "${replacement}", a "${token}" that is meant literally is written \\${token}.`,
+      );
+    }
+    if (token.startsWith("$")) return parseReference(token.slice(1), groups);
+    return token.startsWith("\\") ? token[1] : token;
+  });
+}
+
+/** Digits that make the number exceed the groups are text. */
+function parseReference(digits: string, groups: number): (string | number)[] {
+  let length = digits.length;
+  while (Number(digits.slice(0, length)) > Math.max(groups, 9)) length--;
+  const group = Number(digits.slice(0, length));
+  return [group <= groups ? group : "", digits.slice(length)];
+}
+
+function tokenize(text = "", pattern: string, flags = ""): string[] {
+  const { regex, groups } = nonEmptyRegex(pattern, flags);
+  if (text === "") return [];
+  const pieces = text.split(regex);
+  // After each token, split() puts what the groups captured.
+  return groups === 0 ? pieces : pieces.filter((_, index) => index % (groups + 1) === 0);
+}
+
+export const regexFunctions: readonly FunctionDefinition[] = [
+  define("matches(xs:string?, xs:string [, xs:string]) as xs:boolean", matches),
+  define("replace(xs:string?, xs:string, xs:string [, xs:string]) as xs:string", replace),
+  define("tokenize(xs:string?, xs:string [, xs:string]) as xs:string*", tokenize),
+];

@@ -1,0 +1,119 @@
+import { LRUCache } from "lru-cache";
+import { fail } from "../error.js";
+import { define, type FunctionDefinition } from "./definition.js";
+import { endIndex, startIndex } from "./sequences.js";
+
+// F&O 7.2 and 7.4: functions on strings. They count code points, where JavaScript counts UTF-16 units.
+
+const SURROGATE = /[\uD800-\uDFFF]/;
+const UNNORMALIZED_SPACE = /[\t\n\r]| {2}|^ | $/;
+const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
+
+function stringLength(text = ""): number {
+  return SURROGATE.test(text) ? Array.from(text).length : text.length;
+}
+
+function substring(text = "", start: number, length?: number): string {
+  const from = startIndex(start);
+  const to = endIndex(start, length);
+  // Written so that NaN gives the empty string too.
+  if (!(from < to)) return "";
+  if (!SURROGATE.test(text)) return text.slice(from, to);
+  const offset = offsetAfter(text, 0, from);
+  return text.slice(offset, to === Infinity ? to : offsetAfter(text, offset, to - from));
+}
+
+function offsetAfter(text: string, start: number, codePoints: number): number {
+  let at = start;
+  for (let left = codePoints; left > 0 && at < text.length; left--) at += widthOf(text.codePointAt(at) as number);
+  return at;
+}
+
+function widthOf(codePoint: number): number {
+  return codePoint > 0xffff ? 2 : 1;
+}
+
+export function normalizeSpace(text = ""): string {
+  if (!UNNORMALIZED_SPACE.test(text)) return text;
+  const spaced = text.replace(/[ \t\n\r]{2,}|[\t\n\r]/g, " ");
+  // Not trim(), which takes no-break spaces too.
+  return spaced.slice(spaced.startsWith(" ") ? 1 : 0, spaced.endsWith(" ") ? -1 : undefined);
+}
+
+interface Translation {
+  readonly to: string;
+  /** By code point. */
+  readonly replacements: readonly (string | undefined)[];
+}
+
+/** By the characters that are replaced. */
+const translations = new LRUCache<string, Translation>({ max: 200 });
+
+function translationFor(from: string, to: string): Translation {
+  const known = translations.get(from);
+  if (known?.to === to) return known;
+  const targets = Array.from(to);
+  const replacements: string[] = [];
+  for (const [index, character] of Array.from(from).entries()) {
+    replacements[character.codePointAt(0) as number] ??= targets[index] ?? "";
+  }
+  translations.set(from, { to, replacements });
+  return { to, replacements };
+}
+
+function translate(text = "", from: string, to: string): string {
+  const { replacements } = translationFor(from, to);
+  let result = "";
+  let copied = 0;
+  for (let at = 0; at < text.length; ) {
+    const code = text.codePointAt(at) as number;
+    const next = at + widthOf(code);
+    const replacement = code < replacements.length ? replacements[code] : undefined;
+    if (replacement !== undefined) {
+      result += text.slice(copied, at) + replacement;
+      copied = next;
+    }
+    at = next;
+  }
+  return result + text.slice(copied);
+}
+
+function normalizeUnicode(text?: string, formName = "NFC"): string {
+  const form = normalizeSpace(formName).toUpperCase();
+  if (text === undefined || form === "") return text ?? "";
+  if (NORMALIZATION_FORMS.includes(form)) return text.normalize(form);
+  return fail("FOCH0003", `"${formName}" is not a normalization form. Use ${NORMALIZATION_FORMS.join(", ")}.`);
+}
+
+/** XML 1.0, production 2. */
+function isXmlCharacter(code: number): boolean {
+  if (code < 0x20) return code === 0x9 || code === 0xa || code === 0xd;
+  return code < 0xd800 || (code >= 0xe000 && code <= 0xfffd) || (code >= 0x10000 && code <= 0x10ffff);
+}
+
+function codepointsToString(codePoints: readonly bigint[]): string {
+  let text = "";
+  for (const codePoint of codePoints) {
+    const code = Number(codePoint);
+    if (!isXmlCharacter(code)) fail("FOCH0001", `${codePoint} is not the code point of an XML character.`);
+    text += String.fromCodePoint(code);
+  }
+  return text;
+}
+
+function stringToCodepoints(text = ""): bigint[] {
+  return Array.from(text, (character) => BigInt(character.codePointAt(0) as number));
+}
+
+export const stringFunctions: readonly FunctionDefinition[] = [
+  define("codepoints-to-string(xs:integer*) as xs:string", codepointsToString),
+  define("string-to-codepoints(xs:string?) as xs:integer*", stringToCodepoints),
+  define("string-join(xs:string*, xs:string) as xs:string", (texts: string[], between: string) => texts.join(between)),
+  define("substring(xs:string?, xs:double [, xs:double]) as xs:string", substring),
+  define("string-length([xs:string?]) as int", stringLength, { implied: "string" }),
+  define("normalize-space([xs:string?]) as xs:string", normalizeSpace, { implied: "string" }),
+  define("normalize-unicode(xs:string? [, xs:string]) as xs:string", normalizeUnicode),
+  define("upper-case(xs:string?) as xs:string", (text: string = "") => text.toUpperCase()),
+  define("lower-case(xs:string?) as xs:string", (text: string = "") => text.toLowerCase()),
+  define("translate(xs:string?, xs:string, xs:string) as xs:string", translate),
+];

@@ -1,0 +1,23 @@
+import { LRUCache } from "lru-cache";
+import { type Translation, translate } from "./translate.js";
+
+export interface Regex extends Translation {
+  readonly matchesEmpty: boolean;
+}
+
+/** By pattern, then by flags. Bounded, since a pattern may come from a request. */
+const cache = new LRUCache<string, Record<string, Regex>>({ max: 1000 });
+
+export function regexFor(pattern: string, flags: string): Regex {
+  const byFlags = cache.get(pattern);
+  if (byFlags && Object.hasOwn(byFlags, flags)) return byFlags[flags];
+  const translation = translate(pattern, flags);
+  const regex = { ...translation, matchesEmpty: "".search(translation.regex) === 0 };
+  cache.set(pattern, { ...byFlags, [flags]: regex });
+  return regex;
+}
+
+/** The result has the global flag and is shared, so leave its `lastIndex` at 0. */
+export function compileRegex(pattern: string, flags: string): RegExp {
+  return regexFor(pattern, flags).regex;
+}

@@ -1,7 +1,7 @@
 import { qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { nodeType } from "../../xml/tree.js";
-import { type Code, nodeOf, one } from "../../xpath/compile/code.js";
+import { type Code, holds, nodeOf, one } from "../../xpath/compile/code.js";
 import { asArray, asBoolean } from "../../xpath/compile/convert.js";
 import type { Environment } from "../../xpath/compile/environment.js";
 import { compileExpression } from "../../xpath/compile/expression.js";
@@ -10,8 +10,9 @@ import { type Js, literal } from "../../xpath/compile/unit.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { passesTest } from "../../xpath/runtime/nodes.js";
 import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
+import { xs } from "../../xpath/values/atomic-types.js";
 import { admits, type Candidates } from "./candidates.js";
-import { isAmong, recoverFromMatch } from "./matching.js";
+import { isAmong, isSatisfied, recoverFromMatch } from "./matching.js";
 import { type Alternative, expressionsOf, type Pattern, type PatternStep } from "./pattern.js";
 import { isAtPosition, isLast, Places } from "./siblings.js";
 
@@ -139,6 +140,13 @@ class Matcher {
     if (row === `${this.#node}.index`) return this.#node;
     return `(new ${this.#env.unit.constant(XmlNode)}(${this.#tree}, ${row}))`;
   }
+}
+
+/** A number stands for a position. The position is worked out only then. */
+function compilePredicate(predicate: Expr, env: Environment): Js {
+  const code = compileExpression(predicate, env);
+  if (holds(code, xs.boolean)) return asBoolean(code, env);
+  return env.unit.call(isSatisfied, asArray(code, env), `() => ${env.focus?.position}`);
 }
 
 function itemOf(js: Js, { kinds, uri, local }: Candidates): Code {

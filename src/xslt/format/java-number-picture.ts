@@ -67,8 +67,8 @@ function layoutOf({ prefix, signs, suffix, scale, exponentDigits }: Part, pictur
   const bare = signs.replaceAll(",", "");
   // With no zero, the digit next to the point counts as one: "#.##" is "0.##", and ".##" is ".0#".
   const digits = bare.includes("0") ? bare : bare.replace("#.", "0.").replace(/^\.#/, ".0");
-  const size = /,([^,.]*)[^,]*$/.exec(signs.split(".")[0])?.[1].length;
-  if (!/^#*(0*(\.0*#*)?|0+#+)$/.test(digits) || size === 0 || /^[^,]*\..*,/.test(signs)) {
+  const size = /,([^,]*)$/.exec(signs.split(".")[0])?.[1].length;
+  if (!/^#*0*(\.0*#*)?$/.test(digits) || size === 0 || /^[^,]*\..*,/.test(signs)) {
     rejectPicture(picture, "has its digits and separators out of order; they go as in #,##0.0#");
   }
   const [integer, fraction = ""] = digits.split(".");
@@ -76,7 +76,7 @@ function layoutOf({ prefix, signs, suffix, scale, exponentDigits }: Part, pictur
     prefix,
     suffix,
     scale,
-    minimumInteger: countOf(integer.replace(/(?<=0#*)#/g, "0"), /0/g),
+    minimumInteger: countOf(integer, /0/g),
     minimumFraction: countOf(fraction, /0/g),
     maximumFraction: fraction.length,
     groupsInteger: (distance) => size !== undefined && distance % size === 0,

@@ -1,0 +1,77 @@
+import { LRUCache } from "lru-cache";
+import { ISO_WEEKS, type WeekRule, wallDate } from "./calendar.js";
+
+export interface Names {
+  readonly long: readonly string[];
+  readonly short: readonly string[];
+}
+
+/** What a language calls the parts of a date. */
+export interface DateLocale {
+  /** As they are written beside a day, from January. */
+  readonly months: Names;
+  /** As they are written alone, which differs in Slavic languages. */
+  readonly monthsAlone: Names;
+  /** From Monday. */
+  readonly weekdays: Names;
+  /** BC, then AD. */
+  readonly eras: Names;
+  /** AM, then PM. */
+  readonly halves: Names;
+  readonly weeks: WeekRule;
+}
+
+/** TypeScript's library lacks these. Node has the property in older releases, and the method in newer. */
+interface LocaleWithWeeks extends Intl.Locale {
+  readonly weekInfo?: Partial<WeekRule>;
+  getWeekInfo?(): Partial<WeekRule>;
+}
+
+const MONTHS = Array.from({ length: 12 }, (_, index) => wallDate(2001, index + 1, 1));
+const WEEKDAYS = Array.from({ length: 7 }, (_, index) => wallDate(2001, 1, index + 1));
+const ERAS = [wallDate(-1, 1, 1), wallDate(2001, 1, 1)];
+const HALVES = [new Date("2001-01-01T09:00Z"), new Date("2001-01-01T15:00Z")];
+
+const locales = new LRUCache<string, DateLocale>({ max: 100 });
+
+export function isKnownLocale(tag: string): boolean {
+  if (locales.has(tag)) return true;
+  try {
+    return Intl.DateTimeFormat.supportedLocalesOf(tag).length > 0;
+  } catch {
+    return false; // It is not even a well-formed tag.
+  }
+}
+
+/** Without a tag, the machine's locale. A tag must be one that `isKnownLocale`. */
+export function dateLocale(tag = ""): DateLocale {
+  let locale = locales.get(tag);
+  if (!locale) locales.set(tag, (locale = readLocale(tag || new Intl.DateTimeFormat().resolvedOptions().locale)));
+  return locale;
+}
+
+function readLocale(tag: string): DateLocale {
+  const names = (dates: Date[], type: string, options: (width: keyof Names) => Intl.DateTimeFormatOptions): Names => {
+    const [long, short] = (["long", "short"] as const).map((width) => {
+      const format = new Intl.DateTimeFormat(tag, { ...options(width), calendar: "gregory", timeZone: "UTC" });
+      return dates.map((date) => nameIn(format.formatToParts(date), type));
+    });
+    return { long, short };
+  };
+  const locale: LocaleWithWeeks = new Intl.Locale(tag);
+  return {
+    months: names(MONTHS, "month", (month) => ({ month, day: "numeric" })),
+    monthsAlone: names(MONTHS, "month", (month) => ({ month })),
+    weekdays: names(WEEKDAYS, "weekday", (weekday) => ({ weekday, month: "long", day: "numeric" })),
+    eras: names(ERAS, "era", () => ({ era: "short" })),
+    halves: names(HALVES, "dayPeriod", () => ({ hour: "numeric", hour12: true })),
+    weeks: { ...ISO_WEEKS, ...(locale.getWeekInfo?.() ?? locale.weekInfo) },
+  };
+}
+
+/** Where a month is a number and a sign, as 3月 is, Intl gives the sign as the next part. */
+function nameIn(parts: Intl.DateTimeFormatPart[], type: string): string {
+  const at = parts.findIndex((part) => part.type === type);
+  const { value } = parts[at];
+  return /^\d+$/.test(value) ? value + (/^\p{L}*/u.exec(parts[at + 1]?.value ?? "")?.[0] ?? "") : value;
+}

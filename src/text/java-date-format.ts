@@ -91,11 +91,15 @@ export function parseDatePattern(pattern: string): (Field | string)[] {
   return Array.from(pattern.matchAll(/''|'((?:[^']|'')*)('?)|([A-Za-z])\3*|[^'A-Za-z]+/g), (match) => {
     const [text, quoted, closing, letter] = match;
     if (closing === "") {
-      throw new DateFormatError(`the date pattern "${pattern}" has a quote that is never closed; write '' for an apostrophe`);
+      throw new DateFormatError(
+        `the date pattern "${pattern}" has a quote that is never closed; write '' for an apostrophe`,
+      );
     }
     if (letter === undefined) return (quoted ?? text).replaceAll("''", "'");
     if (!(letter in WRITERS)) {
-      throw new DateFormatError(`"${letter}" means nothing in the date pattern "${pattern}"; put text in 'single quotes'`);
+      throw new DateFormatError(
+        `"${letter}" means nothing in the date pattern "${pattern}"; put text in 'single quotes'`,
+      );
     }
     return { letter, count: text.length };
   });
@@ -138,7 +142,12 @@ export function offsetAt(time: number, timeZone?: string): number {
 
 const zoneFormats = new LRUCache<string, Intl.DateTimeFormat>({ max: 100 });
 
-function zoneText(time: number, timeZone: string | undefined, tag: string | undefined, timeZoneName: keyof Names | "longOffset"): string {
+function zoneText(
+  time: number,
+  timeZone: string | undefined,
+  tag: string | undefined,
+  timeZoneName: keyof Names | "longOffset",
+): string {
   const key = [timeZone, tag, timeZoneName].join();
   let format = zoneFormats.get(key);
   try {

@@ -17,7 +17,12 @@ const ZONE = /^(?:(?:GMT|UTC)?[+-]\d\d?:?(?:\d\d)?|GMT|UTC|Z)/;
  * Reads the start of `text` as java.text.SimpleDateFormat does, where 32 January is 1 February. Undefined if it does
  * not fit. `thisYear` is asked only to place a year of two digits.
  */
-export function parseJavaDate(text: string, pattern: string, locale: DateLocale, thisYear: () => number): ParsedDate | undefined {
+export function parseJavaDate(
+  text: string,
+  pattern: string,
+  locale: DateLocale,
+  thisYear: () => number,
+): ParsedDate | undefined {
   const pieces = parseDatePattern(pattern);
   const values: Partial<Record<string, number>> = {};
   let rest = text;
@@ -43,7 +48,12 @@ function inRecentCentury(twoDigits: number, thisYear: number): number {
   return earliest + ((twoDigits - (earliest % 100) + 100) % 100);
 }
 
-function readField(text: string, field: Field, touchesNext: boolean, locale: DateLocale): { value: number; length: number } | undefined {
+function readField(
+  text: string,
+  field: Field,
+  touchesNext: boolean,
+  locale: DateLocale,
+): { value: number; length: number } | undefined {
   if ("zZX".includes(field.letter)) {
     const zone = ZONE.exec(text)?.[0];
     return zone === undefined ? undefined : { value: readOffset(zone), length: zone.length };
@@ -65,7 +75,22 @@ function namesFor({ letter, count }: Field, locale: DateLocale): Names[] {
 }
 
 /** Names count from 1: so BC is 1, and PM is 2. */
-function wallOf({ G, y = 1970, M, L, d, D, a, H, k, K, h, m = 0, s = 0, S = 0 }: Partial<Record<string, number>>): Date {
+function wallOf({
+  G,
+  y = 1970,
+  M,
+  L,
+  d,
+  D,
+  a,
+  H,
+  k,
+  K,
+  h,
+  m = 0,
+  s = 0,
+  S = 0,
+}: Partial<Record<string, number>>): Date {
   const hour = H ?? (k === undefined ? ((K ?? h ?? 0) % 12) + (a === 2 ? 12 : 0) : k % 24);
   return wallDate(G === 1 ? 1 - y : y, M ?? L ?? 1, d ?? D ?? 1, (hour * 60 + m) * MINUTE + s * 1000 + S);
 }

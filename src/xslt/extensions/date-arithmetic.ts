@@ -68,7 +68,9 @@ export function dateDifference(startText: string, endText: string): string {
     if (precision === 3) return Math.floor(date.wall.getTime() / DAY) * DAY;
     return date.wall.getUTCFullYear() * 12 + (precision === 2 ? date.wall.getUTCMonth() : 0);
   });
-  return writeDuration(precision > 2 ? { months: 0, milliseconds: end - start } : { months: end - start, milliseconds: 0 });
+  return writeDuration(
+    precision > 2 ? { months: 0, milliseconds: end - start } : { months: end - start, milliseconds: 0 },
+  );
 }
 
 /** Since 1970, or in a duration that has no months. */

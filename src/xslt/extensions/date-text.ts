@@ -37,7 +37,13 @@ export function readDate(text: string): PartialDate | undefined {
   // XML Schema 1.0 has no year 0, and a Date has.
   const wall = wallDate(Number(y) < 0 ? Number(y) + 1 : Number(y), Number(m), Number(d), time);
   if (wall.getUTCMonth() + 1 !== Number(m) || wall.getUTCDate() !== Number(d)) return undefined;
-  return { wall, parts: Array.from("ymdt").filter((part) => part in fields).join(""), zone };
+  return {
+    wall,
+    parts: Array.from("ymdt")
+      .filter((part) => part in fields)
+      .join(""),
+    zone,
+  };
 }
 
 export function yearOf(wall: Date): number {

@@ -26,7 +26,13 @@ function localNow(context: DynamicContext): PartialDate {
 }
 
 /** A function of one date, which is now if left out. It gives `fallback` unless the date has the `needed` parts. */
-function reader(name: string, needed: string, fallback: string | number, read: (date: PartialDate) => string | number | boolean, type = typeof fallback === "string" ? "xs:string" : "xs:double"): FunctionDefinition[] {
+function reader(
+  name: string,
+  needed: string,
+  fallback: string | number,
+  read: (date: PartialDate) => string | number | boolean,
+  type = typeof fallback === "string" ? "xs:string" : "xs:double",
+): FunctionDefinition[] {
   return [
     define(`${name}() as ${type}`, (context: DynamicContext) => read(localNow(context)), CLOCK),
     define(`${name}(item()*) as ${type}`, (argument: Sequence) => {
@@ -69,14 +75,18 @@ function formatDate(argument: Sequence, pattern: Sequence): string {
   const timeZone = zone === "" ? undefined : readOffset(zone);
   const missing = LETTERS_OF_PARTS.filter(([part]) => !parts.startsWith("y") && !parts.includes(part));
   const blank = missing.map(([, letters]) => letters).join("");
-  return withPattern(() => formatJavaDate(wall.getTime() - (timeZone ?? offsetAt(local)) * MINUTE, text(pattern), { timeZone }, blank));
+  return withPattern(() =>
+    formatJavaDate(wall.getTime() - (timeZone ?? offsetAt(local)) * MINUTE, text(pattern), { timeZone }, blank),
+  );
 }
 
 function parseDate(context: DynamicContext, source: Sequence, pattern: Sequence): string {
   return withPattern(() => {
     const parsed = parseJavaDate(text(source), text(pattern), dateLocale(), () => yearOf(localNow(context).wall));
     if (!parsed) return "";
-    const given = LETTERS_OF_PARTS.filter(([, letters]) => Array.from(letters).some((letter) => parsed.letters.includes(letter)));
+    const given = LETTERS_OF_PARTS.filter(([, letters]) =>
+      Array.from(letters).some((letter) => parsed.letters.includes(letter)),
+    );
     const parts = given.map(([part]) => part).join("");
     const zone = parsed.offset === undefined ? "" : zoneOf(parsed.offset);
     return writeDate({ wall: parsed.wall, parts: parts.replace(/^yd/, "ymd"), zone });
@@ -84,7 +94,9 @@ function parseDate(context: DynamicContext, source: Sequence, pattern: Sequence)
 }
 
 function ofTwoTexts(name: string, call: (one: string, other: string) => string): FunctionDefinition {
-  return define(`${name}(item()*, item()*) as xs:string`, (one: Sequence, other: Sequence) => call(text(one), text(other)));
+  return define(`${name}(item()*, item()*) as xs:string`, (one: Sequence, other: Sequence) =>
+    call(text(one), text(other)),
+  );
 }
 
 function durationOf(seconds: number): string {
@@ -101,7 +113,9 @@ export const exsltDates: FunctionSet = {
       define(`${name}() as xs:string`, (context: DynamicContext) => writeDate(localNow(context)), CLOCK),
     ),
     ...reader("date", "ymd", "", (date) => writeDate({ ...date, parts: "ymd" })),
-    ...reader("time", "t", "", ({ wall, zone }) => writeDate({ wall: toWholeSeconds(wall.getTime()), parts: "t", zone })),
+    ...reader("time", "t", "", ({ wall, zone }) =>
+      writeDate({ wall: toWholeSeconds(wall.getTime()), parts: "t", zone }),
+    ),
     ...reader("leap-year", "y", Number.NaN, isLeapYear, "xs:anyAtomicType"),
     ...field("year", "y", yearOf),
     ...field("month-in-year", "m", (wall) => wall.getUTCMonth() + 1),

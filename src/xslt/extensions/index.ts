@@ -7,4 +7,11 @@ import { exsltStrings } from "./strings.js";
 import { vendorFunctions } from "./vendors.js";
 
 /** The extension functions that need nothing of the compiler. */
-export const extensionFunctions: FunctionSet[] = [exsltCommon, exsltStrings, exsltSets, exsltMath, exsltDates, ...vendorFunctions];
+export const extensionFunctions: FunctionSet[] = [
+  exsltCommon,
+  exsltStrings,
+  exsltSets,
+  exsltMath,
+  exsltDates,
+  ...vendorFunctions,
+];

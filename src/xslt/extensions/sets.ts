@@ -53,7 +53,9 @@ export const exsltSets: FunctionSet = {
   namespace: "http://exslt.org/sets",
   functions: [
     ...setOperations,
-    define("has-same-node(node()*, node()*) as xs:boolean", (nodes: Nodes, others: Nodes) => nodes.some(isAmong(others))),
+    define("has-same-node(node()*, node()*) as xs:boolean", (nodes: Nodes, others: Nodes) =>
+      nodes.some(isAmong(others)),
+    ),
     define("leading(node()*, node()*) as node()*", beside(-1), { ordered: true }),
     define("trailing(node()*, node()*) as node()*", beside(1), { ordered: true }),
   ],

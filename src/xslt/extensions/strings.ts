@@ -96,7 +96,9 @@ function encodeUri(source: Sequence, escapeReserved: Sequence, encoding: Sequenc
 function decodeUri(source: Sequence, encoding: Sequence = ["UTF-8"]): string {
   const charset = text(encoding);
   if (!iconv.encodingExists(charset)) return "";
-  return text(source).replace(/(?:%[\da-f]{2})+/gi, (run) => iconv.decode(Buffer.from(run.replaceAll("%", ""), "hex"), charset));
+  return text(source).replace(/(?:%[\da-f]{2})+/gi, (run) =>
+    iconv.decode(Buffer.from(run.replaceAll("%", ""), "hex"), charset),
+  );
 }
 
 export const exsltStrings: FunctionSet = {

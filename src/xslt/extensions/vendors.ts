@@ -7,7 +7,11 @@ import { haveSameNodes, setOperations } from "./sets.js";
 import { tokenElements, tokensOf } from "./strings.js";
 
 /** Of the node given, or of the context node. A position that was not kept is -1. */
-function locator(name: string, type: string, read: (node: XmlNode | undefined) => string | number): FunctionDefinition[] {
+function locator(
+  name: string,
+  type: string,
+  read: (node: XmlNode | undefined) => string | number,
+): FunctionDefinition[] {
   return [
     define(`${name}() as ${type}`, (item: Item) => read(isNode(item) ? item : undefined), { needs: ["item"] }),
     define(`${name}(node()*) as ${type}`, (nodes: readonly XmlNode[]) => read(nodes[0])),

@@ -1,5 +1,13 @@
 import { Decimal } from "decimal.js";
-import { dayOfWeek, dayOfYear, decidingDay, ISO_WEEKS, weekOfMonth, weekOfYear, writeOffset } from "../../text/calendar.js";
+import {
+  dayOfWeek,
+  dayOfYear,
+  decidingDay,
+  ISO_WEEKS,
+  weekOfMonth,
+  weekOfYear,
+  writeOffset,
+} from "../../text/calendar.js";
 import { dateLocale, type Names } from "../../text/date-locale.js";
 import type { Marker } from "./date-picture.js";
 import { inDigitFamily, zeroOf } from "./digits.js";
@@ -41,13 +49,27 @@ const CALENDARS: Names = { long: ["Gregorian", "ISO"], short: ["AD", "ISO"] };
 const NAMES: Readonly<Record<string, (subject: Subject) => [Names, number]>> = {
   M: ({ wall, language }) => [dateLocale(language).monthsAlone, wall.getUTCMonth()],
   F: ({ wall, language }) => [dateLocale(language).weekdays, dayOfWeek(wall) - 1],
-  P: ({ wall, language }) => [/^en\b/i.test(language) ? ENGLISH_HALVES : dateLocale(language).halves, wall.getUTCHours() < 12 ? 0 : 1],
+  P: ({ wall, language }) => [
+    /^en\b/i.test(language) ? ENGLISH_HALVES : dateLocale(language).halves,
+    wall.getUTCHours() < 12 ? 0 : 1,
+  ],
   E: ({ year, language, calendar }) => [calendar === "ISO" ? ISO_ERAS : dateLocale(language).eras, year > 0 ? 1 : 0],
   C: ({ calendar }) => [CALENDARS, CALENDARS.short.indexOf(calendar)],
 };
 
 /** Standard time, by hours east of Greenwich. An offset alone cannot tell more. */
-const ZONE_NAMES = new Map([[-10, "HST"], [-9, "AKST"], [-8, "PST"], [-7, "MST"], [-6, "CST"], [-5, "EST"], [-4, "AST"], [0, "GMT"], [1, "CET"], [2, "EET"]]);
+const ZONE_NAMES = new Map([
+  [-10, "HST"],
+  [-9, "AKST"],
+  [-8, "PST"],
+  [-7, "MST"],
+  [-6, "CST"],
+  [-5, "EST"],
+  [-4, "AST"],
+  [0, "GMT"],
+  [1, "CET"],
+  [2, "EET"],
+]);
 /** From twelve hours west to twelve east. */
 const MILITARY_ZONES = "YXWVUTSRQPONZABCDEFGHIKLM";
 
@@ -73,7 +95,10 @@ function writeName(names: Names, index: number, { token, width }: Marker): strin
 /** A token with leading zeros, such as 001, sets both widths unless a width modifier does. */
 function digitsOf({ token, width }: Marker): { zero: string; minimum: number; maximum: number } {
   const digits = token.match(/\p{Nd}/gu) ?? ["1"];
-  const { minimum, maximum } = width ?? { minimum: digits.length, maximum: digits.length > 1 ? digits.length : Infinity };
+  const { minimum, maximum } = width ?? {
+    minimum: digits.length,
+    maximum: digits.length > 1 ? digits.length : Infinity,
+  };
   return { zero: zeroOf(digits[0]), minimum, maximum };
 }
 

@@ -44,7 +44,8 @@ function parseMarker(text: string, picture: string): Marker {
   const [, component, token = DEFAULT_TOKENS[component] ?? "1", modifier, least, most = "*"] = match;
   if (least === undefined) return { component, token, modifier, width: undefined };
   const width = { minimum: least === "*" ? 1 : Number(least), maximum: most === "*" ? Infinity : Number(most) };
-  if (width.minimum < 1 || width.minimum > width.maximum) reject(picture, `has [${text}], whose widths nothing can fit`);
+  if (width.minimum < 1 || width.minimum > width.maximum)
+    reject(picture, `has [${text}], whose widths nothing can fit`);
   return { component, token, modifier, width };
 }
 

@@ -5,10 +5,7 @@ import { fail } from "../xpath/error.js";
 
 /** How a result is to be serialized (section 20). What the stylesheet does not say is left out. */
 export interface OutputDefinition extends SerializeOptions {
-  readonly byteOrderMark?: boolean;
-  readonly normalizationForm?: string;
   readonly undeclarePrefixes?: boolean;
-  readonly characterMap?: ReadonlyMap<string, string>;
 }
 
 const METHODS = ["xml", "html", "xhtml", "text"] as const;

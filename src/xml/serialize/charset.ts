@@ -34,8 +34,10 @@ export class Charset {
   }
 
   /** The same text in this encoding, in a buffer of its own. */
-  fromUtf8(bytes: Buffer): Uint8Array {
-    return new Uint8Array(this.name === "UTF-8" ? bytes : iconv.encode(bytes.toString(), this.name));
+  fromUtf8(bytes: Buffer, addBOM?: boolean): Uint8Array {
+    if (this.name === "UTF-8" && !addBOM) return new Uint8Array(bytes);
+    const isUnicode = this.#repertoire === undefined;
+    return new Uint8Array(iconv.encode(bytes.toString(), this.name, isUnicode ? { addBOM } : {}));
   }
 }
 
@@ -46,7 +48,10 @@ export function charsetNamed(label = "UTF-8"): Charset {
   let charset = charsets.get(name);
   if (charset === undefined) {
     if (!iconv.encodingExists(name)) {
-      throw new ImagoError("IMAGO_SERIALIZE", `the output encoding "${label}" is not known. Use one such as UTF-8.`);
+      throw new ImagoError(
+        "IMAGO_SERIALIZE",
+        `SESU0007 the output encoding "${label}" is not known. Use one such as UTF-8.`,
+      );
     }
     charset = new Charset(name);
     charsets.set(name, charset);

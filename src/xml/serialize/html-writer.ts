@@ -55,7 +55,7 @@ export class HtmlWriter extends MarkupWriter {
     if (!this.#isXml && isMinimizable(tag, value) && element.name.uri === "") {
       this.markup(` ${tag.name.lexical}`);
     } else if (uriAttributes !== undefined && this.#escapesUris && uriAttributes.includes(tag.lowerCase)) {
-      super.writeAttribute(tag, value.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded));
+      super.writeAttribute(tag, value.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded), true);
     } else {
       super.writeAttribute(tag, value);
     }
@@ -84,7 +84,7 @@ export class HtmlWriter extends MarkupWriter {
   protected override writeVerbatim(text: string): void {
     if (this.#isXml) super.writeVerbatim(text);
     // Text must not end its element. JavaScript, JSON and CSS all read "\/" as "/".
-    else this.sink.write(text.replace(/<\/(?=script|style)/gi, "<\\/"), IN_SCRIPT);
+    else this.sink.content(text.replace(/<\/(?=script|style)/gi, "<\\/"), IN_SCRIPT);
   }
 
   protected override endInstruction(value: string): string {

@@ -3,6 +3,7 @@ import { toTree, writeXml, type Xml } from "../xml.js";
 import { charsetNamed } from "./charset.js";
 import { HtmlWriter } from "./html-writer.js";
 import { writeIndented } from "./indent.js";
+import { MappingSink } from "./mapping-sink.js";
 import { MarkupWriter } from "./markup-writer.js";
 import type { SerializeOptions } from "./options.js";
 import { ByteSink } from "./sink.js";
@@ -12,7 +13,7 @@ export type { SerializeOptions };
 
 /** The result owns its whole buffer, so it can be transferred to another thread. */
 export function serializeXml(xml: Xml, options: SerializeOptions): Uint8Array {
-  return charsetNamed(options.encoding).fromUtf8(toUtf8(xml, options));
+  return charsetNamed(options.encoding).fromUtf8(toUtf8(xml, options), options.byteOrderMark);
 }
 
 /** Unless the options say otherwise: XML, with no declaration. */
@@ -21,8 +22,9 @@ export function serializeToString(xml: Xml, options: SerializeOptions = {}): str
 }
 
 function toUtf8(xml: Xml, options: SerializeOptions): Buffer {
-  const { method = "xml", indent, encoding } = options;
-  const sink = new ByteSink(charsetNamed(encoding));
+  const { method = "xml", indent, encoding, characterMap, normalizationForm } = options;
+  const charset = charsetNamed(encoding);
+  const sink = characterMap || normalizationForm ? new MappingSink(charset, options) : new ByteSink(charset);
   const writer = writerFor(sink, options);
   if (indent && method !== "text") writeIndented(toTree(xml), writer, method !== "xml");
   else writeXml(xml, writer);

@@ -94,7 +94,7 @@ export class MarkupWriter implements Receiver {
     if (this.inStartTag) this.settle();
     const depth = this.open.length;
     if (depth > 0 && this.isVerbatim(this.open[depth - 1])) this.#verbatim += value;
-    else this.sink.write(value, this.#inText);
+    else this.sink.content(value, this.#inText);
   }
 
   rawText(value: string): void {
@@ -129,11 +129,13 @@ export class MarkupWriter implements Receiver {
     this.sink.write(text, IN_MARKUP);
   }
 
-  protected writeAttribute(tag: Tag, value: string): void {
+  /** An escaped URI is not mapped (Serialization 1.0, 4). */
+  protected writeAttribute(tag: Tag, value: string, isEscapedUri = false): void {
     const { sink } = this;
     if (tag.isAscii) sink.bytes(tag.attribute);
     else this.markup(` ${tag.name.lexical}="`);
-    sink.write(value, this.#inAttribute);
+    if (isEscapedUri) sink.write(value, this.#inAttribute);
+    else sink.content(value, this.#inAttribute);
     sink.byte(QUOTE);
   }
 
@@ -158,7 +160,7 @@ export class MarkupWriter implements Receiver {
 
   protected writeVerbatim(text: string): void {
     let section = "";
-    for (const character of text) {
+    for (const character of this.sink.normalized(text)) {
       if (NOT_IN_CDATA.test(character) || !this.sink.charset.has(character.codePointAt(0) ?? 0)) {
         this.#writeCdata(section);
         this.sink.write(character, this.#inText);

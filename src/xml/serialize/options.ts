@@ -19,4 +19,10 @@ export interface SerializeOptions {
   readonly escapeUriAttributes?: boolean;
   /** For html and xhtml. The default is true. */
   readonly includeContentType?: boolean;
+  /** The default is true for UTF-16 and UTF-32, whose names leave the byte order open, and else false. */
+  readonly byteOrderMark?: boolean;
+  /** NFC, NFD, NFKC, NFKD or, by default, none. */
+  readonly normalizationForm?: string;
+  /** What is written, unescaped, for a character of text or of an attribute. */
+  readonly characterMap?: ReadonlyMap<string, string>;
 }

@@ -59,6 +59,16 @@ export class ByteSink {
     this.length = at;
   }
 
+  /** Writes the value of a text node or an attribute, to which a character map applies. */
+  content(value: string, escaping: Escaping): void {
+    this.write(value, escaping);
+  }
+
+  /** The text in the output's normalization form. */
+  normalized(text: string): string {
+    return text;
+  }
+
   /** Ends the sink's life. The result is valid only until the next sink is made. */
   finish(): Buffer {
     if (this.#bytes.length <= LARGEST_SPARE) spare = this.#bytes;
@@ -137,7 +147,7 @@ function unencodable(codePoint: number, charset: Charset, place: string): ImagoE
   const number = codePoint.toString(16).toUpperCase().padStart(4, "0");
   return new ImagoError(
     "IMAGO_SERIALIZE",
-    `${charset.name} has no "${String.fromCodePoint(codePoint)}" (U+${number}), and ${place} allows no character ` +
+    `SERE0008 ${charset.name} has no "${String.fromCodePoint(codePoint)}" (U+${number}), and ${place} allows no character ` +
       "reference. Set the serializer's encoding to UTF-8.",
   );
 }

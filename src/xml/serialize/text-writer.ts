@@ -11,7 +11,7 @@ export class TextWriter implements Receiver {
   }
 
   text(value: string): void {
-    this.#sink.write(value, PLAIN_TEXT);
+    this.#sink.content(value, PLAIN_TEXT);
   }
 
   rawText(value: string): void {

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
 import { Argument, Command } from "commander";
 import { wholeNumber } from "../dist/commands/site-flags.js";
+import { measureDocbook } from "./docbook.js";
 import { decimal } from "./figures.js";
 import { describeRate, measureBareRate, measureRate, RATE_PAGES, requireWrk } from "./rates.js";
 import { measureRunaway } from "./runaway.js";
@@ -9,7 +10,7 @@ import { withFreshSite } from "./site.js";
 import { measureStart } from "./start.js";
 
 /** The workloads that are not rates. Each gives rows of a measure and its result. */
-const SCENARIOS = { runaway: measureRunaway, scale: measureScale, start: measureStart };
+const SCENARIOS = { docbook: measureDocbook, runaway: measureRunaway, scale: measureScale, start: measureStart };
 const WORKLOADS = [...Object.keys(RATE_PAGES), ...Object.keys(SCENARIOS)];
 
 function printRow([workload, measure, result, share = ""]) {

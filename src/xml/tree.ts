@@ -60,7 +60,7 @@ export interface TreeParts {
   readonly facts: TreeFacts;
 }
 
-let treesMade = 0;
+let lastRank = 0;
 
 /** An immutable XML tree. A node is its row number, the root is 0, and -1 is no node. */
 export class Tree implements TreeParts {
@@ -71,7 +71,7 @@ export class Tree implements TreeParts {
   readonly scopes: readonly Namespaces[];
   readonly facts: TreeFacts;
   /** Orders the nodes of different trees. */
-  readonly serial: number = ++treesMade;
+  rank: number = ++lastRank;
 
   constructor(parts: TreeParts) {
     this.rows = parts.rows;
@@ -79,6 +79,11 @@ export class Tree implements TreeParts {
     this.values = parts.values;
     this.scopes = parts.scopes;
     this.facts = parts.facts;
+  }
+
+  /** A transformation calls this when it first meets a tree, so that the order does not depend on what was cached. */
+  rankLast(): void {
+    this.rank = ++lastRank;
   }
 
   get size(): number {

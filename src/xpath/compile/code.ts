@@ -11,13 +11,15 @@ import type { Js } from "./unit.js";
 export interface Code extends SequenceType {
   /** Safe to use as an operand, and evaluated at most once by whoever uses it. */
   readonly js: Js;
-  /** An xs:integer held as a JavaScript number, or an xs:untypedAtomic held as a string. Never in an array. */
+  /** Held as a primitive: an xs:integer as a number, an xs:string or xs:untypedAtomic as a string. Never in an array. */
   readonly raw?: boolean;
   /** Nodes in document order, each once. With "peers", none is an ancestor of another either. */
   readonly order?: "document" | "peers";
   /** Cheaper code for the first item alone. */
   readonly first?: () => Code;
-  /** Cheaper code for the atomized value. */
+  /** Cheaper code for whether there is any item. */
+  readonly exists?: () => Js;
+  /** Cheaper code for the atomized value of a node. */
   readonly atomized?: () => Code;
 }
 
@@ -40,7 +42,7 @@ export function one(js: Js, item: ItemType): Code {
 }
 
 export function stringCode(js: Js): Code {
-  return one(js, atomic(xs.string));
+  return { js, item: atomic(xs.string), occurs: "one", raw: true };
 }
 
 export function booleanCode(js: Js): Code {

@@ -1,0 +1,74 @@
+import { FN_NAMESPACE } from "../context.js";
+import { filterItems, filterOnce, itemAt, keepsPosition, lastItem } from "../runtime/sequences.js";
+import type { Expr, ItemType } from "../syntax/tree.js";
+import { xs } from "../values/atomic-types.js";
+import { type Code, holds, isArray } from "./code.js";
+import { asArray, asBoolean, asNumber, boxed, firstOf, isRawNumber } from "./convert.js";
+import type { Compile, Environment } from "./environment.js";
+import { InnerFocus } from "./focus.js";
+import { type Js, literal } from "./unit.js";
+
+export interface Predicate {
+  readonly focus: InnerFocus;
+  readonly value: Code;
+  /** Whether the outcome may depend on where the item stands. */
+  readonly positional: boolean;
+  /** The one position that it keeps, where that is plain to see. */
+  readonly keeps: number | "last" | undefined;
+}
+
+function mayBeNumber(code: Code): boolean {
+  const { item } = code;
+  return (
+    item.kind === "item" || (item.kind === "atomic" && (item.type === xs.anyAtomicType || holds(code, xs.numeric)))
+  );
+}
+
+function isCallOf(expr: Expr, local: string): boolean {
+  return expr.kind === "call" && expr.args.length === 0 && expr.name.local === local && expr.name.uri === FN_NAMESPACE;
+}
+
+/** Recognises `[2]`, `[last()]`, `[position() = 2]` and `[position() = last()]`. */
+function keptPosition(expr: Expr): Predicate["keeps"] {
+  const comparesPosition = "operator" in expr && expr.operator === "eq" && isCallOf(expr.left, "position");
+  const place = comparesPosition ? expr.right : expr;
+  if (isCallOf(place, "last")) return "last";
+  return place.kind === "literal" && typeof place.value === "bigint" && place.value > 0
+    ? Number(place.value)
+    : undefined;
+}
+
+export function compilePredicate(expr: Expr, item: ItemType, env: Environment, compile: Compile): Predicate {
+  const focus = new InnerFocus(item, env);
+  const value = compile(expr, { ...env, focus });
+  return { focus, value, positional: focus.usesPosition || mayBeNumber(value), keeps: keptPosition(expr) };
+}
+
+/** The test of one item, for `focus.lambda`. */
+export function predicateTest({ focus, value }: Predicate, env: Environment): Js {
+  if (!mayBeNumber(value)) return asBoolean(value, env);
+  if (isRawNumber(value) && !isArray(value)) return `(${value.js} === ${focus.position})`;
+  return env.unit.call(keepsPosition, asArray(value, env), focus.position);
+}
+
+export function applyPredicate(base: Code, predicate: Predicate, env: Environment): Code {
+  const { unit } = env;
+  const { item, order } = base;
+  const { focus, value, keeps } = predicate;
+  const single = (js: Js): Code => ({ js, item, occurs: "optional" });
+  if (keeps === 1) return firstOf(base, env);
+  if (!isArray(base)) {
+    const test = predicateTest(predicate, env);
+    return single(focus.around(boxed(base, env), `(${test} ? ${focus.item.js} : undefined)`, "undefined"));
+  }
+  if (keeps !== undefined)
+    return single(keeps === "last" ? unit.call(lastItem, base.js) : unit.call(itemAt, base.js, literal(keeps)));
+  if (!focus.usesItem && !focus.usesPosition) {
+    if (holds(value, xs.numeric) && !isArray(value)) return single(unit.call(itemAt, base.js, asNumber(value, env)));
+    return { js: unit.call(filterOnce, base.js, `() => ${asArray(value, env)}`), item, occurs: "any", order };
+  }
+  const test = predicateTest(predicate, env);
+  const keep = focus.lambda(test);
+  const first = focus.usesPosition ? undefined : (): Code => single(`${base.js}.find(${keep})`);
+  return { js: unit.call(filterItems, base.js, keep), item, occurs: "any", order, first };
+}

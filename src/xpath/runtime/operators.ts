@@ -1,0 +1,103 @@
+import type { Namespaces } from "../../xml/namespaces.js";
+import type { XPathMode } from "../context.js";
+import type { Arithmetic, Comparison } from "../syntax/tree.js";
+import { calculate } from "../values/arithmetic.js";
+import { xs } from "../values/atomic-types.js";
+import { cast } from "../values/cast.js";
+import { compareValues } from "../values/compare.js";
+import { type Atomic, type Item, isNode, isUntyped, type Sequence, TextValue, typeOf } from "../values/items.js";
+import { isNumeric } from "../values/numbers.js";
+import { atomizeItem, effectiveBoolean, numberOf, numberOf1, stringValueOf } from "./items.js";
+
+/** From this many pairs on, equality is found by hashing. */
+const MANY_PAIRS = 64;
+
+/** What is fixed about one general comparison. */
+export interface ComparisonSetting {
+  readonly operator: Comparison;
+  readonly mode: XPathMode;
+  readonly namespaces: Namespaces;
+  readonly collation: ((a: string, b: string) => number) | undefined;
+}
+
+/** XPath 2.0, section 3.5.2. */
+export function compareGenerally(left: Sequence, right: Sequence, setting: ComparisonSetting): boolean {
+  const compatible = setting.mode !== "2.0";
+  if (compatible && (isBoolean(left) || isBoolean(right))) {
+    return compareValues(setting.operator, effectiveBoolean(left), effectiveBoolean(right));
+  }
+  const hashes = setting.operator === "eq" && !setting.collation && left.length * right.length >= MANY_PAIRS;
+  if (hashes && left.every(isText) && right.every(isText)) return shareText(left, right);
+  const comparePair = compatible ? compareCompatibly : compareStrictly;
+  if (right.length === 0) return false;
+  const others = right.map(atomizeItem);
+  for (const item of left) {
+    const value = atomizeItem(item);
+    for (const other of others) {
+      if (comparePair(value, other, setting)) return true;
+    }
+  }
+  return false;
+}
+
+function isBoolean(items: Sequence): boolean {
+  return items.length === 1 && typeof items[0] === "boolean";
+}
+
+function isText(item: Item): boolean {
+  return typeof item === "string" || isNode(item) || isUntyped(item);
+}
+
+function shareText(left: Sequence, right: Sequence): boolean {
+  const [fewer, more] = left.length < right.length ? [left, right] : [right, left];
+  const texts = new Set(fewer.map(stringValueOf));
+  return more.some((item) => texts.has(stringValueOf(item)));
+}
+
+/** `=` (or, unless `equal`, `!=`) between items that are all text and one string. */
+export function hasText(items: Sequence, text: string | undefined, equal: boolean): boolean {
+  if (text === undefined) return false;
+  for (const item of items) {
+    if ((stringValueOf(item) === text) === equal) return true;
+  }
+  return false;
+}
+
+function compareStrictly(a: Atomic, b: Atomic, { operator, namespaces, collation }: ComparisonSetting): boolean {
+  return compareValues(operator, castToMeet(a, b, namespaces), castToMeet(b, a, namespaces), collation);
+}
+
+function castToMeet(value: Atomic, other: Atomic, namespaces: Namespaces): Atomic {
+  if (!isUntyped(value)) return value;
+  if (typeof other === "string" || other instanceof TextValue) return value.text;
+  return cast(value, isNumeric(other) ? xs.double : typeOf(other), namespaces);
+}
+
+function compareCompatibly(a: Atomic, b: Atomic, setting: ComparisonSetting): boolean {
+  const { operator, mode, collation } = setting;
+  if ((operator !== "eq" && operator !== "ne") || isNumeric(a) || isNumeric(b)) {
+    const toNumber = mode === "1.0" ? numberOf1 : numberOf;
+    return compareValues(operator, toNumber(a), toNumber(b));
+  }
+  if (typeof a !== "string" && typeof b !== "string") return compareStrictly(a, b, setting);
+  return compareValues(operator, stringValueOf(a), stringValueOf(b), collation);
+}
+
+/** An operand of arithmetic in compatibility mode: a number, unless it is a date or a duration. Section 3.4. */
+export function compatibleOperand(item: Item | undefined): Atomic {
+  const isTyped = typeof item === "object" && !isNode(item) && !(item instanceof TextValue) && !isNumeric(item);
+  return isTyped ? item : numberOf(item);
+}
+
+export function calculateIfPresent(
+  operator: Arithmetic,
+  a: Atomic | undefined,
+  b: Atomic | undefined,
+): Atomic | undefined {
+  return a === undefined || b === undefined ? undefined : calculate(operator, a, b);
+}
+
+/** XPath 1.0's sum(), for which text that is no number is NaN and not an error. */
+export function sum1(items: Sequence): number {
+  return items.reduce<number>((sum, item) => sum + numberOf1(item), 0);
+}

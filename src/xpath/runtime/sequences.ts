@@ -1,0 +1,96 @@
+import type { XmlNode } from "../../xml/node.js";
+import { fail } from "../error.js";
+import { EMPTY, type Item, type Sequence } from "../values/items.js";
+import { isNumeric, toDouble } from "../values/numbers.js";
+import { effectiveBoolean, integerOf } from "./items.js";
+import { compareOrder, inDocumentOrder } from "./nodes.js";
+
+/** About what a thread's heap can hold. */
+const LONGEST_RANGE = 20_000_000;
+
+type WithFocus<Result> = (item: Item, position: number, size: number) => Result;
+
+export function arrayOf(item: Item | undefined): Sequence {
+  return item === undefined ? EMPTY : [item];
+}
+
+export function itemAt(items: Sequence, position: number): Item | undefined {
+  return position >= 1 && position <= items.length ? items[position - 1] : undefined;
+}
+
+export function lastItem(items: Sequence): Item | undefined {
+  return itemAt(items, items.length);
+}
+
+export function filterItems(items: Sequence, keep: WithFocus<boolean>): Sequence {
+  const kept: Item[] = [];
+  for (let at = 0; at < items.length; at++) {
+    if (keep(items[at], at + 1, items.length)) kept.push(items[at]);
+  }
+  return kept;
+}
+
+/** Whether a predicate's value keeps the item at this position. */
+export function keepsPosition(value: Sequence, position: number): boolean {
+  return value.length === 1 && isNumeric(value[0]) ? toDouble(value[0]) === position : effectiveBoolean(value);
+}
+
+/** Applies a predicate that is the same for every item, so that `$list[$n]` takes no longer for a long list. */
+export function filterOnce(items: Sequence, predicate: () => Sequence): Sequence {
+  if (items.length === 0) return items;
+  const value = predicate();
+  if (value.length === 1 && isNumeric(value[0])) return arrayOf(itemAt(items, toDouble(value[0])));
+  return effectiveBoolean(value) ? items : EMPTY;
+}
+
+export function mapToItems(items: Sequence, each: WithFocus<Item | undefined>): Sequence {
+  const results: Item[] = [];
+  for (let at = 0; at < items.length; at++) {
+    const result = each(items[at], at + 1, items.length);
+    if (result !== undefined) results.push(result);
+  }
+  return results;
+}
+
+export function mapToSequences(items: Sequence, each: WithFocus<Sequence>): Sequence {
+  if (items.length === 1) return each(items[0], 1, 1);
+  const results: Item[] = [];
+  for (let at = 0; at < items.length; at++) {
+    for (const result of each(items[at], at + 1, items.length)) results.push(result);
+  }
+  return results;
+}
+
+/** The first result that is neither undefined nor false. */
+export function firstResult<Result>(items: Sequence, each: WithFocus<Result | undefined | false>): Result | undefined {
+  for (let at = 0; at < items.length; at++) {
+    const result = each(items[at], at + 1, items.length);
+    if (result !== undefined && result !== false) return result;
+  }
+  return undefined;
+}
+
+export function range(from: bigint | undefined, to: bigint | undefined): Sequence {
+  if (from === undefined || to === undefined || from > to) return EMPTY;
+  const length = Number(to - from) + 1;
+  if (length > LONGEST_RANGE) fail("XPDY0130", `the range ${from} to ${to} has more than ${LONGEST_RANGE} items.`);
+  return Array.from({ length }, (_, offset) => from + integerOf(offset));
+}
+
+export function join(items: Sequence, separator: string, stringOf: (item: Item) => string): string {
+  return items.length === 1 ? stringOf(items[0]) : items.map(stringOf).join(separator);
+}
+
+export function union(left: readonly XmlNode[], right: readonly XmlNode[]): readonly XmlNode[] {
+  return inDocumentOrder(left.length === 0 ? right : right.length === 0 ? left : left.concat(right));
+}
+
+/** `intersect` if `shared`, otherwise `except`. */
+export function sift(left: readonly XmlNode[], right: readonly XmlNode[], shared: boolean): readonly XmlNode[] {
+  const others = inDocumentOrder(right);
+  let at = 0;
+  return inDocumentOrder(left).filter((node) => {
+    while (at < others.length && compareOrder(others[at], node) < 0) at++;
+    return (at < others.length && others[at].is(node)) === shared;
+  });
+}

@@ -115,7 +115,7 @@ export function formatJavaDate(time: number, pattern: string, options: JavaDateO
     offset,
     locale: dateLocale(tag),
     zoneName(width) {
-      if (typeof timeZone !== "number") return zoneText(time, timeZone, tag, width);
+      if (typeof timeZone !== "number") return nameOfZone(time, timeZone, tag, width);
       return offset === 0 ? "GMT" : `GMT${writeOffset(offset)}`;
     },
   };
@@ -138,6 +138,15 @@ function localeTag(locale: string | undefined): string | undefined {
 export function offsetAt(time: number, timeZone?: string): number {
   if (timeZone === undefined) return Math.round(0 - new Date(time).getTimezoneOffset());
   return readOffset(zoneText(time, timeZone, "en", "longOffset"));
+}
+
+/** Intl abbreviates a zone only where the locale's people know it; Java does so everywhere. */
+function nameOfZone(time: number, timeZone: string | undefined, tag: string | undefined, width: keyof Names): string {
+  for (const locale of [tag, "en-US", "en-GB", "en-IN", "en-AU"]) {
+    const name = zoneText(time, timeZone, locale, width);
+    if (!/\d/.test(name)) return name;
+  }
+  return zoneText(time, timeZone, "en", "longOffset");
 }
 
 const zoneFormats = new LRUCache<string, Intl.DateTimeFormat>({ max: 100 });

@@ -136,7 +136,7 @@ export const exsltDates: FunctionSet = {
     ofTwoTexts("add", addToDate),
     ofTwoTexts("add-duration", (one, other) => sumDurations([one, other])),
     ofTwoTexts("difference", dateDifference),
-    define("sum(item()*) as xs:string", (items: Sequence) => sumDurations(items.map((item) => stringValueOf1(item)))),
+    define("sum(item()*) as xs:string", (items: Sequence) => sumDurations(items.map(stringValueOf1))),
     define("seconds() as xs:double", secondsNow, CLOCK),
     define("seconds(item()*) as xs:double", (argument: Sequence) => secondsIn(text(argument))),
     define("duration() as xs:string", (context: DynamicContext) => durationOf(secondsNow(context)), CLOCK),

@@ -1,7 +1,8 @@
 import type { DynamicContext } from "../../xpath/context.js";
 import { define, type FunctionDefinition, type FunctionSet } from "../../xpath/functions/definition.js";
+import { numberOf1 } from "../../xpath/runtime/items.js";
 import type { Sequence } from "../../xpath/values/items.js";
-import { number, numberOf, text } from "./arguments.js";
+import { number, text } from "./arguments.js";
 
 const CONSTANTS = new Map([
   ["PI", Math.PI],
@@ -17,12 +18,12 @@ type Choice = (one: number, other: number) => number;
 
 /** NaN if there are no items, or any is not a number. */
 function extreme(items: Sequence, choose: Choice): number {
-  return items.length === 0 ? Number.NaN : items.map(numberOf).reduce((best, value) => choose(best, value));
+  return items.length === 0 ? Number.NaN : items.map(numberOf1).reduce((best, value) => choose(best, value));
 }
 
 function holdersOfExtreme(nodes: Sequence, choose: Choice): Sequence {
   const best = extreme(nodes, choose);
-  return nodes.filter((node) => numberOf(node) === best);
+  return nodes.filter((node) => numberOf1(node) === best);
 }
 
 /** As in Xalan, the precision counts characters, with the point. */

@@ -5,7 +5,7 @@ import { compareOrder, inDocumentOrder, nodeId } from "../../xpath/runtime/nodes
 type Nodes = readonly XmlNode[];
 
 function isAmong(nodes: Nodes): (node: XmlNode) => boolean {
-  const ids = new Set(nodes.map(nodeId));
+  const ids = new Set(nodes.map((node) => nodeId(node)));
   return (node) => ids.has(nodeId(node));
 }
 

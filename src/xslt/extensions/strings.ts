@@ -106,7 +106,7 @@ export const exsltStrings: FunctionSet = {
   functions: [
     define("tokenize(item()* [, item()*]) as element()*", tokenize, { ordered: true }),
     define("split(item()* [, item()*]) as element()*", split, { ordered: true }),
-    define("concat(item()*) as xs:string", (items: Sequence) => items.map((item) => stringValueOf1(item)).join("")),
+    define("concat(item()*) as xs:string", (items: Sequence) => items.map(stringValueOf1).join("")),
     define("padding(item()* [, item()*]) as xs:string", padding),
     define("align(item()*, item()* [, item()*]) as xs:string", align),
     define("replace(item()*, item()*, item()*) as node()*", replace, { ordered: true }),

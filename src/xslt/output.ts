@@ -8,6 +8,10 @@ export interface OutputDefinition extends SerializeOptions {
   readonly undeclarePrefixes?: boolean;
 }
 
+/** Saxon takes the further spellings of XSLT 3.0 under any version. */
+export const YES = ["yes", "true", "1"];
+export const YES_OR_NO = [...YES, "no", "false", "0"];
+
 const METHODS = ["xml", "html", "xhtml", "text"] as const;
 
 const TEXTS = new Map<string, keyof OutputDefinition>([
@@ -54,7 +58,7 @@ function setting(output: OutputDefinition, name: string, text: string, namespace
   if (textual) return { [textual]: name.startsWith("doctype") ? text : value };
   if (name === "standalone" && value === "omit") return { standalone: undefined };
   const flag = FLAGS.get(name);
-  if (flag) return { [flag]: value === "yes" || (value !== "no" && invalid(name, value, '"yes" or "no"')) };
+  if (flag) return { [flag]: YES.includes(value) || (!YES_OR_NO.includes(value) && invalid(name, value, "yes or no")) };
   if (name === "method") return { method: methodNamed(value, namespaces) };
   const elements = value.split(/\s+/).flatMap((each) => (each === "" ? [] : resolve(name, each, namespaces)));
   return { cdataSectionElements: [...(output.cdataSectionElements ?? []), ...elements] };

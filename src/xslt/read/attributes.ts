@@ -1,0 +1,133 @@
+import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
+import { FN_NAMESPACE } from "../../xpath/context.js";
+import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
+import type { SequenceType } from "../../xpath/syntax/tree.js";
+import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
+import { XSLT_NAMESPACE } from "../modules.js";
+import { YES, YES_OR_NO } from "../output.js";
+import { expressionsOf, parsePattern } from "../patterns/pattern.js";
+import { calls, isBeyondXalan, probesProcessor } from "./dialect.js";
+import type { StyleElement } from "./element.js";
+import type { Expression, Match } from "./instructions.js";
+import { tokensOf, trim } from "./place.js";
+
+// Readers of attribute values. Those for required attributes rely on `StyleElement.check`.
+
+/** Section 3.2. */
+const RESERVED = [XSLT_NAMESPACE, FN_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, `${XS_NAMESPACE}-instance`];
+
+/** Reads an attribute that may be absent. */
+export function optional<Value>(
+  read: (element: StyleElement, attribute: string) => Value,
+  element: StyleElement,
+  attribute: string,
+): Value | undefined {
+  return element.has(attribute) ? read(element, attribute) : undefined;
+}
+
+export function textIn(element: StyleElement, attribute: string): string {
+  return element.attribute(attribute) ?? "";
+}
+
+export function expressionIn(element: StyleElement, attribute: string): Expression {
+  return parseExpression(element, textIn(element, attribute));
+}
+
+export function parseExpression(element: StyleElement, text: string): Expression {
+  const { statics, reading } = element;
+  const expr = element.attempt(() => parseXPath(text, statics));
+  if (reading.dialect === "xalan" && isBeyondXalan(expr) && !probesProcessor(expr)) reading.needsSaxon();
+  return { expr, statics };
+}
+
+export function patternIn(element: StyleElement, attribute: string): Match {
+  const { statics, reading } = element;
+  const text = textIn(element, attribute);
+  const pattern = element.attempt(() => parsePattern(text, statics));
+  for (const expr of expressionsOf(pattern)) {
+    if (isBeyondXalan(expr)) reading.needsSaxon();
+    if (calls(expr, ["current-group"])) element.fail("XTSE1060", "a pattern cannot call current-group().");
+    if (calls(expr, ["current-grouping-key"])) element.fail("XTSE1070", "a pattern cannot call current-grouping-key().");
+  }
+  if (/\*:[^:]|\b(?:element|attribute|document-node)\s*\(/.test(text)) reading.needsSaxon();
+  return { pattern, statics };
+}
+
+export function typeIn(element: StyleElement): SequenceType | undefined {
+  const text = element.attribute("as");
+  return text === undefined ? undefined : element.attempt(() => parseSequenceType(text, element.statics));
+}
+
+export function nameIn(element: StyleElement, attribute: string): QName {
+  return parseName(element, trim(textIn(element, attribute)));
+}
+
+/** Section 5.1: a name without a prefix is in no namespace. */
+export function parseName(element: StyleElement, lexical: string, invalidCode = "XTSE0020"): QName {
+  if (lexical.startsWith("Q{")) element.unsupported(`the name ${lexical}`);
+  const colon = lexical.indexOf(":");
+  const local = lexical.slice(colon + 1);
+  const prefix = lexical.slice(0, Math.max(colon, 0));
+  if (!isNCName(local) || (colon >= 0 && !isNCName(prefix))) {
+    element.fail(invalidCode, `"${lexical}" is not a valid name in ${element.name.lexical}.`);
+  }
+  return colon < 0 ? qname(local) : qname(local, namespaceOf(element, prefix), prefix);
+}
+
+export function namespaceOf(element: StyleElement, prefix: string): string {
+  return element.namespaces.uriOf(prefix) ?? element.fail("XTSE0280", `the prefix "${prefix}" is not declared.`);
+}
+
+/** The name that a declaration or a variable gives to what it declares. */
+export function declaredName(element: StyleElement): QName {
+  return unreserved(element, nameIn(element, "name"));
+}
+
+export function unreserved(element: StyleElement, name: QName): QName {
+  // Saxon knows this one name from XSLT 3.0.
+  const isEntryPoint = element.xslt === "template" && name.local === "initial-template";
+  if (RESERVED.includes(name.uri) && !isEntryPoint) {
+    element.failStrictly("XTSE0080", `the name ${name.lexical} is in a reserved namespace.`);
+  }
+  return name;
+}
+
+export function flagIn(element: StyleElement, attribute: string, otherwise = false): boolean {
+  const value = choiceIn(element, attribute, YES_OR_NO);
+  return value === undefined ? otherwise : YES.includes(value);
+}
+
+export function choiceIn<Choice extends string>(
+  element: StyleElement,
+  attribute: string,
+  choices: readonly Choice[],
+): Choice | undefined {
+  const value = element.standard(attribute);
+  if (value === undefined) return undefined;
+  const choice = choices.find((each) => each === trim(value));
+  if (choice !== undefined || element.isForwardsCompatible) return choice;
+  return element.fail("XTSE0020", `${attribute} is "${value}", but must be one of: ${choices.join(", ")}.`);
+}
+
+export function attributeSetsIn(element: StyleElement): QName[] {
+  return tokensOf(element.standard("use-attribute-sets")).flatMap((token) => {
+    const name = parseName(element, token, "XTSE0710");
+    if (element.reading.hasAttributeSet(name)) return name;
+    element.failStrictly("XTSE0710", `no attribute set is named "${token}".`);
+    return [];
+  });
+}
+
+/** Section 21.1: a basic processor validates nothing. As in Saxon-HE, "preserve" and "lax" do no harm. */
+export function checkValidation(element: StyleElement, attribute = "validation"): void {
+  const validation = choiceIn(element, attribute, ["strict", "lax", "preserve", "strip"]);
+  const hasType = element.standard("type") !== undefined;
+  if (hasType && validation) element.fail("XTSE1505", "type and validation exclude each other.");
+  if (hasType || validation === "strict") element.fail("XTSE1660", "Imago does not validate against schemas.");
+}
+
+export function characterIn(element: StyleElement, attribute: string): string {
+  const text = textIn(element, attribute);
+  if (!/^.$/su.test(text)) element.fail("XTSE0020", `${attribute} is "${text}", but must be one character.`);
+  return text;
+}

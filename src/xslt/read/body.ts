@@ -1,0 +1,54 @@
+import { CONSTRUCTORS } from "./constructors.js";
+import { CONTROL } from "./control.js";
+import type { Child, StyleElement } from "./element.js";
+import { extensionReader } from "./extensions.js";
+import type { Body, Instruction } from "./instructions.js";
+import { readLiteralElement } from "./literal.js";
+import { REPORTING } from "./reporting.js";
+import { SORTING } from "./sorting.js";
+import { EXSLT_FUNCTIONS } from "./syntax.js";
+
+const READERS = new Map(Object.entries({ ...CONSTRUCTORS, ...CONTROL, ...SORTING, ...REPORTING }));
+
+/** Reads a sequence constructor: the element's content, or what is left of it. */
+export function readBody(element: StyleElement, content: readonly Child[] = element.content): Body {
+  const body: Instruction[] = [];
+  for (const child of content) {
+    if (typeof child === "string") body.push({ kind: "text", ...element.placed, text: child, raw: false });
+    else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
+  }
+  return body;
+}
+
+function readInstruction(element: StyleElement): Instruction {
+  const { name } = element;
+  if (element.isXslt) {
+    const read = READERS.get(name.local);
+    if (read) return read(element, readBody);
+    if (element.isForwardsCompatible && !element.syntax) return readUnknown(element);
+    if (element.isForwardsCompatible && fallbacksOf(element).length > 0) return readUnknown(element);
+    if (name.local === "include") element.fail("XTSE0170", `${name.lexical} must be at the top level.`);
+    if (name.local === "import") element.fail("XTSE0190", `${name.lexical} must be at the top level.`);
+    return element.misplaced();
+  }
+  const isExtension = element.scope.extensions.includes(name.uri) || name.uri === EXSLT_FUNCTIONS;
+  if (!isExtension) return readLiteralElement(element, readBody);
+  return extensionReader(name)?.(element, readBody) ?? readUnknown(element);
+}
+
+/** Section 18.2.3. XSLT 1.0 lets even an unknown element of its own namespace wait until it is reached. */
+function readUnknown(element: StyleElement): Instruction {
+  const { placed, name } = element;
+  const fallbacks = fallbacksOf(element);
+  if (fallbacks.length > 0) {
+    const body = fallbacks.map((each): Instruction => ({ kind: "block", ...each.placed, body: readBody(each.check()) }));
+    return { kind: "block", ...placed, body };
+  }
+  const message = `the instruction ${name.lexical} is not available, and has no xsl:fallback.`;
+  if (element.isXslt) element.failStrictly("XTSE0010", message);
+  return { kind: "error", ...placed, code: "XTDE1450", message };
+}
+
+function fallbacksOf(element: StyleElement): StyleElement[] {
+  return element.content.flatMap((child) => (typeof child !== "string" && child.xslt === "fallback" ? child : []));
+}

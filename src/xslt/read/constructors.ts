@@ -1,0 +1,106 @@
+import { attributeSetsIn, checkValidation, expressionIn, flagIn, optional } from "./attributes.js";
+import { type ReadBody, readContent } from "./bindings.js";
+import type { StyleElement } from "./element.js";
+import type { Content, Instruction, InstructionOf, ValueTemplate } from "./instructions.js";
+import { templateIn } from "./value-template.js";
+
+export type InstructionReaders = Record<string, (element: StyleElement, readBody: ReadBody) => Instruction>;
+
+/** The instructions that make nodes (section 11). */
+export const CONSTRUCTORS: InstructionReaders = {
+  text(element) {
+    const text = element.content.map((child) => (typeof child === "string" ? child : child.misplaced())).join("");
+    return { kind: "text", ...element.placed, text, raw: flagIn(element, "disable-output-escaping") };
+  },
+
+  "value-of"(element, readBody) {
+    if (!element.has("select")) element.reading.needsSaxon();
+    return {
+      kind: "value-of",
+      ...element.placed,
+      ...simpleContent(element, readBody, "XTSE0870"),
+      raw: flagIn(element, "disable-output-escaping"),
+      firstOnly: element.statics.mode !== "2.0" && element.has("select") && !element.has("separator"),
+    };
+  },
+
+  element: (element, readBody) => ({
+    kind: "element",
+    ...element.placed,
+    ...computedName(element),
+    ...elementContent(element, readBody),
+  }),
+
+  attribute(element, readBody) {
+    checkValidation(element);
+    const content = simpleContent(element, readBody, "XTSE0840");
+    return { kind: "attribute", ...element.placed, ...computedName(element), ...content };
+  },
+
+  comment: (element, readBody) => ({
+    kind: "comment",
+    ...element.placed,
+    ...readContent(element, readBody, "XTSE0940"),
+  }),
+
+  "processing-instruction": (element, readBody) => ({
+    kind: "processing-instruction",
+    ...element.placed,
+    name: templateIn(element, "name"),
+    ...readContent(element, readBody, "XTSE0880"),
+  }),
+
+  namespace(element, readBody) {
+    const select = optional(expressionIn, element, "select");
+    const body = readBody(element);
+    if (select ? body.length > 0 : element.content.length === 0) {
+      element.fail("XTSE0910", `${element.name.lexical} needs either a select attribute or content.`);
+    }
+    return { kind: "namespace", ...element.placed, name: templateIn(element, "name"), select, body };
+  },
+
+  document(element, readBody) {
+    checkValidation(element);
+    return { kind: "document", ...element.placed, body: readBody(element) };
+  },
+
+  copy: (element, readBody) => ({
+    kind: "copy",
+    ...element.placed,
+    ...elementContent(element, readBody),
+    copyNamespaces: flagIn(element, "copy-namespaces", true),
+  }),
+
+  "copy-of"(element) {
+    checkValidation(element);
+    const copyNamespaces = flagIn(element, "copy-namespaces", true);
+    return { kind: "copy-of", ...element.placed, select: expressionIn(element, "select"), copyNamespaces };
+  },
+
+  sequence(element) {
+    if (!element.has("select")) element.unsupported(`${element.name.lexical} without a select`);
+    element.parts("fallback");
+    return { kind: "sequence", ...element.placed, select: expressionIn(element, "select") };
+  },
+};
+
+function computedName(element: StyleElement): Pick<InstructionOf<"element">, "name" | "namespace"> {
+  return { name: templateIn(element, "name"), namespace: optional(templateIn, element, "namespace") };
+}
+
+function elementContent(
+  element: StyleElement,
+  readBody: ReadBody,
+): Pick<InstructionOf<"element">, "attributeSets" | "inheritNamespaces" | "body"> {
+  checkValidation(element);
+  return {
+    attributeSets: attributeSetsIn(element),
+    inheritNamespaces: flagIn(element, "inherit-namespaces", true),
+    body: readBody(element),
+  };
+}
+
+function simpleContent(element: StyleElement, readBody: ReadBody, code: string): Content & { separator: ValueTemplate } {
+  const { select, body } = readContent(element, readBody, code);
+  return { select, body, separator: optional(templateIn, element, "separator") ?? (select ? [" "] : []) };
+}

@@ -1,0 +1,109 @@
+import { NO_NAME, type QName } from "../../xml/names.js";
+import { expressionIn, nameIn, optional, textIn, unreserved } from "./attributes.js";
+import { type ReadBody, readBinding, readWithParams } from "./bindings.js";
+import type { InstructionReaders } from "./constructors.js";
+import { probesProcessor } from "./dialect.js";
+import type { StyleElement } from "./element.js";
+import type { Body, Branch, InstructionOf } from "./instructions.js";
+import { trim } from "./place.js";
+import { readSorts } from "./sorting.js";
+import { templateIn } from "./value-template.js";
+
+/** The instructions that bind, choose and call. */
+export const CONTROL: InstructionReaders = {
+  variable: (element, readBody) => ({ kind: "variable", ...readBinding(element, readBody) }),
+
+  if: (element, readBody) => readChoice(element, [element], undefined, readBody),
+
+  choose(element, readBody) {
+    const branches = element.parts("when", "otherwise");
+    const otherwise = branches.at(-1)?.xslt === "otherwise" ? branches.pop() : undefined;
+    branches.find((branch) => branch.xslt !== "when")?.misplaced();
+    if (branches.length === 0) element.fail("XTSE0010", `${element.name.lexical} needs at least one xsl:when.`);
+    return readChoice(element, branches, otherwise, readBody);
+  },
+
+  "apply-templates"(element, readBody) {
+    const parts = element.parts("sort", "with-param");
+    return {
+      kind: "apply-templates",
+      ...element.placed,
+      select: optional(expressionIn, element, "select"),
+      mode: modeIn(element),
+      sorts: readSorts(
+        parts.filter((part) => part.xslt === "sort"),
+        readBody,
+      ),
+      parameters: readWithParams(parts, readBody),
+    };
+  },
+
+  "apply-imports"(element, readBody) {
+    const parameters = readWithParams(element.parts("with-param"), readBody);
+    if (parameters.length > 0) element.reading.needsSaxon();
+    return { kind: "apply-imports", ...element.placed, parameters };
+  },
+
+  "next-match": (element, readBody) => ({
+    kind: "next-match",
+    ...element.placed,
+    parameters: readWithParams(element.parts("with-param", "fallback"), readBody),
+  }),
+
+  "call-template"(element, readBody) {
+    const call: InstructionOf<"call-template"> = {
+      kind: "call-template",
+      ...element.placed,
+      name: nameIn(element, "name"),
+      parameters: readWithParams(element.parts("with-param"), readBody),
+    };
+    element.reading.calls.push({ call, element });
+    return call;
+  },
+
+  "analyze-string"(element, readBody) {
+    const parts = element.parts("matching-substring", "non-matching-substring", "fallback");
+    const take = (local: string) => (parts[0]?.xslt === local ? parts.shift() : undefined);
+    const matching = take("matching-substring");
+    const nonMatching = take("non-matching-substring");
+    parts.find((part) => part.xslt !== "fallback")?.misplaced();
+    if (!matching && !nonMatching) {
+      element.fail("XTSE1130", `${element.name.lexical} needs xsl:matching-substring or xsl:non-matching-substring.`);
+    }
+    return {
+      kind: "analyze-string",
+      ...element.placed,
+      select: expressionIn(element, "select"),
+      regex: templateIn(element, "regex"),
+      flags: templateIn(element, "flags"),
+      matching: matching ? readBody(matching) : [],
+      nonMatching: nonMatching ? readBody(nonMatching) : [],
+    };
+  },
+};
+
+function readChoice(
+  element: StyleElement,
+  conditionals: readonly StyleElement[],
+  last: StyleElement | undefined,
+  readBody: ReadBody,
+): InstructionOf<"choose"> {
+  const { reading } = element;
+  // Once a test has asked what the processor has, any later branch may be meant for another one.
+  let guarded = false;
+  const branches = conditionals.map((conditional): Branch => {
+    const test = reading.within(guarded, () => expressionIn(conditional, "test"));
+    guarded ||= reading.dialect === "xalan" && probesProcessor(test.expr);
+    return { location: conditional.location, test, body: reading.within(guarded, () => readBody(conditional)) };
+  });
+  const otherwise: Body = last ? reading.within(guarded, () => readBody(last)) : [];
+  return { kind: "choose", ...element.placed, branches, otherwise };
+}
+
+function modeIn(element: StyleElement): QName | "current" {
+  if (!element.has("mode")) return NO_NAME;
+  const mode = trim(textIn(element, "mode"));
+  if (!["#current", "#default", "#unnamed"].includes(mode)) return unreserved(element, nameIn(element, "mode"));
+  element.reading.needsSaxon();
+  return mode === "#current" ? "current" : NO_NAME;
+}

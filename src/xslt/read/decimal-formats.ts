@@ -1,0 +1,52 @@
+import { NO_NAME } from "../../xml/names.js";
+import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat } from "../format/number.js";
+import { characterIn, textIn } from "./attributes.js";
+import type { StyleElement } from "./element.js";
+import { checkAgreement, groupedByName, type Ranked } from "./precedence.js";
+
+/** The characters that have a meaning in a picture. */
+const SIGNS = {
+  "decimal-separator": "decimalSeparator",
+  "grouping-separator": "groupingSeparator",
+  percent: "percent",
+  "per-mille": "perMille",
+  "zero-digit": "zeroDigit",
+  digit: "digit",
+  "pattern-separator": "patternSeparator",
+} as const;
+const TEXTS = { infinity: "infinity", NaN: "nan" } as const;
+const PROPERTIES = { ...SIGNS, ...TEXTS, "minus-sign": "minusSign" } as const;
+
+/** Section 16.4.1. */
+export function readDecimalFormats(declarations: readonly Ranked[]): Map<number, DecimalFormat> {
+  const formats = new Map([[NO_NAME.fingerprint, DEFAULT_DECIMAL_FORMAT]]);
+  for (const [name, group] of groupedByName(declarations)) {
+    const format = group.reduce((merged, { element }) => withProperties(merged, element), DEFAULT_DECIMAL_FORMAT);
+    checkAgreement(group, Object.keys(PROPERTIES), "XTSE1290");
+    checkSigns(format, group[group.length - 1].element);
+    formats.set(name, format);
+  }
+  return formats;
+}
+
+function withProperties(format: DecimalFormat, element: StyleElement): DecimalFormat {
+  const given = Object.entries(PROPERTIES)
+    .filter(([attribute]) => element.has(attribute))
+    .map(([attribute, property]) => [property, (attribute in TEXTS ? textIn : characterIn)(element, attribute)]);
+  return { ...format, ...Object.fromEntries(given) };
+}
+
+function checkSigns(format: DecimalFormat, element: StyleElement): void {
+  if (!isZero(format.zeroDigit)) element.failStrictly("XTSE1295", `"${format.zeroDigit}" is not a digit for zero.`);
+  const signs = Object.values(SIGNS).map((property) => format[property]);
+  const repeated = signs.find((sign, index) => signs.indexOf(sign) !== index);
+  if (repeated) element.failStrictly("XTSE1300", `the decimal format gives "${repeated}" two meanings.`);
+}
+
+/** Unicode encodes digits in runs of ten, from zero to nine. */
+function isZero(character: string): boolean {
+  const code = character.codePointAt(0) ?? 0;
+  let run = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - run))) run++;
+  return run % 10 === 1;
+}

@@ -1,0 +1,71 @@
+import { PROCESSING_INSTRUCTION } from "../../xml/tree.js";
+import { FN_NAMESPACE } from "../../xpath/context.js";
+import { type Expr, type ExprOf, operandsOf } from "../../xpath/syntax/tree.js";
+import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
+
+export const SAXON_NAMESPACE = "http://saxon.sf.net/";
+
+/** The functions of XPath 1.0 and XSLT 1.0, by the most arguments that each takes. */
+const FUNCTIONS_1: readonly (readonly [most: number, names: string])[] = [
+  [0, "last position true false current"],
+  [1, "count id local-name namespace-uri name string string-length normalize-space boolean not lang number sum"],
+  [1, "floor ceiling round unparsed-entity-uri generate-id system-property element-available function-available"],
+  [2, "starts-with contains substring-before substring-after document key"],
+  [3, "substring translate format-number"],
+  [Number.POSITIVE_INFINITY, "concat"],
+];
+const MOST_ARGUMENTS = new Map(FUNCTIONS_1.flatMap(([most, names]) => names.split(" ").map((name) => [name, most])));
+
+const PROBES = ["function-available", "element-available", "system-property"];
+
+/** Whether the expression uses syntax or functions that Xalan lacks. */
+export function isBeyondXalan(expr: Expr): boolean {
+  return !isOfXalan(expr) || operandsOf(expr).some(isBeyondXalan);
+}
+
+/** Whether the expression asks which processor runs it. */
+export function probesProcessor(expr: Expr): boolean {
+  return calls(expr, PROBES);
+}
+
+/** Whether one of these standard functions is called anywhere in the expression. */
+export function calls(expr: Expr, functions: readonly string[]): boolean {
+  if (expr.kind === "call" && expr.name.uri === FN_NAMESPACE && functions.includes(expr.name.local)) return true;
+  return operandsOf(expr).some((operand) => calls(operand, functions));
+}
+
+function isOfXalan(expr: Expr): boolean {
+  switch (expr.kind) {
+    case "literal":
+    case "variable":
+    case "context":
+    case "root":
+    case "filter":
+    case "union":
+    case "or":
+    case "and":
+    case "general-comparison":
+    case "unary":
+      return true;
+    case "step":
+      return expr.test.element === undefined && !isLocalWildcard(expr);
+    case "path":
+      return expr.right.kind === "step" || expr.right.kind === "context";
+    case "arithmetic":
+      return expr.operator !== "idiv";
+    case "call":
+      return isXalanFunction(expr);
+    default:
+      return false;
+  }
+}
+
+/** `*:name` */
+function isLocalWildcard({ test }: ExprOf<"step">): boolean {
+  return test.local !== undefined && test.uri === undefined && test.nodeKind !== PROCESSING_INSTRUCTION;
+}
+
+function isXalanFunction({ name, args }: ExprOf<"call">): boolean {
+  if (name.uri === FN_NAMESPACE) return args.length <= (MOST_ARGUMENTS.get(name.local) ?? -1);
+  return name.uri !== XS_NAMESPACE && name.uri !== SAXON_NAMESPACE;
+}

@@ -1,0 +1,170 @@
+import type { XmlNode } from "../../xml/node.js";
+import { ELEMENT, TEXT } from "../../xml/tree.js";
+import type { StaticContext } from "../../xpath/context.js";
+import { XSLT_NAMESPACE } from "../modules.js";
+import type { Placed } from "./instructions.js";
+import { Place } from "./place.js";
+import type { Reading } from "./reading.js";
+import { type Scope, scopeOf } from "./scope.js";
+import { LITERAL_ATTRIBUTES, type Since, STANDARD_ATTRIBUTES, type Syntax, syntaxOf } from "./syntax.js";
+import { isUsed } from "./use-when.js";
+
+/** A string is a text node. */
+export type Child = StyleElement | string;
+
+/** White space in these is dropped whatever xml:space says (section 4.2). */
+const NEVER_MIXED = new Set([
+  "analyze-string",
+  "apply-imports",
+  "apply-templates",
+  "attribute-set",
+  "call-template",
+  "character-map",
+  "choose",
+  "next-match",
+  "stylesheet",
+  "transform",
+]);
+
+/** An element of a stylesheet with what it inherits, and its content as the processor sees it. */
+export class StyleElement extends Place {
+  readonly scope: Scope;
+  /** Undefined unless it is an element of XSLT that we know of. */
+  readonly syntax: Syntax | undefined;
+  #content: readonly Child[] | undefined;
+
+  constructor(node: XmlNode, outer: Scope) {
+    super(node.tree, node.index);
+    this.syntax = syntaxOf(this.name);
+    this.scope = scopeOf(this, outer);
+  }
+
+  get reading(): Reading {
+    return this.scope.reading;
+  }
+
+  get statics(): StaticContext {
+    return this.scope.statics;
+  }
+
+  get placed(): Placed {
+    return { location: this.location, statics: this.statics };
+  }
+
+  /** The local name of an XSLT element, and "" for any other. */
+  get xslt(): string {
+    return this.isXslt ? this.name.local : "";
+  }
+
+  get isForwardsCompatible(): boolean {
+    return this.scope.version > (this.reading.dialect === "xalan" ? 1 : 2);
+  }
+
+  /** Without comments, processing instructions, stripped white space and what use-when excludes. */
+  get content(): readonly Child[] {
+    this.#content ??= this.#readContent();
+    return this.#content;
+  }
+
+  has(attribute: string): boolean {
+    return this.attribute(attribute) !== undefined;
+  }
+
+  /** Fails, unless the dialect is xalan: Xalan lets this mistake pass. */
+  failStrictly(code: string, message: string): void {
+    if (this.reading.dialect !== "xalan") this.fail(code, message);
+  }
+
+  /** Checks what the table of syntax says of this element. */
+  check(): this {
+    const { syntax, name } = this;
+    if (syntax) this.#need(syntax.since, name.lexical);
+    if (syntax || !this.isXslt) this.#checkAttributes();
+    for (const required of syntax?.required ?? []) {
+      if (!this.has(required)) this.fail("XTSE0010", `${name.lexical} needs the attribute ${required}.`);
+    }
+    if (syntax?.empty && this.content.length > 0) this.fail("XTSE0260", `${name.lexical} must be empty.`);
+    return this;
+  }
+
+  /** The content, checked, which may only be these elements of XSLT. */
+  parts(...allowed: string[]): StyleElement[] {
+    return this.content.map((child) => {
+      if (typeof child === "string") return this.fail("XTSE0010", `${this.name.lexical} cannot hold text.`);
+      return allowed.includes(child.check().xslt) ? child : child.misplaced();
+    });
+  }
+
+  /** Splits the content after the elements of this name that it starts with. Xalan lets text stand among them. */
+  leading(local: string): [parts: StyleElement[], rest: Child[]] {
+    const parts: StyleElement[] = [];
+    const rest: Child[] = [];
+    let isOpen = true;
+    for (const child of this.content) {
+      if (typeof child !== "string" && child.xslt === local && isOpen) {
+        parts.push(child.check());
+      } else {
+        rest.push(child);
+        isOpen &&= typeof child === "string" && this.reading.dialect === "xalan";
+      }
+    }
+    return [parts, rest];
+  }
+
+  misplaced(): never {
+    const { lexical } = this.name;
+    if (this.isXslt && !this.syntax) return this.fail("XTSE0010", `${lexical} is not an element of XSLT.`);
+    return this.fail("XTSE0010", `${lexical} cannot stand at this place in ${this.parent?.name.lexical}.`);
+  }
+
+  #need(since: Since, construct: string): void {
+    if (since > 1) this.reading.needsSaxon();
+    if (since > 2) this.unsupported(construct);
+  }
+
+  #checkAttributes(): void {
+    const { tree, index, syntax } = this;
+    for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
+      const { uri, local, lexical } = tree.name(attribute);
+      if (uri !== XSLT_NAMESPACE && (uri !== "" || !syntax)) continue;
+      const since = this.#since(uri, local);
+      if (since === 1) continue;
+      if (since) this.#need(since, `the attribute ${lexical} of ${this.name.lexical}`);
+      else if (!this.isForwardsCompatible) this.#rejectAttribute(lexical);
+    }
+  }
+
+  #since(uri: string, local: string): Since | undefined {
+    if (!this.syntax) return LITERAL_ATTRIBUTES.get(local);
+    if (uri !== "") return undefined;
+    // XSLT 3.0 has a shadow attribute, such as _select, for each.
+    if (local.startsWith("_")) return this.#since(uri, local.slice(1)) && 3;
+    return this.syntax.attributes.get(local) ?? STANDARD_ATTRIBUTES.get(local);
+  }
+
+  #rejectAttribute(attribute: string): void {
+    const message = `${this.name.lexical} cannot have the attribute ${attribute}.`;
+    if (this.isXslt) this.fail("XTSE0090", message);
+    this.failStrictly("XTSE0805", message);
+  }
+
+  #readContent(): Child[] {
+    const content: Child[] = [];
+    const keepsSpace = this.xslt === "text" || (this.scope.preservesSpace && !NEVER_MIXED.has(this.xslt));
+    let text = "";
+    const endText = (next?: string) => {
+      const isKept = keepsSpace && next !== "param" && next !== "sort" ? text !== "" : /[^ \t\r\n]/.test(text);
+      if (isKept) content.push(text);
+      text = "";
+    };
+    for (const node of this.children()) {
+      if (node.kind === TEXT) text += node.stringValue;
+      if (node.kind !== ELEMENT || !isUsed(node, this.scope)) continue;
+      const child = new StyleElement(node, this.scope);
+      endText(child.xslt);
+      content.push(child);
+    }
+    endText();
+    return content;
+  }
+}

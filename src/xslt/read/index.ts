@@ -1,0 +1,59 @@
+import type { CompileOptions } from "../engine.js";
+import type { Modules } from "../modules.js";
+import { readCollations } from "./collations.js";
+import { readDecimalFormats } from "./decimal-formats.js";
+import { readAttributeSets, readFunctions, readGlobals, readKeys } from "./declarations.js";
+import type { StyleElement } from "./element.js";
+import { readAliases } from "./literal.js";
+import { readCharacterMaps, readOutputs } from "./outputs.js";
+import { groupedByName, rankDeclarations } from "./precedence.js";
+import type { Program } from "./program.js";
+import { BeyondXalan, Reading } from "./reading.js";
+import { readSpaceRules } from "./space.js";
+import { EXSLT_FUNCTIONS } from "./syntax.js";
+import { checkCall, readTemplates } from "./templates.js";
+
+/** Throws IMAGO_XSLT_COMPILE for a static error, and Unsupported, with the place in its message, for XSLT 3.0. */
+export function readProgram(modules: Modules, { dialect = "saxon", host }: Partial<CompileOptions> = {}): Program {
+  try {
+    return read(modules, new Reading(dialect, host));
+  } catch (thrown) {
+    if (thrown instanceof BeyondXalan) return read(modules, new Reading("saxon", host));
+    throw thrown;
+  }
+}
+
+function read(modules: Modules, reading: Reading): Program {
+  readCollations(modules, reading);
+  const declarations = rankDeclarations(modules.principal, reading);
+  const all = (...kinds: string[]) => declarations.filter(({ element }) => kinds.includes(kindOf(element)));
+
+  all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
+  readAliases(all("namespace-alias"), reading);
+  readCharacterMaps(all("character-map"), reading);
+  for (const name of groupedByName(all("attribute-set")).keys()) reading.attributeSetNames.add(name);
+
+  const program: Program = {
+    uri: modules.principal.uri,
+    dialect: reading.dialect,
+    ...readTemplates(all("template")),
+    globals: readGlobals(all("variable", "param")),
+    functions: readFunctions(all("function")),
+    keys: readKeys(all("key")),
+    attributeSets: readAttributeSets(all("attribute-set")),
+    decimalFormats: readDecimalFormats(all("decimal-format")),
+    outputs: readOutputs(all("output")),
+    spaceRules: readSpaceRules(all("strip-space", "preserve-space")),
+    collations: reading.collations,
+  };
+  for (const { call, element } of reading.calls) {
+    checkCall(call, element, program.namedTemplates.get(call.name.fingerprint));
+  }
+  return program;
+}
+
+/** The declaration of XSLT that a top-level element is or stands for; "" for the stylesheet's own data. */
+function kindOf({ scope, name, xslt }: StyleElement): string {
+  if (scope.module.simplified) return "template";
+  return name.uri === EXSLT_FUNCTIONS && name.local === "function" ? "function" : xslt;
+}

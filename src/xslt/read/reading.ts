@@ -1,0 +1,51 @@
+import type { QName } from "../../xml/names.js";
+import type { Dialect, Host } from "../engine.js";
+import type { StyleElement } from "./element.js";
+import type { InstructionOf } from "./instructions.js";
+
+/** What an xsl:namespace-alias puts in the place of a namespace. */
+export interface Alias {
+  readonly prefix: string;
+  readonly uri: string;
+}
+
+/** Ends a reading in the xalan dialect: the stylesheet can only have run on Saxon. */
+export class BeyondXalan extends Error {}
+
+/** What all the elements of a stylesheet share while it is read. */
+export class Reading {
+  readonly dialect: Dialect;
+  /** For use-when. Without one, it reads nothing. */
+  readonly host: Host | undefined;
+  /** By the namespace in the stylesheet. This and the next three are filled before any instruction is read. */
+  readonly aliases = new Map<string, Alias>();
+  readonly collations = new Map<string, string>();
+  readonly characterMaps = new Map<number, ReadonlyMap<string, string>>();
+  readonly attributeSetNames = new Set<number>();
+  /** They are checked once all templates are known. */
+  readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: StyleElement }[] = [];
+  #guarded = false;
+
+  constructor(dialect: Dialect, host: Host | undefined) {
+    this.dialect = dialect;
+    this.host = host;
+  }
+
+  /** Notes the use of something that Xalan lacks. */
+  needsSaxon(): void {
+    if (this.dialect === "xalan" && !this.#guarded) throw new BeyondXalan();
+  }
+
+  /** Reads code that, if `guarded`, the stylesheet runs only after asking what the processor has. */
+  within<Result>(guarded: boolean, read: () => Result): Result {
+    const outer = this.#guarded;
+    this.#guarded ||= guarded;
+    const result = read();
+    this.#guarded = outer;
+    return result;
+  }
+
+  hasAttributeSet(name: QName): boolean {
+    return this.attributeSetNames.has(name.fingerprint);
+  }
+}

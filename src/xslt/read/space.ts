@@ -1,0 +1,41 @@
+import { isNCName } from "../../xml/names.js";
+import { ELEMENT } from "../../xml/tree.js";
+import type { NodeTest } from "../../xpath/syntax/tree.js";
+import { namespaceOf, parseName } from "./attributes.js";
+import type { StyleElement } from "./element.js";
+import { tokensOf } from "./place.js";
+import type { Ranked } from "./precedence.js";
+import type { SpaceRule } from "./program.js";
+
+/** Section 4.4: import precedence decides, then the more specific test, then the later one. */
+export function readSpaceRules(declarations: readonly Ranked[]): SpaceRule[] {
+  const rules = declarations.flatMap(({ element, precedence }) =>
+    tokensOf(element.attribute("elements")).map((token) => ({
+      test: nameTest(element, token),
+      strip: element.xslt === "strip-space",
+      precedence,
+    })),
+  );
+  if (!rules.some(({ strip }) => strip)) return [];
+  return rules
+    .sort((a, b) => a.precedence - b.precedence || specificity(a.test) - specificity(b.test))
+    .reverse()
+    .map(({ test, strip }) => ({ test, strip }));
+}
+
+function nameTest(element: StyleElement, token: string): NodeTest {
+  if (token === "*") return { nodeKind: ELEMENT };
+  if (token.endsWith(":*") && isNCName(token.slice(0, -2))) {
+    return { nodeKind: ELEMENT, uri: namespaceOf(element, token.slice(0, -2)) };
+  }
+  if (token.startsWith("*:") && isNCName(token.slice(2))) {
+    element.reading.needsSaxon();
+    return { nodeKind: ELEMENT, local: token.slice(2) };
+  }
+  const { local, uri, prefix } = parseName(element, token);
+  return { nodeKind: ELEMENT, local, uri: prefix === "" ? element.statics.defaultElementNamespace : uri };
+}
+
+function specificity({ uri, local }: NodeTest): number {
+  return Number(uri !== undefined) + Number(local !== undefined);
+}

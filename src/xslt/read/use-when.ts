@@ -1,0 +1,50 @@
+import type { XmlNode } from "../../xml/node.js";
+import { isBuiltIn, Library } from "../../xpath/compile/library.js";
+import { type DynamicContext, FN_NAMESPACE } from "../../xpath/context.js";
+import type { FunctionSet } from "../../xpath/functions/definition.js";
+import { coreFunctions } from "../../xpath/functions/index.js";
+import { compileXPath } from "../../xpath/index.js";
+import { effectiveBoolean } from "../../xpath/runtime/items.js";
+import { availabilityFunctions } from "../availability.js";
+import type { Host } from "../engine.js";
+import { extensionFunctions } from "../extensions/index.js";
+import { Place } from "./place.js";
+import { type Scope, staticsOf } from "./scope.js";
+
+const functions: FunctionSet[] = [
+  ...extensionFunctions,
+  {
+    namespace: FN_NAMESPACE,
+    functions: availabilityFunctions((name, arity): boolean => isBuiltIn(name, arity) || library.has(name, arity)),
+  },
+];
+const library = new Library([...functions, coreFunctions]);
+
+/** XSLT 3.0 gives static expressions these functions too. */
+const LATER_CALL = /\b(?:unparsed-text[\w-]*|json-doc|uri-collection)\s*\(/;
+
+/** Section 3.12: whether the element is a part of the stylesheet. */
+export function isUsed(node: XmlNode, outer: Scope): boolean {
+  const element = new Place(node.tree, node.index);
+  const condition = element.standard("use-when");
+  if (condition === undefined) return true;
+  const { reading } = outer;
+  reading.needsSaxon();
+  if (LATER_CALL.test(condition)) element.unsupported("reading text in use-when");
+  const options = { ...staticsOf(element, outer), functions };
+  const dynamic = reading.host && dynamicContext(reading.host);
+  return element.attempt(() => effectiveBoolean(compileXPath(condition, options)(undefined, { dynamic })));
+}
+
+function dynamicContext(host: Host): DynamicContext {
+  const now = Date.now();
+  return {
+    document: (uri) => host.document(uri),
+    collection: (uri) => host.collection(uri),
+    message: (text) => host.message(text),
+    now() {
+      host.clockRead();
+      return now;
+    },
+  };
+}

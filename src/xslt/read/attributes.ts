@@ -47,7 +47,8 @@ export function patternIn(element: StyleElement, attribute: string): Match {
   for (const expr of expressionsOf(pattern)) {
     if (isBeyondXalan(expr)) reading.needsSaxon();
     if (calls(expr, ["current-group"])) element.fail("XTSE1060", "a pattern cannot call current-group().");
-    if (calls(expr, ["current-grouping-key"])) element.fail("XTSE1070", "a pattern cannot call current-grouping-key().");
+    if (calls(expr, ["current-grouping-key"]))
+      element.fail("XTSE1070", "a pattern cannot call current-grouping-key().");
   }
   if (/\*:[^:]|\b(?:element|attribute|document-node)\s*\(/.test(text)) reading.needsSaxon();
   return { pattern, statics };

@@ -41,7 +41,9 @@ function readUnknown(element: StyleElement): Instruction {
   const { placed, name } = element;
   const fallbacks = fallbacksOf(element);
   if (fallbacks.length > 0) {
-    const body = fallbacks.map((each): Instruction => ({ kind: "block", ...each.placed, body: readBody(each.check()) }));
+    const body = fallbacks.map(
+      (each): Instruction => ({ kind: "block", ...each.placed, body: readBody(each.check()) }),
+    );
     return { kind: "block", ...placed, body };
   }
   const message = `the instruction ${name.lexical} is not available, and has no xsl:fallback.`;

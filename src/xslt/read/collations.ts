@@ -3,7 +3,15 @@ import { baseUriOf, type Modules } from "../modules.js";
 import { SAXON_NAMESPACE } from "./dialect.js";
 import type { Reading } from "./reading.js";
 
-const PROPERTIES = ["lang", "strength", "ignore-symbols", "ignore-case", "ignore-modifiers", "case-order", "alphanumeric"];
+const PROPERTIES = [
+  "lang",
+  "strength",
+  "ignore-symbols",
+  "ignore-case",
+  "ignore-modifiers",
+  "case-order",
+  "alphanumeric",
+];
 
 /**
  * Reads each saxon:collation, before any default-collation can name it. Its `default` attribute has had no effect

@@ -100,7 +100,11 @@ function elementContent(
   };
 }
 
-function simpleContent(element: StyleElement, readBody: ReadBody, code: string): Content & { separator: ValueTemplate } {
+function simpleContent(
+  element: StyleElement,
+  readBody: ReadBody,
+  code: string,
+): Content & { separator: ValueTemplate } {
   const { select, body } = readContent(element, readBody, code);
   return { select, body, separator: optional(templateIn, element, "separator") ?? (select ? [" "] : []) };
 }

@@ -43,7 +43,8 @@ export function withParameter(
     return withParameters(output, [[name, value]], element.namespaces);
   } catch (thrown) {
     if (!(thrown instanceof XPathError)) throw thrown;
-    if (!element.isForwardsCompatible) element.failStrictly(name === "method" ? "XTSE1570" : "XTSE0020", thrown.message);
+    if (!element.isForwardsCompatible)
+      element.failStrictly(name === "method" ? "XTSE1570" : "XTSE0020", thrown.message);
     return output;
   }
 }
@@ -57,7 +58,8 @@ export function readCharacterMaps(declarations: readonly Ranked[], { characterMa
   );
 
   function expand(element: StyleElement, users: readonly StyleElement[]): CharacterMap {
-    if (users.includes(element)) element.fail("XTSE1600", `the character map "${element.attribute("name")}" uses itself.`);
+    if (users.includes(element))
+      element.fail("XTSE1600", `the character map "${element.attribute("name")}" uses itself.`);
     const used = characterMapIn(element, (name) => {
       const other = chosen.get(name)?.element;
       return other && expand(other, [...users, element]);

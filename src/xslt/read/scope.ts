@@ -70,7 +70,8 @@ function changesScope(element: Place, outer: Scope): boolean {
   if (element.namespaces !== outer.statics.namespaces || tree.facts.entityUris?.has(index)) return true;
   for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
     const { uri, local } = tree.name(attribute);
-    if (uri === XML_NAMESPACE || (uri === (isXslt ? "" : XSLT_NAMESPACE) && STANDARD_ATTRIBUTES.has(local))) return true;
+    if (uri === XML_NAMESPACE || (uri === (isXslt ? "" : XSLT_NAMESPACE) && STANDARD_ATTRIBUTES.has(local)))
+      return true;
   }
   return false;
 }
@@ -106,7 +107,8 @@ function exclusionsOf(element: Place, reading: Reading): string[] {
 
 function extensionsOf(element: Place): string[] {
   return tokensOf(element.standard("extension-element-prefixes")).map(
-    (prefix) => element.namespaces.uriOf(prefix === "#default" ? "" : prefix) || undeclared(element, "XTSE1430", prefix),
+    (prefix) =>
+      element.namespaces.uriOf(prefix === "#default" ? "" : prefix) || undeclared(element, "XTSE1430", prefix),
   );
 }
 

@@ -25,7 +25,7 @@ export function readTemplates(declarations: readonly Ranked[]): Pick<Program, "r
     },
   );
   return {
-    rules: templates.flatMap(({ template }) => ("match" in template ? template : [])),
+    rules: templates.map(({ template }) => template).filter((each): each is TemplateRule => "match" in each),
     namedTemplates: new Map([...named].map(([name, { template }]) => [name, template])),
   };
 }
@@ -101,7 +101,9 @@ function modesOf(element: StyleElement): TemplateRule["modes"] {
   if (tokens.length > 1 || text.includes("#")) element.reading.needsSaxon();
   if (tokens.length === 1 && tokens[0] === "#all") return "all";
   const modes = tokens.map((token) => {
-    return token === "#default" || token === "#unnamed" ? NO_NAME : unreserved(element, parseName(element, token, "XTSE0550"));
+    return token === "#default" || token === "#unnamed"
+      ? NO_NAME
+      : unreserved(element, parseName(element, token, "XTSE0550"));
   });
   if (modes.length === 0 || new Set(modes.map(({ fingerprint }) => fingerprint)).size < modes.length) {
     element.fail("XTSE0550", `mode is "${text}", but must name at least one mode, and each only once.`);

@@ -32,7 +32,8 @@ export function parseTemplate(element: StyleElement, text: string): ValueTemplat
   let from = 0;
   for (let brace = braces.exec(text); brace; brace = braces.exec(text)) {
     fixed += text.slice(from, brace.index);
-    if (brace[0] === "}") element.failStrictly("XTSE0370", `"${text}" has a } that closes nothing. Write }} for a brace.`);
+    if (brace[0] === "}")
+      element.failStrictly("XTSE0370", `"${text}" has a } that closes nothing. Write }} for a brace.`);
     if (brace[0] === "{") {
       const end = expressionEnd(text, braces.lastIndex);
       if (end === undefined) {

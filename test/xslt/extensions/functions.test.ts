@@ -30,7 +30,7 @@ function numbers() {
 }
 
 /** Without `dynamic`, reading the clock is an error. */
-function evaluate(expression, dynamic = undefined) {
+function evaluate(expression, dynamic) {
   const run = compileXPath(expression, { namespaces, functions: extensionFunctions, mode: "1.0" });
   return run(numbers(), { dynamic }).map(stringValueOf1).join("|");
 }

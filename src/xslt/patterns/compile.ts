@@ -1,20 +1,24 @@
 import { qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { nodeType } from "../../xml/tree.js";
-import { type Code, holds, nodeOf, one } from "../../xpath/compile/code.js";
-import { asArray, asBoolean } from "../../xpath/compile/convert.js";
+import { nodeOf, one } from "../../xpath/compile/code.js";
+import { asArray } from "../../xpath/compile/convert.js";
 import type { Environment } from "../../xpath/compile/environment.js";
 import { compileExpression } from "../../xpath/compile/expression.js";
-import { isPositional } from "../../xpath/compile/predicates.js";
+import { compilePredicate, type Predicate, predicateTest } from "../../xpath/compile/filters.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { passesTest } from "../../xpath/runtime/nodes.js";
-import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
-import { xs } from "../../xpath/values/atomic-types.js";
+import { type Expr, type ItemType, operandsOf } from "../../xpath/syntax/tree.js";
 import { admits, type Candidates } from "./candidates.js";
-import { isAmong, isSatisfied, recoverFromMatch } from "./matching.js";
+import { isAmong, recoverFromMatch } from "./matching.js";
 import { type Alternative, expressionsOf, type Pattern, type PatternStep } from "./pattern.js";
 import { isAtPosition, isLast, Places } from "./siblings.js";
+
+const CURRENT = qname("current", FN_NAMESPACE);
+
+/** Up to this position, counting back is quicker than remembering. */
+const NEAR = 8;
 
 /** Whether the XmlNode in the variable `node` matches. */
 export function compilePattern(pattern: Pattern | Alternative, node: Js, env: Environment): Js {
@@ -52,11 +56,11 @@ class Matcher {
   readonly #hasLocalVariables: boolean;
 
   constructor(alternative: Alternative, node: Js, env: Environment, hasLocalVariables: boolean) {
-    const current = itemOf(node, alternative.candidates);
+    const current = one(node, typeOf(alternative));
     this.#alternative = alternative;
     this.#node = node;
     this.#tree = `${node}.tree`;
-    this.#env = { ...env, call: (call, inner) => (isCall(call, "current") ? current : env.call(call, inner)) };
+    this.#env = { ...env, call: (call, inner) => (isCurrent(call) ? current : env.call(call, inner)) };
     this.#hasLocalVariables = hasLocalVariables;
   }
 
@@ -91,49 +95,51 @@ class Matcher {
 
   /** Whether a candidate passes a step with its first `count` predicates. */
   #condition(step: PatternStep, count: number, row: Js): Js {
+    if (count === 0) return this.#withoutPredicates(step, row);
+    const predicate = compilePredicate(step.predicates[count - 1], typeOf(step), this.#env, compileExpression);
+    if (predicate.positional) return this.#positional(step, count - 1, predicate, row);
+    return `${this.#condition(step, count - 1, row)} && ${this.#lambda(predicate)}(${this.#handle(row)})`;
+  }
+
+  #withoutPredicates(step: PatternStep, row: Js): Js {
     const { unit } = this.#env;
-    if (count > 0) {
-      const predicate = step.predicates[count - 1];
-      const env = this.#focusOn(step, row);
-      if (isPositional(predicate, env)) return this.#positional(step, count - 1, row);
-      return `${this.#condition(step, count - 1, row)} && ${asBoolean(compileExpression(predicate, env), env)}`;
-    }
     if (step.documentTest) return unit.call(passesTest, this.#handle(row), unit.constant(step.documentTest));
     if (step.call === undefined) return "true";
-    const env = this.#focusOn(step, row);
+    const env = { ...this.#env, focus: { item: one(this.#handle(row), typeOf(step)), position: "1", size: "1" } };
     return unit.call(isAmong, asArray(compileExpression(step.call, env), env), row);
   }
 
   /** The same up to the predicate at `index`, which counts the siblings that pass all before it. */
-  #positional(step: PatternStep, index: number, row: Js): Js {
+  #positional(step: PatternStep, index: number, predicate: Predicate, row: Js): Js {
     const { unit } = this.#env;
+    const { keeps } = predicate;
     const [passes, sibling, place] = ["passes", "row", "place"].map((hint) => unit.name(hint));
     const filter = `(${sibling}) => ${this.#isCandidate(step, sibling)} && ${this.#condition(step, index, sibling)}`;
-    const predicate = withoutPositionEquals(step.predicates[index]);
 
     let test: Js;
-    if (isCall(predicate, "last")) {
+    if (keeps === "last") {
       test = unit.call(isLast, this.#tree, row, passes);
-    } else if (isSmallInteger(predicate)) {
-      test = unit.call(isAtPosition, this.#tree, row, passes, literal(Number(predicate.value)));
+    } else if (keeps !== undefined && keeps <= NEAR) {
+      test = unit.call(isAtPosition, this.#tree, row, passes, literal(keeps));
     } else {
       const owner = this.#owner(step.predicates.slice(0, index));
-      const found = `(${place} ??= ${unit.constant(new Places())}.of(${this.#tree}, ${row}, ${passes}, ${owner}))`;
-      test = compilePredicate(predicate, this.#focusOn(step, row, `${found}.position`, `${found}.size`));
+      const found = `${unit.constant(new Places())}.of(${this.#tree}, ${row}, ${passes}, ${owner})`;
+      const focus = `${this.#handle(row)}, ${place}.position, ${place}.size`;
+      test = `((${place}) => ${this.#lambda(predicate)}(${focus}))(${found})`;
     }
-    return `((${passes}, ${place}) => ${passes}(${row}) && ${test})(${filter})`;
+    return `((${passes}) => ${passes}(${row}) && ${test})(${filter})`;
+  }
+
+  #lambda(predicate: Predicate): Js {
+    return predicate.focus.lambda(predicateTest(predicate, this.#env));
   }
 
   /** An object during whose life these predicates give the same answer for the same node, if there is one. */
   #owner(predicates: readonly Expr[]): Js {
     if (predicates.length === 0) return this.#tree;
     const varies = (expr: Expr): boolean =>
-      isCall(expr, "current") || (expr.kind === "variable" && this.#hasLocalVariables) || operandsOf(expr).some(varies);
+      isCurrent(expr) || (expr.kind === "variable" && this.#hasLocalVariables) || operandsOf(expr).some(varies);
     return predicates.some(varies) ? "undefined" : this.#env.dynamic;
-  }
-
-  #focusOn(step: PatternStep, row: Js, position: Js = "1", size: Js = "1"): Environment {
-    return { ...this.#env, focus: { item: itemOf(this.#handle(row), step.candidates), position, size } };
   }
 
   #handle(row: Js): Js {
@@ -142,33 +148,11 @@ class Matcher {
   }
 }
 
-/** A number stands for a position. The position is worked out only then. */
-function compilePredicate(predicate: Expr, env: Environment): Js {
-  const code = compileExpression(predicate, env);
-  if (holds(code, xs.boolean)) return asBoolean(code, env);
-  return env.unit.call(isSatisfied, asArray(code, env), `() => ${env.focus?.position}`);
+function typeOf({ candidates }: PatternStep | Alternative): ItemType {
+  const { kinds, uri, local } = candidates;
+  return nodeOf(kinds.length === 1 ? { nodeKind: kinds[0], uri, local } : {});
 }
 
-function itemOf(js: Js, { kinds, uri, local }: Candidates): Code {
-  return one(js, nodeOf(kinds.length === 1 ? { nodeKind: kinds[0], uri, local } : {}));
-}
-
-function isCall(expr: Expr, local: string): boolean {
-  return expr.kind === "call" && expr.args.length === 0 && expr.name.local === local && expr.name.uri === FN_NAMESPACE;
-}
-
-/** Up to here, counting back is quicker than remembering. */
-const NEAR = 8n;
-
-function isSmallInteger(expr: Expr): expr is Expr & { readonly value: bigint } {
-  return expr.kind === "literal" && typeof expr.value === "bigint" && expr.value <= NEAR;
-}
-
-/** `position() = 1` and `position() = last()` are the long ways to write `1` and `last()`. */
-function withoutPositionEquals(expr: Expr): Expr {
-  if (expr.kind !== "general-comparison" && expr.kind !== "value-comparison") return expr;
-  const { operator, left, right } = expr;
-  return operator === "eq" && isCall(left, "position") && (isSmallInteger(right) || isCall(right, "last"))
-    ? right
-    : expr;
+function isCurrent(expr: Expr): boolean {
+  return expr.kind === "call" && expr.args.length === 0 && expr.name.fingerprint === CURRENT.fingerprint;
 }

@@ -12,14 +12,16 @@ function matching(text, variable) {
   return NODES.filter((node) => matches(node, variable));
 }
 
+const SELECTING = [
+  ["/", "/r", "/*/a", "//b", "a", "*", "p:*", "*:a", "@*", "@n", "@p:n", "node()", "text()", "@node()"],
+  ["comment() | processing-instruction('pi')", "a/b", "a//b", "r//a//b", "r/a//b", "a//@n", "a[@m]//b"],
+  ["b[1]", "b[2]", "b[last()]", "b[position() = last()]", "b[position() mod 2 = 0]", "b[last() - 1]", "node()[9]"],
+  ["b[@n][2]", "b[2][@n]", "b[position() > 1][2]", "b[@n][position() = last() - 1]", "*[1]/b[1]", "@*[2]"],
+  ["@*[last()]", "b[number(@n)]", "b[$v]", "b[(1, @n)[last()]]", "id('i')", "id('i')/@n", "attribute(n)"],
+].flat();
+
 describe("a pattern", () => {
-  it.each([
-    ...["/", "/r", "/*/a", "//b", "a", "*", "p:*", "*:a", "@*", "@n", "@p:n", "node()", "text()", "@node()"],
-    ...["comment() | processing-instruction('pi')", "a/b", "a//b", "r//a//b", "r/a//b", "a//@n", "a[@m]//b"],
-    ...["b[1]", "b[2]", "b[last()]", "b[position() = last()]", "b[position() mod 2 = 0]", "b[last() - 1]", "node()[9]"],
-    ...["b[@n][2]", "b[2][@n]", "b[position() > 1][2]", "b[@n][position() = last() - 1]", "*[1]/b[1]", "@*[2]"],
-    ...["@*[last()]", "b[number(@n)]", "b[$v]", "b[(1, @n)[last()]]", "id('i')", "id('i')/@n", "attribute(n)"],
-  ])("%s matches the nodes that it selects as an expression", (text) => {
+  it.each(SELECTING)("%s matches the nodes that it selects as an expression", (text) => {
     const selected = selector(`//(${text})`)(NODES[0], 2n);
     expect(selected).not.toEqual([]);
     expect(rows(matching(text, 2n))).toEqual(rows(selected));

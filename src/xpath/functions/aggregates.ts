@@ -3,19 +3,17 @@ import type { StaticContext } from "../context.js";
 import { fail, XPathError } from "../error.js";
 import { calculate } from "../values/arithmetic.js";
 import { type AtomicType, derivesFrom, xs } from "../values/atomic-types.js";
-import { cast } from "../values/cast.js";
+import { cast, describeValue } from "../values/cast.js";
 import { orderOf } from "../values/compare.js";
 import { type Atomic, isUntyped, typeOf } from "../values/items.js";
-import { isNumeric, stringToDouble1 } from "../values/numbers.js";
+import { isNumeric } from "../values/numbers.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { isNotANumber } from "./sequences.js";
 
 // F&O 15.4: aggregate functions.
 
-/** In XPath 1.0 text that is no number counts as NaN. Later it is an error. */
-function typed(value: Atomic, { mode }: StaticContext): Atomic {
-  if (!isUntyped(value)) return value;
-  return mode === "1.0" ? stringToDouble1(value.text) : cast(value, xs.double);
+function typed(value: Atomic): Atomic {
+  return isUntyped(value) ? cast(value, xs.double) : value;
 }
 
 /** Values can be added up if they are all of one of these kinds. */
@@ -23,7 +21,7 @@ function addendKind(value: Atomic): AtomicType {
   if (isNumeric(value)) return xs.numeric;
   const type = typeOf(value);
   if (type === xs.dayTimeDuration || type === xs.yearMonthDuration) return type;
-  return fail("FORG0006", `only numbers and durations can be added up, and "${String(value)}" is an xs:${type.name}.`);
+  return fail("FORG0006", `only numbers and durations can be added up, not ${describeValue(value)}.`);
 }
 
 function add(total: Atomic, value: Atomic): Atomic {
@@ -34,24 +32,24 @@ function add(total: Atomic, value: Atomic): Atomic {
   return calculate("+", total, value);
 }
 
-function totalOf(statics: StaticContext, values: readonly Atomic[]): Atomic | undefined {
+function totalOf(values: readonly Atomic[]): Atomic | undefined {
   if (values.length === 0) return undefined;
-  let total = typed(values[0], statics);
+  let total = typed(values[0]);
   addendKind(total);
-  for (let index = 1; index < values.length; index++) total = add(total, typed(values[index], statics));
+  for (let index = 1; index < values.length; index++) total = add(total, typed(values[index]));
   return total;
 }
 
-function sum(statics: StaticContext, values: readonly Atomic[]): Atomic {
-  return totalOf(statics, values) ?? 0n;
+function sum(values: readonly Atomic[]): Atomic {
+  return totalOf(values) ?? 0n;
 }
 
-function sumOr(statics: StaticContext, values: readonly Atomic[], zero?: Atomic): Atomic | undefined {
-  return totalOf(statics, values) ?? zero;
+function sumOr(values: readonly Atomic[], zero?: Atomic): Atomic | undefined {
+  return totalOf(values) ?? zero;
 }
 
-function avg(statics: StaticContext, values: readonly Atomic[]): Atomic | undefined {
-  const total = totalOf(statics, values);
+function avg(values: readonly Atomic[]): Atomic | undefined {
+  const total = totalOf(values);
   return total === undefined ? undefined : calculate("div", total, BigInt(values.length));
 }
 
@@ -68,7 +66,7 @@ function extreme(name: string, direction: number): FunctionDefinition {
   function find(statics: StaticContext, given: readonly Atomic[], uri?: string): Atomic | undefined {
     const { compare } = collationIn(statics, uri);
     if (given.length === 0) return undefined;
-    const values = given.map((value) => typed(value, statics));
+    const values = given.map(typed);
     let best = values[0];
     try {
       for (const value of values) {
@@ -83,9 +81,9 @@ function extreme(name: string, direction: number): FunctionDefinition {
 }
 
 export const aggregateFunctions: readonly FunctionDefinition[] = [
-  define("sum(xs:anyAtomicType*) as xs:anyAtomicType", sum, { needs: ["static"] }),
-  define("sum(xs:anyAtomicType*, xs:anyAtomicType?) as xs:anyAtomicType?", sumOr, { needs: ["static"] }),
-  define("avg(xs:anyAtomicType*) as xs:anyAtomicType?", avg, { needs: ["static"] }),
+  define("sum(xs:anyAtomicType*) as xs:anyAtomicType", sum),
+  define("sum(xs:anyAtomicType*, xs:anyAtomicType?) as xs:anyAtomicType?", sumOr),
+  define("avg(xs:anyAtomicType*) as xs:anyAtomicType?", avg),
   extreme("max", 1),
   extreme("min", -1),
 ];

@@ -3,8 +3,8 @@ import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, DOCUMENT, nodeType, type Tree } from "../../xml/tree.js";
 import { fail } from "../error.js";
 import { rootOf } from "../runtime/nodes.js";
+import { collapseWhitespace } from "../values/facets.js";
 import { define, type FunctionDefinition } from "./definition.js";
-import { normalizeSpace } from "./strings.js";
 
 // F&O 15.5.2 and 15.5.3: finding nodes by ID and by IDREF.
 
@@ -22,7 +22,7 @@ function indexIds(tree: Tree): Index {
   for (const [id, element] of tree.facts.ids ?? []) index.set(id, [element]);
   for (let node = 0; node < tree.size; node++) {
     if (tree.type(node) !== XML_ID) continue;
-    const id = normalizeSpace(tree.stringValue(node));
+    const id = collapseWhitespace(tree.stringValue(node));
     // Of several elements with one ID, the first counts.
     if (isNCName(id)) index.set(id, [Math.min(tree.parent(node), index.get(id)?.[0] ?? Infinity)]);
   }
@@ -61,5 +61,5 @@ export const idFunctions: readonly FunctionDefinition[] = [
   lookUp("id", indexIds, tokensOf),
   // It differs from id() only in validated documents.
   lookUp("element-with-id", indexIds, tokensOf),
-  lookUp("idref", indexIdrefs, (text) => [normalizeSpace(text)]),
+  lookUp("idref", indexIdrefs, (text) => [collapseWhitespace(text)]),
 ];

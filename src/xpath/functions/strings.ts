@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { fail } from "../error.js";
+import { collapseWhitespace } from "../values/facets.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { endIndex, startIndex } from "./sequences.js";
 
 // F&O 7.2 and 7.4: functions on strings. They count code points, where JavaScript counts UTF-16 units.
 
 const SURROGATE = /[\uD800-\uDFFF]/;
-const UNNORMALIZED_SPACE = /[\t\n\r]| {2}|^ | $/;
 const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
 
 function stringLength(text = ""): number {
@@ -31,13 +31,6 @@ function offsetAfter(text: string, start: number, codePoints: number): number {
 
 function widthOf(codePoint: number): number {
   return codePoint > 0xffff ? 2 : 1;
-}
-
-export function normalizeSpace(text = ""): string {
-  if (!UNNORMALIZED_SPACE.test(text)) return text;
-  const spaced = text.replace(/[ \t\n\r]{2,}|[\t\n\r]/g, " ");
-  // Not trim(), which takes no-break spaces too.
-  return spaced.slice(spaced.startsWith(" ") ? 1 : 0, spaced.endsWith(" ") ? -1 : undefined);
 }
 
 interface Translation {
@@ -79,7 +72,7 @@ function translate(text = "", from: string, to: string): string {
 }
 
 function normalizeUnicode(text?: string, formName = "NFC"): string {
-  const form = normalizeSpace(formName).toUpperCase();
+  const form = collapseWhitespace(formName).toUpperCase();
   if (text === undefined || form === "") return text ?? "";
   if (NORMALIZATION_FORMS.includes(form)) return text.normalize(form);
   return fail("FOCH0003", `"${formName}" is not a normalization form. Use ${NORMALIZATION_FORMS.join(", ")}.`);
@@ -111,7 +104,9 @@ export const stringFunctions: readonly FunctionDefinition[] = [
   define("string-join(xs:string*, xs:string) as xs:string", (texts: string[], between: string) => texts.join(between)),
   define("substring(xs:string?, xs:double [, xs:double]) as xs:string", substring),
   define("string-length([xs:string?]) as int", stringLength, { implied: "string" }),
-  define("normalize-space([xs:string?]) as xs:string", normalizeSpace, { implied: "string" }),
+  define("normalize-space([xs:string?]) as xs:string", (text: string = "") => collapseWhitespace(text), {
+    implied: "string",
+  }),
   define("normalize-unicode(xs:string? [, xs:string]) as xs:string", normalizeUnicode),
   define("upper-case(xs:string?) as xs:string", (text: string = "") => text.toUpperCase()),
   define("lower-case(xs:string?) as xs:string", (text: string = "") => text.toLowerCase()),

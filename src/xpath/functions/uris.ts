@@ -15,19 +15,29 @@ export function anyUri(uri: string | undefined): TextValue | undefined {
 }
 
 /** Fails with `errorCode` if either is not a URI, or if the reference is relative and the base is not absolute. */
-export function absoluteUri(reference: string, base: string | undefined, errorCode: string): string {
+export function absoluteUri(
+  reference: string,
+  base: string | undefined,
+  errorCode: string,
+  resolver = resolveUri,
+): string {
   if (MALFORMED.test(reference)) fail(errorCode, `"${reference}" is not a URI.`);
   try {
-    return resolveUri(reference, base ?? "");
+    return resolver(reference, base ?? "");
   } catch {
     return fail(errorCode, `"${reference}" cannot be resolved against the base URI "${base ?? ""}".`);
   }
 }
 
+/** Leaves spaces and other characters escaped or not, as they were written. */
+function resolveVerbatim(reference: string, base: string): string {
+  return decodeURIComponent(resolveUri(reference.replaceAll("%", "%25"), base.replaceAll("%", "%25")));
+}
+
 function resolve(statics: StaticContext, reference?: string, base = statics.baseUri): TextValue | undefined {
   if (reference === undefined || schemeOf(reference) !== undefined) return anyUri(reference);
   if (base === undefined) fail("FONS0005", `there is no base URI to resolve "${reference}" against.`);
-  return anyUri(absoluteUri(reference, base, "FORG0002"));
+  return anyUri(absoluteUri(reference, base, "FORG0002", resolveVerbatim));
 }
 
 function percentEncoded(characters: string): string {

@@ -2,7 +2,7 @@ import { XmlNode } from "../../xml/node.js";
 import { TEXT } from "../../xml/tree.js";
 import { fail } from "../error.js";
 import type { ItemType, SequenceType } from "../syntax/tree.js";
-import { derivesFrom } from "../values/atomic-types.js";
+import { derivesFrom, xs } from "../values/atomic-types.js";
 import { stringOf } from "../values/cast.js";
 import { type Atomic, type Item, type Sequence, TextValue, typeOf, untyped } from "../values/items.js";
 import { doubleToString1, isNumeric, stringToDouble, stringToDouble1, toDouble } from "../values/numbers.js";
@@ -52,8 +52,8 @@ export function numberOf1(item: Item | undefined): number {
 function numberBy(item: Item | undefined, parse: (text: string) => number): number {
   if (typeof item === "number") return item;
   if (typeof item === "bigint" || typeof item === "boolean") return Number(item);
-  if (typeof item === "string" || item instanceof XmlNode || item instanceof TextValue)
-    return parse(stringValueOf(item));
+  if (typeof item === "string" || item instanceof XmlNode) return parse(stringValueOf(item));
+  if (item instanceof TextValue && item.type !== xs.anyURI) return parse(item.text);
   return item !== undefined && isNumeric(item) ? toDouble(item) : Number.NaN;
 }
 

@@ -48,5 +48,7 @@ export function restrictString(text: string, type: AtomicType): TextValue | unde
 
 /** The whiteSpace facet's "collapse". Unlike `trim`, it leaves a no-break space alone. */
 export function collapseWhitespace(text: string): string {
-  return /[ \t\r\n]/.test(text) ? text.replace(/[ \t\r\n]+/g, " ").replace(/^ | $/g, "") : text;
+  if (!/[\t\n\r]| {2}|^ | $/.test(text)) return text;
+  const spaced = text.replace(/[ \t\n\r]{2,}|[\t\n\r]/g, " ");
+  return spaced.slice(spaced.startsWith(" ") ? 1 : 0, spaced.endsWith(" ") ? -1 : undefined);
 }

@@ -47,6 +47,8 @@ describe("functions on URIs", () => {
     ["resolve-uri('../c', 'http://example.org/a/b/')", "http://example.org/a/c"],
     ["resolve-uri('../c.xml', 'cocoon://a/b.xml')", "cocoon://c.xml"],
     ["resolve-uri('/c.xml', 'context://a/b.xsl')", "context://c.xml"],
+    ["resolve-uri('é %41.xml', 'file:///a%20b/')", "file:///a%20b/é %41.xml"],
+    ["number(xs:anyURI('1'))", "NaN"],
     ["resolve-uri('a', 'b')", "FORG0002"],
     ["resolve-uri('a')", "FONS0005"],
   ])("%s gives %j", (expression, expected) => {

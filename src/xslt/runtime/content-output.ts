@@ -10,6 +10,7 @@ import { type Output, writeNode } from "./output.js";
 
 /** Constructs complex content (XSLT 2.0, 5.7.1). It holds a start tag back until all its attributes are known. */
 export class ContentOutput implements Output {
+  isEmpty = true;
   readonly #out: Receiver;
   readonly #asXalan: boolean;
   #pending: QName | undefined = undefined;
@@ -144,6 +145,7 @@ export class ContentOutput implements Output {
   }
 
   #beforeChild(): void {
+    this.isEmpty = false;
     this.#afterAtomic = false;
     const name = this.#pending;
     if (name === undefined) return;

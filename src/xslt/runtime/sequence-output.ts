@@ -11,21 +11,19 @@ import { type Output, writeNode } from "./output.js";
 /** Collects a sequence, for a function or a variable with `as`. The nodes that it makes have no parent. */
 export class SequenceOutput implements Output {
   readonly items: Item[] = [];
-  readonly #baseUri: string | undefined;
   readonly #asXalan: boolean;
   /** The element or document that is being built. */
   #builder: TreeBuilder | undefined = undefined;
   #content: ContentOutput | undefined = undefined;
   #depth = 0;
 
-  constructor(baseUri: string | undefined, asXalan: boolean) {
-    this.#baseUri = baseUri;
+  constructor(asXalan: boolean) {
     this.#asXalan = asXalan;
   }
 
   doctype(): void {}
 
-  startElement(name: QName, namespaces?: Namespaces, baseUri = this.#baseUri): void {
+  startElement(name: QName, namespaces?: Namespaces, baseUri?: string): void {
     this.#enter(baseUri, false).startElement(name, namespaces);
   }
 

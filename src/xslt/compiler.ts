@@ -1,0 +1,19 @@
+import type { Engine } from "./engine.js";
+import { generate } from "./generate/index.js";
+import { readProgram } from "./read/index.js";
+import { transform } from "./runtime/start.js";
+import { stripperFor } from "./runtime/strip.js";
+
+/** Compiles XSLT 1.0 and 2.0 to JavaScript. */
+export const compilerEngine: Engine = {
+  async compile(modules, options) {
+    const program = readProgram(modules, options);
+    const executable = { ...generate(program), program, strip: stripperFor(program) };
+    const parameters = [...program.globals.values()].filter(({ isParameter, name }) => isParameter && name.uri === "");
+    return {
+      parameterNames: parameters.map(({ name }) => name.local),
+      output: program.outputs.get(0),
+      transform: (source, out, run) => transform(executable, source, out, run),
+    };
+  },
+};

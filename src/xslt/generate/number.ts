@@ -1,0 +1,34 @@
+import { asArray, asNumber, atomize, contextNode } from "../../xpath/compile/convert.js";
+import type { Js } from "../../xpath/compile/unit.js";
+import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
+import { Counter } from "../patterns/numbering.js";
+import { expressionsOf } from "../patterns/pattern.js";
+import type { InstructionOf } from "../read/instructions.js";
+import { integersOf, lenientNumberText, numberedNode, numberText } from "../runtime/numbers.js";
+import { converted, itemsOf, matcherOf, templateProperties } from "./expressions.js";
+import { environmentOf, type Scope } from "./scope.js";
+
+/** The text that an xsl:number gives. */
+export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js {
+  const { value, statics, format, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
+  const { unit } = scope;
+  const attributes = `{ ${templateProperties({ format, lang, letterValue, ordinal, groupingSeparator, groupingSize }, scope)} }`;
+  if (!value) return unit.call(numberText, counted(instruction, scope), attributes);
+  if (statics.mode !== "2.0") return unit.call(lenientNumberText, converted(value, scope, asNumber), attributes);
+  const values = converted(value, scope, (code, env) => asArray(atomize(code, env), env));
+  return unit.call(numberText, unit.call(integersOf, values), attributes);
+}
+
+function counted({ select, level, count, from, statics }: InstructionOf<"number">, scope: Scope): Js {
+  const { unit } = scope;
+  const node = select
+    ? unit.call(numberedNode, itemsOf(select, scope))
+    : contextNode(environmentOf(scope, statics), "XTTE0990").js;
+  const varies = [count, from].some((match) => match && expressionsOf(match.pattern).some(readsVariable));
+  const counting = [count && `count: ${matcherOf(count, scope)}`, from && `from: ${matcherOf(from, scope)}`, !varies && "owner: t"];
+  return `${unit.constant(new Counter(level))}.numbers(${node}, { ${counting.filter(Boolean).join(", ")} })`;
+}
+
+function readsVariable(expr: Expr): boolean {
+  return expr.kind === "variable" || operandsOf(expr).some(readsVariable);
+}

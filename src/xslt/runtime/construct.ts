@@ -1,0 +1,138 @@
+import { TreeBuilder } from "../../xml/builder.js";
+import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
+import { Namespaces } from "../../xml/namespaces.js";
+import { XmlNode } from "../../xml/node.js";
+import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
+import { fail } from "../../xpath/error.js";
+import { stringValueOf1 } from "../../xpath/runtime/items.js";
+import { baseUriOf } from "../../xpath/runtime/nodes.js";
+import type { Item, Sequence } from "../../xpath/values/items.js";
+import { ContentOutput } from "./content-output.js";
+import { splitName } from "./names.js";
+import type { Output } from "./output.js";
+import { SequenceOutput } from "./sequence-output.js";
+import { SimpleOutput } from "./simple-output.js";
+import type { Transformation } from "./transformation.js";
+
+// Creating nodes (XSLT 2.0, 11).
+
+export type Writer = (out: Output) => void;
+
+const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
+
+export function buildDocument(t: Transformation, baseUri: string | undefined, write: Writer): XmlNode {
+  const builder = new TreeBuilder(baseUri);
+  write(new ContentOutput(builder, t.asXalan));
+  return new XmlNode(builder.finish());
+}
+
+export function textDocument(text: string, baseUri: string | undefined): XmlNode {
+  const builder = new TreeBuilder(baseUri);
+  builder.text(text);
+  return new XmlNode(builder.finish());
+}
+
+export function buildSequence(t: Transformation, write: Writer): Sequence {
+  const out = new SequenceOutput(t.asXalan);
+  write(out);
+  return out.items;
+}
+
+export function buildString(t: Transformation, separator: string, write: Writer): string {
+  const out = new SimpleOutput(separator, t.asXalan);
+  write(out);
+  return out.value;
+}
+
+export function writeItems(out: Output, items: Sequence): void {
+  for (const item of items) out.item(item);
+}
+
+export function copyItems(out: Output, items: Sequence, withNamespaces: boolean): void {
+  for (const item of items) {
+    if (item instanceof XmlNode) out.copy(item, withNamespaces);
+    else out.item(item);
+  }
+}
+
+/** XSLT 1.0 (11.3) writes a value that is no node as text, so that no space comes between two of them. */
+export function copyItemsAsXslt1(out: Output, items: Sequence, withNamespaces: boolean): void {
+  for (const item of items) {
+    if (item instanceof XmlNode) out.copy(item, withNamespaces);
+    else out.text(stringValueOf1(item));
+  }
+}
+
+/** Begins an xsl:copy. Gives the kind of node that it has left open, or -1 if the copy is complete. */
+export function startCopy(out: Output, item: Item, withNamespaces: boolean): number {
+  if (!(item instanceof XmlNode)) {
+    out.item(item);
+    return -1;
+  }
+  const { tree, index } = item;
+  const kind = tree.kind(index);
+  if (kind > ELEMENT) {
+    out.copy(item, true);
+    return -1;
+  }
+  const baseUri = out instanceof SequenceOutput ? baseUriOf(item) : undefined;
+  if (kind === DOCUMENT) out.startDocument(baseUri);
+  else out.startElement(tree.name(index), withNamespaces ? tree.namespaces(index) : Namespaces.NONE, baseUri);
+  return kind;
+}
+
+export function endCopy(out: Output, kind: number): void {
+  if (kind === ELEMENT) out.endElement();
+  else out.endDocument();
+}
+
+const NAME_ERRORS = {
+  element: { lexical: "XTDE0820", prefix: "XTDE0830", uri: "XTDE0835" },
+  attribute: { lexical: "XTDE0850", prefix: "XTDE0860", uri: "XTDE0865" },
+};
+
+/** The name for an xsl:element or xsl:attribute. Undefined where Xalan recovers from a bad one. */
+export function computedName(
+  kind: "element" | "attribute",
+  lexical: string,
+  namespace: string | undefined,
+  namespaces: Namespaces,
+  asXalan: boolean,
+): QName | undefined {
+  const refuse = (code: string, why: string): undefined =>
+    asXalan ? undefined : fail(code, `"${lexical}" cannot be the name of an ${kind}: ${why}.`);
+  const errors = NAME_ERRORS[kind];
+  const parts = splitName(lexical);
+  if (!parts) return refuse(errors.lexical, "it is not a QName");
+  const [prefix, local] = parts;
+  const isPlainAttribute = kind === "attribute" && prefix === "";
+  if (isPlainAttribute && local === "xmlns" && !namespace) return refuse("XTDE0855", "use xsl:namespace");
+  const uri = namespace ?? (isPlainAttribute ? "" : namespaces.uriOf(prefix));
+  if (uri === undefined) return refuse(errors.prefix, "its prefix is not declared");
+  if (uri === XMLNS_NAMESPACE) return refuse(errors.uri, "its namespace is reserved");
+  if (uri === XML_NAMESPACE) return qname(local, uri, "xml");
+  if (uri === "") return qname(local);
+  return qname(local, uri, prefix === "xml" || prefix === "xmlns" ? "ns0" : prefix);
+}
+
+export function writeComment(out: Output, value: string): void {
+  out.comment(value.replace(/-(?=-|$)/g, "- "));
+}
+
+export function writeProcessingInstruction(t: Transformation, out: Output, name: string, value: string): void {
+  const target = name.trim();
+  if (isNCName(target) && target.toLowerCase() !== "xml") {
+    out.processingInstruction(target, value.replace(/^[ \t\r\n]+/, "").replaceAll("?>", "? >"));
+  } else if (!t.asXalan) {
+    fail("XTDE0890", `"${name}" cannot be the name of a processing instruction.`);
+  }
+}
+
+export function writeNamespace(out: Output, name: string, uri: string): void {
+  const prefix = name.trim();
+  if (prefix === "xmlns" || (prefix !== "" && !isNCName(prefix))) fail("XTDE0920", `"${name}" cannot be a prefix.`);
+  if ((prefix === "xml") !== (uri === XML_NAMESPACE)) fail("XTDE0925", `only "xml" stands for ${XML_NAMESPACE}.`);
+  if (uri === "") fail("XTDE0930", `the namespace for the prefix "${prefix}" is empty.`);
+  if (uri === XMLNS_NAMESPACE) fail("XTDE0905", `no prefix can stand for ${uri}.`);
+  out.namespace(prefix, uri);
+}

@@ -1,0 +1,17 @@
+import { isNCName, type QName, qname } from "../../xml/names.js";
+import type { Namespaces } from "../../xml/namespaces.js";
+import { fail } from "../../xpath/error.js";
+
+/** The prefix and local part of a lexical QName; undefined for other text. */
+export function splitName(text: string): readonly [prefix: string, local: string] | undefined {
+  const parts = text.trim().split(":");
+  if (parts.length > 2 || !parts.every(isNCName)) return undefined;
+  return parts.length === 2 ? [parts[0], parts[1]] : ["", parts[0]];
+}
+
+/** The name that a stylesheet gives as a string, as it does for a key. `code` is the error for a bad one. */
+export function resolveName(text: string, namespaces: Namespaces, code: string, defaultUri = ""): QName {
+  const [prefix, local] = splitName(text) ?? fail(code, `"${text}" is not a QName.`);
+  const uri = prefix === "" ? defaultUri : namespaces.uriOf(prefix);
+  return qname(local, uri ?? fail(code, `the prefix of "${text}" is not declared.`), prefix);
+}

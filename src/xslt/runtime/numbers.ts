@@ -1,0 +1,42 @@
+import { XmlNode } from "../../xml/node.js";
+import { fail } from "../../xpath/error.js";
+import { stringValueOf } from "../../xpath/runtime/items.js";
+import type { Atomic, Sequence } from "../../xpath/values/items.js";
+import { doubleToString1, isNumeric, stringToDouble, toDouble } from "../../xpath/values/numbers.js";
+import { formatNumbers, type NumberingOptions } from "../format/numbering.js";
+
+// The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
+
+type Attributes = { readonly [Name in keyof NumberingOptions]?: string };
+
+export function numberedNode(items: Sequence): XmlNode {
+  if (items.length === 1 && items[0] instanceof XmlNode) return items[0];
+  return fail("XTTE1000", "the select of xsl:number must give one node.");
+}
+
+export function integersOf(values: readonly Atomic[]): (number | bigint)[] {
+  return values.map((value) => {
+    const integer = typeof value === "bigint" ? value : Math.round(numberOf(value));
+    if (integer >= 0 && integer !== Number.POSITIVE_INFINITY) return integer;
+    return fail("XTDE0980", `xsl:number cannot write "${stringValueOf(value)}": it is not a number from 0 up.`);
+  });
+}
+
+function numberOf(value: Atomic): number {
+  if (typeof value === "boolean") return Number(value);
+  return isNumeric(value) ? toDouble(value) : stringToDouble(stringValueOf(value));
+}
+
+export function numberText(numbers: readonly (number | bigint)[], attributes: Attributes): string {
+  const { letterValue, groupingSize } = attributes;
+  if (letterValue !== undefined && letterValue !== "alphabetic" && letterValue !== "traditional") {
+    fail("XTDE0030", `letter-value is "${letterValue}", but must be "alphabetic" or "traditional".`);
+  }
+  return formatNumbers(numbers, { ...attributes, groupingSize: groupingSize ? Number(groupingSize) : undefined });
+}
+
+/** With backwards-compatible behaviour, a value that cannot be formatted is written as it is. */
+export function lenientNumberText(value: number, attributes: Attributes): string {
+  const integer = Math.round(value);
+  return integer >= 0 && Number.isFinite(integer) ? numberText([integer], attributes) : doubleToString1(integer);
+}

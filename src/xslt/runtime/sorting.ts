@@ -1,0 +1,112 @@
+import { collationFor, collationNamed } from "../../xpath/collation.js";
+import type { StaticContext } from "../../xpath/context.js";
+import { fail, XPathError } from "../../xpath/error.js";
+import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
+import { compareCodePoints, orderOf } from "../../xpath/values/compare.js";
+import { type Atomic, isUntyped } from "../../xpath/values/items.js";
+import { isNumeric, stringToDouble, stringToDouble1, toDouble } from "../../xpath/values/numbers.js";
+import type { CompareStrings } from "../patterns/key-index.js";
+import type { Transformation } from "./transformation.js";
+
+// Sorting (XSLT 2.0, 13.1).
+
+/** An xsl:sort, with its attribute value templates evaluated. */
+interface SortKey<Entry> {
+  readonly statics: StaticContext;
+  readonly valuesOf: (entry: Entry, position: number, size: number) => readonly Atomic[];
+  readonly lang?: string;
+  readonly order?: string;
+  readonly collation?: string;
+  readonly stable?: string;
+  readonly caseOrder?: string;
+  readonly dataType?: string;
+}
+
+/** Compares two entries, given by their places in the unsorted list. */
+type Comparator = (a: number, b: number) => number;
+
+export function sorted<Entry>(t: Transformation, entries: readonly Entry[], keys: readonly SortKey<Entry>[]): Entry[] {
+  const comparators = keys.map((key) => comparatorFor(t, entries, key));
+  const places = entries.map((_, index) => index);
+  places.sort((a, b) => {
+    let order = 0;
+    for (let at = 0; order === 0 && at < comparators.length; at++) order = comparators[at](a, b);
+    return order;
+  });
+  return places.map((index) => entries[index]);
+}
+
+/** How the collation that an instruction names compares. Undefined stands for code points. */
+export function collationOf(
+  t: Transformation,
+  name: string | undefined,
+  { baseUri, defaultCollation }: StaticContext,
+  errorCode: string,
+): CompareStrings | undefined {
+  const uri = name?.trim() ?? defaultCollation;
+  const collation = collationNamed(t.executable.program.collations.get(uri) ?? uri, baseUri);
+  return (collation ?? fail(errorCode, `the collation "${uri}" is not known.`)).compare;
+}
+
+function comparatorFor<Entry>(t: Transformation, entries: readonly Entry[], key: SortKey<Entry>): Comparator {
+  choice(t, "stable", key.stable, ["yes", "no"]);
+  const sign = choice(t, "order", key.order, ["ascending", "descending"]) === "descending" ? -1 : 1;
+  const convert = conversionFor(t, key);
+  const compareStrings = textOrderFor(t, key) ?? compareCodePoints;
+  const values = entries.map((entry, index) => {
+    const found = key.valuesOf(entry, index + 1, entries.length);
+    if (found.length > 1) fail("XTTE1020", `a sort key must be one value, but this one is ${found.length}.`);
+    return convert(found[0]);
+  });
+  return (a, b) => sign * compareKeys(values[a], values[b], compareStrings);
+}
+
+function compareKeys(a: Atomic | undefined, b: Atomic | undefined, compareStrings: CompareStrings): number {
+  if (typeof a === "string" && typeof b === "string") return compareStrings(a, b);
+  if (a === undefined || b === undefined) return Number(b === undefined) - Number(a === undefined);
+  try {
+    return orderOf(a, b, compareStrings);
+  } catch (thrown) {
+    throw thrown instanceof XPathError ? new XPathError("XTDE1030", `cannot sort: ${thrown.message}`) : thrown;
+  }
+}
+
+type Conversion = (value: Atomic | undefined) => Atomic | undefined;
+
+function conversionFor(t: Transformation, { dataType, statics }: SortKey<never>): Conversion {
+  const isXPath1 = statics.mode === "1.0";
+  const type = dataType?.includes(":") ? undefined : choice(t, "data-type", dataType, ["text", "number"]);
+  if (type === "number") {
+    const parse = isXPath1 ? stringToDouble1 : stringToDouble;
+    return (value = Number.NaN) => {
+      if (typeof value === "boolean") return Number(value);
+      return isNumeric(value) ? toDouble(value) : parse(stringValueOf(value));
+    };
+  }
+  if (isXPath1) return (value = "") => stringValueOf1(value);
+  if (type === "text") return (value = "") => stringValueOf(value);
+  return (value) => (value !== undefined && isUntyped(value) ? value.text : value);
+}
+
+function textOrderFor(t: Transformation, key: SortKey<never>): CompareStrings | undefined {
+  const caseOrder = choice(t, "case-order", key.caseOrder, ["upper-first", "lower-first"]);
+  const lang = key.lang?.trim() || undefined;
+  if (lang && !t.asXalan && !/^[a-z]{1,8}(-[a-z0-9]{1,8})*$/i.test(lang)) {
+    fail("XTDE0030", `lang is "${lang}", but must be a language code such as "en".`);
+  }
+  // Xalan sorts as a dictionary does, even where no language is named.
+  const isByLanguage = key.collation === undefined && (t.asXalan || lang || caseOrder);
+  return isByLanguage ? collationFor({ lang, caseOrder }).compare : collationOf(t, key.collation, key.statics, "XTDE1035");
+}
+
+/** The value of an attribute that has a fixed set of them. Xalan takes the default for any other. */
+function choice<Value extends string>(
+  t: Transformation,
+  name: string,
+  text: string | undefined,
+  values: readonly Value[],
+): Value | undefined {
+  const value = values.find((each) => each === text?.trim());
+  if (value || text === undefined || t.asXalan) return value;
+  return fail("XTDE0030", `${name} is "${text}", but must be "${values.join('" or "')}".`);
+}

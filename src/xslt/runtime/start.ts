@@ -1,0 +1,60 @@
+import { NO_NAME, type QName } from "../../xml/names.js";
+import type { Receiver } from "../../xml/receiver.js";
+import type { Tree } from "../../xml/tree.js";
+import { fail } from "../../xpath/error.js";
+import { type Sequence, untyped } from "../../xpath/values/items.js";
+import type { Run } from "../engine.js";
+import { applyTemplates } from "./apply.js";
+import { ContentOutput } from "./content-output.js";
+import { runError } from "./failure.js";
+import type { Output } from "./output.js";
+import { type Executable, Transformation } from "./transformation.js";
+
+// Initiating a transformation (XSLT 2.0, 2.3 and 2.4).
+
+export function transform(executable: Executable, source: Tree | undefined, receiver: Receiver, run: Run): void {
+  try {
+    const t = new Transformation(executable, source, run);
+    const out = new ContentOutput(receiver, t.asXalan);
+    requireParameters(t);
+    if (run.initialTemplate) callInitialTemplate(t, out, run.initialTemplate);
+    else applyInitialMode(t, out, run.initialMode ?? NO_NAME);
+    if (t.principalResult && !out.isEmpty) {
+      fail("XTDE1490", "an xsl:result-document without href writes the principal result, and so does the rest.");
+    }
+    t.principalResult?.copy(0, receiver);
+  } catch (thrown) {
+    throw runError(thrown, { uri: executable.program.uri });
+  }
+}
+
+/** What the caller gave for a global parameter. */
+export function suppliedValue({ run }: Transformation, name: QName): Sequence | undefined {
+  for (const [each, value] of run.typedParameters ?? []) {
+    if (each.fingerprint === name.fingerprint) return value;
+  }
+  const text = name.uri === "" ? run.parameters.get(name.local) : undefined;
+  return text === undefined ? undefined : [untyped(text)];
+}
+
+function requireParameters(t: Transformation): void {
+  for (const { name, required } of t.executable.program.globals.values()) {
+    if (required && !suppliedValue(t, name)) fail("XTDE0050", `the parameter $${name.lexical} is required.`);
+  }
+}
+
+function callInitialTemplate(t: Transformation, out: Output, name: QName): void {
+  const template = t.executable.namedTemplates.get(name.fingerprint);
+  if (!template) fail("XTDE0040", `no template is named ${name.lexical}.`);
+  if (t.run.initialMode) fail("XTDE0047", "a transformation starts with a template or in a mode, not both.");
+  template(t, out, t.source, 1, 1);
+}
+
+function applyInitialMode(t: Transformation, out: Output, name: QName): void {
+  const { modes, program } = t.executable;
+  const isNamed = (each: QName): boolean => each.fingerprint === name.fingerprint;
+  const isDeclared = name === NO_NAME || program.rules.some((rule) => rule.modes !== "all" && rule.modes.some(isNamed));
+  const mode = modes.get(name.fingerprint);
+  if (!mode || !isDeclared) fail("XTDE0045", `no template has the mode ${name.lexical}.`);
+  applyTemplates(t, out, mode, [t.source ?? fail("XTDE0044", "there is neither a source nor an initial template.")]);
+}

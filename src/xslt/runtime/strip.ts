@@ -1,0 +1,79 @@
+import { TreeBuilder } from "../../xml/builder.js";
+import { qname, XML_NAMESPACE } from "../../xml/names.js";
+import { XmlNode } from "../../xml/node.js";
+import { ATTRIBUTE, ELEMENT, nodeType, TEXT, type Tree, type TreeFacts } from "../../xml/tree.js";
+import { passesTest } from "../../xpath/runtime/nodes.js";
+import type { Program } from "../read/program.js";
+
+// Stripping white space from source trees (XSLT 2.0, 4.4).
+
+const XML_SPACE = nodeType(ATTRIBUTE, qname("space", XML_NAMESPACE));
+const NOT_WHITE = /[^ \t\r\n]/;
+
+/** What the rules say of an element, if any names it. */
+type Verdict = (tree: Tree, element: number) => boolean | undefined;
+
+/** Gives a function that strips a tree, once for each. */
+export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => Tree {
+  if (spaceRules.length === 0) return (tree) => tree;
+  const copies = new WeakMap<Tree, Tree>();
+  const verdicts = new Map<number, boolean | undefined>();
+  const verdict: Verdict = (tree, element) => {
+    const type = tree.type(element);
+    if (!verdicts.has(type)) {
+      verdicts.set(type, spaceRules.find(({ test }) => passesTest(new XmlNode(tree, element), test))?.strip);
+    }
+    return verdicts.get(type);
+  };
+  return (tree) => {
+    const copy = copies.get(tree) ?? stripped(tree, verdict, dialect === "xalan");
+    copies.set(tree, copy);
+    return copy;
+  };
+}
+
+interface OpenElement {
+  readonly end: number;
+  readonly strips: boolean;
+  /** By xml:space. */
+  readonly preserves: boolean;
+}
+
+function stripped(tree: Tree, verdict: Verdict, asXalan: boolean): Tree {
+  const builder = new TreeBuilder();
+  const newRows = new Int32Array(tree.size);
+  const ancestors: OpenElement[] = [];
+  let open: OpenElement = { end: tree.size + 1, strips: false, preserves: false };
+  for (let row = 1; row < tree.size; row++) {
+    for (; open.end <= row; open = ancestors.pop() as OpenElement) builder.endElement();
+    newRows[row] = builder.size;
+    const kind = tree.kind(row);
+    if (kind === ELEMENT) {
+      builder.startElement(tree.name(row), tree.namespaces(row));
+      const space = tree.attribute(row, XML_SPACE);
+      ancestors.push(open);
+      open = {
+        end: tree.end(row),
+        // In Xalan, an element that no rule names is treated as its parent is.
+        strips: verdict(tree, row) ?? (asXalan && open.strips),
+        preserves: space < 0 ? open.preserves : tree.stringValue(space).trim() === "preserve",
+      };
+    } else if (kind !== TEXT || !open.strips || open.preserves || NOT_WHITE.test(tree.stringValue(row))) {
+      tree.copy(row, builder);
+    }
+  }
+  Object.assign(builder.facts, renumbered(tree.facts, newRows));
+  return builder.finish();
+}
+
+/** Positions are left out: only stylesheets and sitemaps have them. */
+function renumbered(facts: TreeFacts, newRows: Int32Array): TreeFacts {
+  const { ids, idrefs, entityUris } = facts;
+  return {
+    ...facts,
+    ids: ids && new Map([...ids].map(([id, row]) => [id, newRows[row]])),
+    idrefs: idrefs?.map((row) => newRows[row]),
+    entityUris: entityUris && new Map([...entityUris].map(([row, uri]) => [newRows[row], uri])),
+    positions: undefined,
+  };
+}

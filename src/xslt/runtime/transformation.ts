@@ -1,0 +1,125 @@
+import { XmlNode } from "../../xml/node.js";
+import type { Tree } from "../../xml/tree.js";
+import type { DynamicContext } from "../../xpath/context.js";
+import { fail } from "../../xpath/error.js";
+import type { Item, Sequence } from "../../xpath/values/items.js";
+import type { Run } from "../engine.js";
+import type { Key } from "../patterns/keys.js";
+import type { Mode, Rule } from "../patterns/mode.js";
+import type { ByName, Program } from "../read/program.js";
+import type { Group } from "./grouping.js";
+import type { Output } from "./output.js";
+
+/** Supplied values, each under `p` and the fingerprint of its name. */
+export type Parameters = Readonly<Record<string, Sequence>>;
+
+export type RuleFunction = (
+  t: Transformation,
+  out: Output,
+  node: XmlNode,
+  position: number,
+  size: number,
+  parameters: Parameters | undefined,
+) => void;
+
+/** Its parameters follow, in the order of their declaration. */
+type NamedTemplate = (t: Transformation, out: Output, item: Item | undefined, position: number, size: number) => void;
+
+export type TemplateMode = Mode<RuleFunction, Transformation>;
+
+/** What the generated code gives. */
+export interface Linked {
+  readonly modes: ByName<TemplateMode>;
+  readonly namedTemplates: ByName<NamedTemplate>;
+  readonly keys: ByName<Key<Transformation>>;
+  /** The functions for globals and stylesheet functions, by their identifiers, for expressions compiled later. */
+  readonly declarations: Readonly<Record<string, unknown>>;
+}
+
+/** What all transformations with one stylesheet share. */
+export interface Executable extends Linked {
+  readonly program: Program;
+  readonly strip: (tree: Tree) => Tree;
+}
+
+/** The parts of the dynamic context that pass from a template to those that it calls. */
+export interface Inherited {
+  /** Undefined stands for the default mode. */
+  mode: TemplateMode | undefined;
+  rule: Rule<RuleFunction, Transformation> | undefined;
+  tunnel: Parameters | undefined;
+  group: Group | undefined;
+  captures: readonly (string | undefined)[] | undefined;
+  /** True in temporary output state. */
+  temporary: true | undefined;
+}
+
+/** All the state of one transformation. Generated code calls it `t`. */
+export class Transformation implements DynamicContext, Inherited {
+  readonly executable: Executable;
+  readonly run: Run;
+  readonly asXalan: boolean;
+  readonly source: XmlNode | undefined;
+  /** By slot, those that have been evaluated. */
+  readonly globals: unknown[];
+  /** The URIs of the results that xsl:result-document has written. */
+  readonly resultUris = new Set<string>();
+  /** The principal result, if xsl:result-document has written it. */
+  principalResult: Tree | undefined = undefined;
+
+  mode: Inherited["mode"] = undefined;
+  rule: Inherited["rule"] = undefined;
+  tunnel: Inherited["tunnel"] = undefined;
+  group: Inherited["group"] = undefined;
+  captures: Inherited["captures"] = undefined;
+  temporary: Inherited["temporary"] = undefined;
+
+  readonly #globalStates: ("started" | "done" | undefined)[] = [];
+  readonly #documents = new Map<string, Tree>();
+  #now: number | undefined;
+
+  constructor(executable: Executable, source: Tree | undefined, run: Run) {
+    this.executable = executable;
+    this.run = run;
+    this.asXalan = executable.program.dialect === "xalan";
+    this.source = source && new XmlNode(executable.strip(source));
+    this.globals = Array.from({ length: executable.program.globals.size });
+  }
+
+  /** The value of a global, which is computed on its first use. */
+  global(slot: number, name: string, compute: (t: Transformation) => unknown): unknown {
+    const state = this.#globalStates[slot];
+    if (state === "started") fail("XTDE0640", `$${name} is defined in terms of itself.`);
+    if (state === undefined) {
+      this.#globalStates[slot] = "started";
+      this.globals[slot] = compute(this);
+      this.#globalStates[slot] = "done";
+    }
+    return this.globals[slot];
+  }
+
+  document(uri: string): Tree {
+    let tree = this.#documents.get(uri);
+    if (!tree) {
+      tree = this.executable.strip(this.run.host.document(uri));
+      this.#documents.set(uri, tree);
+    }
+    return tree;
+  }
+
+  collection(uri: string): string[] {
+    return this.run.host.collection(uri);
+  }
+
+  now(): number {
+    if (this.#now === undefined) {
+      this.run.host.clockRead();
+      this.#now = Date.now();
+    }
+    return this.#now;
+  }
+
+  message(text: string): void {
+    this.run.host.message(text);
+  }
+}

@@ -36,7 +36,9 @@ export function templateText(template: ValueTemplate | undefined, scope: Scope):
   if (template === undefined) return "undefined";
   const textOf = (code: Code, env: Environment): Js =>
     env.statics.mode === "2.0" ? asJoined(code, '" "', env) : asString(code, env);
-  return concatenation(template.map((part) => (typeof part === "string" ? literal(part) : converted(part, scope, textOf))));
+  return concatenation(
+    template.map((part) => (typeof part === "string" ? literal(part) : converted(part, scope, textOf))),
+  );
 }
 
 /** The text of a template that has no expression. */

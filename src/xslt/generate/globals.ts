@@ -5,7 +5,17 @@ import type { Focus } from "../../xpath/compile/environment.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import type { Global } from "../read/program.js";
 import { suppliedValue } from "../runtime/start.js";
-import { changing, declared, environmentOf, FRESH_CONTEXT, type Generation, placed, type Scope, topScope, traced } from "./scope.js";
+import {
+  changing,
+  declared,
+  environmentOf,
+  FRESH_CONTEXT,
+  type Generation,
+  placed,
+  type Scope,
+  topScope,
+  traced,
+} from "./scope.js";
 import { parameterValue } from "./templates.js";
 import { valueOfBinding } from "./values.js";
 
@@ -39,7 +49,10 @@ export class Globals {
     // Only a global that refers to itself has no type yet.
     entry.value ??= { ...(entry.global.as ?? ANYTHING), js: "" };
     const compute = declared(scope, identifierOf(entry));
-    return stored(entry.value, `(t.globals[${entry.slot}] ?? t.global(${entry.slot}, ${literal(name.lexical)}, ${compute}))`);
+    return stored(
+      entry.value,
+      `(t.globals[${entry.slot}] ?? t.global(${entry.slot}, ${literal(name.lexical)}, ${compute}))`,
+    );
   }
 
   /** The function that computes each, by its identifier. */
@@ -55,8 +68,14 @@ export class Globals {
     const { global } = entry;
     const { name, isParameter, location } = global;
     const { unit } = this.#generation;
-    const scope = topScope(this.#generation, `${isParameter ? "param" : "variable"} name="${name.lexical}"`, SOURCE_FOCUS);
-    const value = placed(location, () => (isParameter ? parameterValue(global, "supplied", scope) : valueOfBinding(global, scope)));
+    const scope = topScope(
+      this.#generation,
+      `${isParameter ? "param" : "variable"} name="${name.lexical}"`,
+      SOURCE_FOCUS,
+    );
+    const value = placed(location, () =>
+      isParameter ? parameterValue(global, "supplied", scope) : valueOfBinding(global, scope),
+    );
     const result = entry.value && !global.as ? asArray(value, environmentOf(scope, global.statics)) : value.js;
     entry.value ??= value;
     const lookUp = isParameter ? `const supplied = ${unit.call(suppliedValue, "t", unit.constant(name))};\n` : "";

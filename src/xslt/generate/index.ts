@@ -28,13 +28,17 @@ export function generate(program: Program): Linked {
   const calls = new Calls(program);
 
   const globalFunctions = globals.definitions();
-  const templates = new Map([...program.namedTemplates.keys()].map((name) => [name, templateIdentifier(nameOfCode(name))]));
+  const templates = new Map(
+    [...program.namedTemplates.keys()].map((name) => [name, templateIdentifier(nameOfCode(name))]),
+  );
   const keys = [...program.keys].map(([name, declarations]) => [name, keyTable(declarations, generation)] as const);
   const declarations = [
     ...globalFunctions.values(),
     ...program.functions.map((definition) => defineFunction(definition, generation)),
     ...[...program.attributeSets.values()].map((each) => attributeSet(each, generation)),
-    ...[...program.namedTemplates].map(([name, each]) => namedTemplate(each, templateIdentifier(nameOfCode(name)), generation)),
+    ...[...program.namedTemplates].map(([name, each]) =>
+      namedTemplate(each, templateIdentifier(nameOfCode(name)), generation),
+    ),
     ...templateRules(generation),
   ];
   const modes = [...generation.modes];

@@ -21,7 +21,14 @@ export function inheritedBy(program: Program): Set<keyof Inherited> {
   }
 
   const { rules, functions, namedTemplates, globals, keys, attributeSets } = program;
-  const lists = [rules, functions, namedTemplates.values(), globals.values(), ...keys.values(), ...attributeSets.values()];
+  const lists = [
+    rules,
+    functions,
+    namedTemplates.values(),
+    globals.values(),
+    ...keys.values(),
+    ...attributeSets.values(),
+  ];
   for (const list of lists) [...list].forEach(visit);
   return inherited;
 }

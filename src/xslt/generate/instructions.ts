@@ -17,7 +17,7 @@ import { analyzeString, entriesOf, forEach, forEachGroup, inOrder } from "./loop
 import { attribute, copy, element, literalElement } from "./nodes.js";
 import { numberOf } from "./number.js";
 import { environmentOf, placed, reach, type Scope } from "./scope.js";
-import { simpleContentOf, valueOf } from "./strings.js";
+import { simpleContentOf, valueOfText } from "./strings.js";
 import { declare, sequenceOf, untypedValue } from "./values.js";
 
 /** Statements that write a sequence constructor to `out`. Every identifier is new, so they need no block. */
@@ -47,7 +47,7 @@ const SPACE = '" "';
 
 const GENERATORS: Generators = {
   text: ({ text, raw }) => writeText(literal(text), raw),
-  "value-of": (instruction, scope) => writeText(valueOf(instruction, scope), instruction.raw),
+  "value-of": (instruction, scope) => writeText(valueOfText(instruction, scope), instruction.raw),
   number: (instruction, scope) => writeText(numberOf(instruction, scope), false),
   "literal-element": literalElement,
   element,
@@ -116,7 +116,9 @@ function copyOf({ select, copyNamespaces }: InstructionOf<"copy-of">, scope: Sco
 
 function resultDocument(instruction: InstructionOf<"result-document">, scope: Scope): Js {
   const { href, format, body } = instruction;
-  const parameters = [...instruction.parameters].map(([name, value]) => `[${literal(name)}, ${templateText(value, scope)}]`);
+  const parameters = [...instruction.parameters].map(
+    ([name, value]) => `[${literal(name)}, ${templateText(value, scope)}]`,
+  );
   const attributes = `{ parameters: [${parameters.join(", ")}], ${templateProperties({ href, format }, scope)} }`;
   return run(scope, writeResult, "t", scope.unit.constant(instruction), attributes, writerOf(body, scope));
 }

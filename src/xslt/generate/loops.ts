@@ -25,7 +25,12 @@ interface Entries {
 }
 
 export function entriesOf(code: Code, { statics }: Pick<SortKey, "statics">, scope: Scope): Entries {
-  return { js: asArray(code, environmentOf(scope, statics)), type: code.item, itemOf: (entry) => entry, enter: () => "" };
+  return {
+    js: asArray(code, environmentOf(scope, statics)),
+    type: code.item,
+    itemOf: (entry) => entry,
+    enter: () => "",
+  };
 }
 
 function loop(entries: Entries, scope: Scope, generate: (inner: Scope, entry: Js) => Js): Js {
@@ -65,7 +70,11 @@ function sortKey(sort: SortKey, entries: Entries, scope: Scope): Js {
 export function forEach(instruction: InstructionOf<"for-each">, scope: Scope): Js {
   const { select, sorts, body } = instruction;
   const entries = inOrder(entriesOf(codeOf(select, scope), instruction, scope), sorts, scope);
-  return changing(scope, { rule: "undefined" }, loop(entries, scope, (inner) => scope.generation.body(body, inner)));
+  return changing(
+    scope,
+    { rule: "undefined" },
+    loop(entries, scope, (inner) => scope.generation.body(body, inner)),
+  );
 }
 
 export function forEachGroup(instruction: InstructionOf<"for-each-group">, scope: Scope): Js {

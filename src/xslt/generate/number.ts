@@ -1,10 +1,10 @@
 import { asArray, asNumber, atomize, contextNode } from "../../xpath/compile/convert.js";
-import type { Js } from "../../xpath/compile/unit.js";
+import { type Js, literal } from "../../xpath/compile/unit.js";
 import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
 import { Counter } from "../patterns/numbering.js";
 import { expressionsOf } from "../patterns/pattern.js";
 import type { InstructionOf } from "../read/instructions.js";
-import { integersOf, lenientNumberText, numberedNode, numberText } from "../runtime/numbers.js";
+import { integersOf, lenientNumberText, numberedNode, numberText, numberTextAsXalan } from "../runtime/numbers.js";
 import { converted, itemsOf, matcherOf, templateProperties } from "./expressions.js";
 import { environmentOf, type Scope } from "./scope.js";
 
@@ -13,6 +13,9 @@ export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js
   const { value, statics, format, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
   const { unit } = scope;
   const attributes = `{ ${templateProperties({ format, lang, letterValue, ordinal, groupingSeparator, groupingSize }, scope)} }`;
+  if (!value && scope.generation.program.dialect === "xalan") {
+    return unit.call(numberTextAsXalan, counted(instruction, scope), attributes, literal(instruction.level));
+  }
   if (!value) return unit.call(numberText, counted(instruction, scope), attributes);
   if (statics.mode !== "2.0") return unit.call(lenientNumberText, converted(value, scope, asNumber), attributes);
   const values = converted(value, scope, (code, env) => asArray(atomize(code, env), env));
@@ -25,7 +28,11 @@ function counted({ select, level, count, from, statics }: InstructionOf<"number"
     ? unit.call(numberedNode, itemsOf(select, scope))
     : contextNode(environmentOf(scope, statics), "XTTE0990").js;
   const varies = [count, from].some((match) => match && expressionsOf(match.pattern).some(readsVariable));
-  const counting = [count && `count: ${matcherOf(count, scope)}`, from && `from: ${matcherOf(from, scope)}`, !varies && "owner: t"];
+  const counting = [
+    count && `count: ${matcherOf(count, scope)}`,
+    from && `from: ${matcherOf(from, scope)}`,
+    !varies && "owner: t",
+  ];
   return `${unit.constant(new Counter(level))}.numbers(${node}, { ${counting.filter(Boolean).join(", ")} })`;
 }
 

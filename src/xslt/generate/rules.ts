@@ -1,9 +1,9 @@
+import { collationNamed } from "../../xpath/collation.js";
 import { NODE } from "../../xpath/compile/code.js";
 import type { Js } from "../../xpath/compile/unit.js";
-import { collationNamed } from "../../xpath/collation.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
-import { Key as KeyTable, type KeyOptions } from "../patterns/keys.js";
+import { type KeyOptions, Key as KeyTable } from "../patterns/keys.js";
 import { Mode } from "../patterns/mode.js";
 import { type Alternative, expressionsOf } from "../patterns/pattern.js";
 import type { Match } from "../read/instructions.js";
@@ -33,7 +33,8 @@ export function templateRules(generation: Generation): Js[] {
 
 /** It must follow the rules. */
 export function modeTable(fingerprint: number, { program, unit }: Generation): Js {
-  const isInMode = ({ modes }: TemplateRule): boolean => modes === "all" || modes.some((mode) => mode.fingerprint === fingerprint);
+  const isInMode = ({ modes }: TemplateRule): boolean =>
+    modes === "all" || modes.some((mode) => mode.fingerprint === fingerprint);
   const entries = program.rules.flatMap((rule, index) => (isInMode(rule) ? `...entries${index}` : []));
   return `const ${modeIdentifier(fingerprint)} = new ${unit.constant(Mode)}([${entries.join(", ")}]);`;
 }
@@ -53,7 +54,9 @@ export function keyTable(declarations: readonly Key[], generation: Generation): 
     name: name.lexical,
     mode: declarations.find(({ statics }) => statics.mode !== "2.0")?.statics.mode ?? "2.0",
     collation: collationNamed(collation)?.compare,
-    lasting: declarations.every(({ select, match }) => select && [select.expr, ...expressionsOf(match.pattern)].every(readsOnlyTree)),
+    lasting: declarations.every(
+      ({ select, match }) => select && [select.expr, ...expressionsOf(match.pattern)].every(readsOnlyTree),
+    ),
   };
   return `new ${unit.constant(KeyTable)}([${rules.join(",\n")}], ${unit.constant(options)})`;
 }

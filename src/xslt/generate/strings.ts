@@ -20,10 +20,14 @@ export function temporaryWriter(body: Body, scope: Scope): Js {
 export function simpleContentOf({ select, body }: Content, separator: Js, scope: Scope): Js {
   if (select) {
     return converted(select, scope, (code, env) =>
-      mayJoinTextNodes(code) ? scope.unit.call(simpleContent, asArray(code, env), separator) : asJoined(code, separator, env),
+      mayJoinTextNodes(code)
+        ? scope.unit.call(simpleContent, asArray(code, env), separator)
+        : asJoined(code, separator, env),
     );
   }
-  return isText(body) ? textOf(body, scope) : scope.unit.call(buildString, "t", separator, temporaryWriter(body, scope));
+  return isText(body)
+    ? textOf(body, scope)
+    : scope.unit.call(buildString, "t", separator, temporaryWriter(body, scope));
 }
 
 function mayJoinTextNodes(code: Code): boolean {
@@ -32,7 +36,7 @@ function mayJoinTextNodes(code: Code): boolean {
   return item.kind === "item" || (item.test.nodeKind ?? TEXT) === TEXT;
 }
 
-export function valueOf(instruction: InstructionOf<"value-of">, scope: Scope): Js {
+export function valueOfText(instruction: InstructionOf<"value-of">, scope: Scope): Js {
   const { select, firstOnly, separator } = instruction;
   if (select && firstOnly) return converted(select, scope, asString);
   return simpleContentOf(instruction, templateText(separator, scope), scope);
@@ -59,6 +63,8 @@ function pieceOf(instruction: Instruction, scope: Scope): Js {
     return `(${branches.join("")}${textOf(instruction.otherwise, scope)})`;
   }
   const text =
-    instruction.kind === "number" ? numberOf(instruction, scope) : valueOf(instruction as InstructionOf<"value-of">, scope);
+    instruction.kind === "number"
+      ? numberOf(instruction, scope)
+      : valueOfText(instruction as InstructionOf<"value-of">, scope);
   return `(${reach(scope, instruction.location)}, ${text})`;
 }

@@ -3,7 +3,18 @@ import type { Environment } from "../../xpath/compile/environment.js";
 import type { Js } from "../../xpath/compile/unit.js";
 import type { StylesheetFunction } from "../read/program.js";
 import { buildSequence } from "../runtime/construct.js";
-import { changing, declared, FRESH_CONTEXT, focusArguments, type Generation, placed, type Scope, topScope, traced, withLocal } from "./scope.js";
+import {
+  changing,
+  declared,
+  FRESH_CONTEXT,
+  focusArguments,
+  type Generation,
+  placed,
+  type Scope,
+  topScope,
+  traced,
+  withLocal,
+} from "./scope.js";
 import { temporaryWriter } from "./strings.js";
 import { CALLERS_FOCUS, withParameters } from "./templates.js";
 import { conformed, returning } from "./values.js";
@@ -27,7 +38,11 @@ export function defineFunction(definition: StylesheetFunction, generation: Gener
   return `function ${functionIdentifier(definition)}(${[leading, ...values].join(", ")}) ${traced(scope, location, statements)}`;
 }
 
-function xsltBody({ name, parameters, as, body, statics }: StylesheetFunction, values: readonly Js[], outer: Scope): Js {
+function xsltBody(
+  { name, parameters, as, body, statics }: StylesheetFunction,
+  values: readonly Js[],
+  outer: Scope,
+): Js {
   const scope = parameters.reduce(
     (inner, parameter, index) => withLocal(inner, parameter.name, { ...(parameter.as ?? ANYTHING), js: values[index] }),
     outer,
@@ -44,7 +59,12 @@ function exsltBody({ parameters, body }: StylesheetFunction, values: readonly Js
   });
 }
 
-export function callFunction(definition: StylesheetFunction, args: readonly Code[], env: Environment, scope: Scope): Code {
+export function callFunction(
+  definition: StylesheetFunction,
+  args: readonly Code[],
+  env: Environment,
+  scope: Scope,
+): Code {
   const { name, parameters, isExslt } = definition;
   const values = args.map((code, index) => {
     const what = `argument ${index + 1} of ${name.lexical}()`;

@@ -12,7 +12,11 @@ import { environmentOf, focusOn, type Generation, placed, type Scope, topScope, 
 import { conformed, declareValue, requirementOf, returning, valueOfBinding } from "./values.js";
 
 /** The focus of whoever calls, who may have none. */
-export const CALLERS_FOCUS: Focus = { item: { js: "item", item: ITEM, occurs: "optional" }, position: "position", size: "size" };
+export const CALLERS_FOCUS: Focus = {
+  item: { js: "item", item: ITEM, occurs: "optional" },
+  position: "position",
+  size: "size",
+};
 
 const LEADING = "t, out, item, position, size";
 
@@ -37,8 +41,12 @@ export function ruleFunction(rule: TemplateRule, identifier: Js, generation: Gen
 
 function templateBody(template: Template, values: readonly Js[], outer: Scope): Js {
   const { parameters, location } = template;
-  const supplied = parameters.map(({ name, tunnel }, index) => (tunnel ? `t.tunnel?.${parameterKey(name)}` : values[index]));
-  const statements = withParameters(parameters, supplied, outer, (scope) => placed(location, () => resultOf(template, scope)));
+  const supplied = parameters.map(({ name, tunnel }, index) =>
+    tunnel ? `t.tunnel?.${parameterKey(name)}` : values[index],
+  );
+  const statements = withParameters(parameters, supplied, outer, (scope) =>
+    placed(location, () => resultOf(template, scope)),
+  );
   return traced(outer, location, statements);
 }
 
@@ -72,7 +80,10 @@ export function withParameters(
 /** XSLT 2.0, 9.2. */
 export function parameterValue(parameter: Binding & Pick<Parameter, "required">, supplied: Js, scope: Scope): Code {
   const given = conformed({ ...ANYTHING, js: supplied }, requirementOf(parameter, "XTTE0590"), scope);
-  return { ...(parameter.as ?? ANYTHING), js: `(${supplied} !== undefined ? ${given.js} : ${defaultOf(parameter, scope)})` };
+  return {
+    ...(parameter.as ?? ANYTHING),
+    js: `(${supplied} !== undefined ? ${given.js} : ${defaultOf(parameter, scope)})`,
+  };
 }
 
 function defaultOf(parameter: Binding & Pick<Parameter, "required">, scope: Scope): Js {
@@ -90,6 +101,9 @@ function defaultOf(parameter: Binding & Pick<Parameter, "required">, scope: Scop
 export function attributeSet(declarations: readonly AttributeSet[], generation: Generation): Js {
   const [{ name, location }] = declarations;
   const scope = topScope(generation, `attribute-set name="${name.lexical}"`, CALLERS_FOCUS);
-  const parts = declarations.flatMap((each) => [useAttributeSets(each.attributeSets, scope), generation.body(each.body, scope)]);
+  const parts = declarations.flatMap((each) => [
+    useAttributeSets(each.attributeSets, scope),
+    generation.body(each.body, scope),
+  ]);
   return `function ${attributeSetIdentifier(name)}(${LEADING}) ${traced(scope, location, parts.join("\n"))}`;
 }

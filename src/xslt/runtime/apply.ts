@@ -86,7 +86,8 @@ function invoke(
   }
   const { tree, index } = node;
   const kind = tree.kind(index);
-  if (kind <= ELEMENT) applyToChildren(t, out, mode, node, false, parameters);
+  // The built-in rules of XSLT 1.0 pass no parameters on.
+  if (kind <= ELEMENT) applyToChildren(t, out, mode, node, false, t.asXalan ? undefined : parameters);
   else if (tree.isRawText(index)) out.rawText(tree.stringValue(index));
   else if (kind === TEXT || kind === ATTRIBUTE) out.text(tree.stringValue(index));
 }

@@ -152,7 +152,8 @@ export class ContentOutput implements Output {
     const out = this.#out;
     this.#pending = undefined;
     out.startElement(name, this.#namespaces);
-    for (let at = 0; at < this.#attributeCount; at++) out.attribute(this.#attributeNames[at], this.#attributeValues[at]);
+    for (let at = 0; at < this.#attributeCount; at++)
+      out.attribute(this.#attributeNames[at], this.#attributeValues[at]);
     this.#attributeCount = 0;
   }
 }

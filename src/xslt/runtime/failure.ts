@@ -26,7 +26,9 @@ export function passing(thrown: unknown, frame: Frame): unknown {
 export function runError(thrown: unknown, fallback: Location): unknown {
   const { cause, trail } = thrown instanceof Failure ? thrown : new Failure(thrown);
   const message = describe(cause);
-  return message === undefined ? cause : new ImagoError("IMAGO_XSLT_RUN", message, trail[0]?.location ?? fallback, trail);
+  return message === undefined
+    ? cause
+    : new ImagoError("IMAGO_XSLT_RUN", message, trail[0]?.location ?? fallback, trail);
 }
 
 function describe(cause: unknown): string | undefined {

@@ -1,7 +1,8 @@
+import type { XmlNode } from "../../xml/node.js";
+import { collationKeys } from "../../xpath/collation.js";
 import { fail } from "../../xpath/error.js";
 import { areSame, hashOf } from "../../xpath/values/compare.js";
-import { type Atomic, type Item, isNode, isUntyped, type Sequence } from "../../xpath/values/items.js";
-import type { XmlNode } from "../../xml/node.js";
+import { type Atomic, type Item, isNode, isUntyped, type Sequence, TextValue } from "../../xpath/values/items.js";
 
 // The four ways of xsl:for-each-group (XSLT 2.0, 14.3).
 
@@ -15,12 +16,12 @@ type KeyOf<Key> = (item: Item, position: number, size: number) => Key;
 
 export function groupBy(population: Sequence, keysOf: KeyOf<readonly Atomic[]>, compare: Compare): Group[] {
   const groups: Group[] = [];
+  const representative = collationKeys({ compare });
   const buckets = new Map<unknown, { key: Atomic; items: Item[]; lastPosition: number }[]>();
   population.forEach((item, index) => {
     for (const value of keysOf(item, index + 1, population.length)) {
       const key = asKey(value);
-      // A collation may find any two strings equal, so then all keys share a bucket.
-      const hash = compare ? "" : hashOf(key);
+      const hash = hashOf(typeof key === "string" || key instanceof TextValue ? representative(String(key)) : key);
       let bucket = buckets.get(hash);
       if (!bucket) {
         bucket = [];

@@ -4,6 +4,7 @@ import { stringValueOf } from "../../xpath/runtime/items.js";
 import type { Atomic, Sequence } from "../../xpath/values/items.js";
 import { doubleToString1, isNumeric, stringToDouble, toDouble } from "../../xpath/values/numbers.js";
 import { formatNumbers, type NumberingOptions } from "../format/numbering.js";
+import type { Level } from "../patterns/numbering.js";
 
 // The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
 
@@ -33,6 +34,12 @@ export function numberText(numbers: readonly (number | bigint)[], attributes: At
     fail("XTDE0030", `letter-value is "${letterValue}", but must be "alphabetic" or "traditional".`);
   }
   return formatNumbers(numbers, { ...attributes, groupingSize: groupingSize ? Number(groupingSize) : undefined });
+}
+
+/** Where nothing is counted, Xalan writes 0 for level="any", and for other levels not even punctuation. */
+export function numberTextAsXalan(numbers: readonly number[], attributes: Attributes, level: Level): string {
+  if (numbers.length > 0) return numberText(numbers, attributes);
+  return level === "any" ? numberText([0], attributes) : "";
 }
 
 /** With backwards-compatible behaviour, a value that cannot be formatted is written as it is. */

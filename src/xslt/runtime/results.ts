@@ -1,6 +1,7 @@
 import { resolveUri } from "../../sources/uri.js";
 import { NO_NAME } from "../../xml/names.js";
 import type { XmlNode } from "../../xml/node.js";
+import { serializeXml } from "../../xml/serialize/index.js";
 import { fail } from "../../xpath/error.js";
 import { type OutputDefinition, withParameters } from "../output.js";
 import type { InstructionOf } from "../read/instructions.js";
@@ -19,7 +20,12 @@ interface Attributes {
   readonly parameters: readonly (readonly [name: string, value: string])[];
 }
 
-export function writeResult(t: Transformation, instruction: ResultDocument, attributes: Attributes, write: Writer): void {
+export function writeResult(
+  t: Transformation,
+  instruction: ResultDocument,
+  attributes: Attributes,
+  write: Writer,
+): void {
   const { host, baseOutputUri, onPrincipalOutput } = t.run;
   if (t.temporary && !t.asXalan) fail("XTDE1480", "xsl:result-document cannot be used in a variable or a function.");
   const href = attributes.href?.trim() ?? "";
@@ -38,18 +44,28 @@ export function writeResult(t: Transformation, instruction: ResultDocument, attr
   }
 }
 
-function outputFor(t: Transformation, instruction: ResultDocument, { format, parameters }: Attributes): OutputDefinition {
+function outputFor(
+  t: Transformation,
+  instruction: ResultDocument,
+  { format, parameters }: Attributes,
+): OutputDefinition {
   const { namespaces } = instruction.statics;
   const name = format === undefined ? NO_NAME : resolveName(format, namespaces, "XTDE1460");
-  const named = t.executable.program.outputs.get(name.fingerprint) ?? fail("XTDE1460", `no xsl:output is named "${format}".`);
+  const named =
+    t.executable.program.outputs.get(name.fingerprint) ?? fail("XTDE1460", `no xsl:output is named "${format}".`);
   const output = withParameters(named, parameters, namespaces);
   if (instruction.characterMap.size === 0) return output;
   return { ...output, characterMap: new Map([...(output.characterMap ?? []), ...instruction.characterMap]) };
 }
 
-export function sendMessage(t: Transformation, { stringValue }: XmlNode, terminate: string): void {
+export function sendMessage(t: Transformation, content: XmlNode, terminate: string): void {
   const answer = terminate.trim();
   if (answer !== "yes" && answer !== "no") fail("XTDE0030", `terminate is "${terminate}", but must be "yes" or "no".`);
-  t.message(stringValue);
-  if (answer === "yes") fail("XTMM9000", `xsl:message ended the transformation: ${stringValue}`);
+  const text = t.asXalan || content.elements().length === 0 ? content.stringValue : markupOf(content);
+  t.message(text);
+  if (answer === "yes") fail("XTMM9000", `xsl:message ended the transformation: ${text}`);
+}
+
+function markupOf({ tree }: XmlNode): string {
+  return new TextDecoder().decode(serializeXml(tree, { method: "xml", omitXmlDeclaration: true }));
 }

@@ -96,7 +96,9 @@ function textOrderFor(t: Transformation, key: SortKey<never>): CompareStrings | 
   }
   // Xalan sorts as a dictionary does, even where no language is named.
   const isByLanguage = key.collation === undefined && (t.asXalan || lang || caseOrder);
-  return isByLanguage ? collationFor({ lang, caseOrder }).compare : collationOf(t, key.collation, key.statics, "XTDE1035");
+  return isByLanguage
+    ? collationFor({ lang, caseOrder }).compare
+    : collationOf(t, key.collation, key.statics, "XTDE1035");
 }
 
 /** The value of an attribute that has a fixed set of them. Xalan takes the default for any other. */

@@ -76,6 +76,8 @@ export class Transformation implements DynamicContext, Inherited {
 
   readonly #globalStates: ("started" | "done" | undefined)[] = [];
   readonly #documents = new Map<string, Tree>();
+  readonly #treeNumbers = new WeakMap<Tree, number>();
+  #treeCount = 0;
   #now: number | undefined;
 
   constructor(executable: Executable, source: Tree | undefined, run: Run) {
@@ -96,6 +98,13 @@ export class Transformation implements DynamicContext, Inherited {
       this.#globalStates[slot] = "done";
     }
     return this.globals[slot];
+  }
+
+  /** Numbers trees as this transformation meets them, so that a page has the same generated ids each time. */
+  numberOf(tree: Tree): number {
+    const number = this.#treeNumbers.get(tree) ?? ++this.#treeCount;
+    this.#treeNumbers.set(tree, number);
+    return number;
   }
 
   document(uri: string): Tree {

@@ -1,8 +1,14 @@
+import { LRUCache } from "lru-cache";
 import { fail } from "../error.js";
 import { compileRegex, type Regex, regexFor } from "../regex/index.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
 // F&O 7.6: string functions that use pattern matching.
+
+/** Of a replacement: text, or the number of a group. */
+type Part = string | number;
+
+const replacements = new LRUCache<string, { groups: number; parts: readonly Part[] }>({ max: 200 });
 
 function matches(text = "", pattern: string, flags = ""): boolean {
   return text.search(compileRegex(pattern, flags)) >= 0;
@@ -19,7 +25,7 @@ function nonEmptyRegex(pattern: string, flags: string): Regex {
 function replace(text = "", pattern: string, replacement: string, flags = ""): string {
   const { regex, groups } = nonEmptyRegex(pattern, flags);
   if (!/[\\$]/.test(replacement)) return text.replace(regex, replacement);
-  const parts = flags.includes("q") ? [replacement] : parseReplacement(replacement, groups);
+  const parts = flags.includes("q") ? [replacement] : partsOf(replacement, groups);
   return text.replace(regex, (...captured: (string | undefined)[]) => {
     let result = "";
     for (const part of parts) result += typeof part === "string" ? part : (captured[part] ?? "");
@@ -27,8 +33,15 @@ function replace(text = "", pattern: string, replacement: string, flags = ""): s
   });
 }
 
-/** Texts, and the numbers of groups. */
-function parseReplacement(replacement: string, groups: number): (string | number)[] {
+function partsOf(replacement: string, groups: number): readonly Part[] {
+  const known = replacements.get(replacement);
+  if (known?.groups === groups) return known.parts;
+  const parts = parseReplacement(replacement, groups);
+  replacements.set(replacement, { groups, parts });
+  return parts;
+}
+
+function parseReplacement(replacement: string, groups: number): Part[] {
   const tokens = replacement.match(/\\[\\$]|\$\d+|[^\\$]+|./g) ?? [];
   return tokens.flatMap((token) => {
     if (token === "\\" || token === "$") {
@@ -43,7 +56,7 @@ function parseReplacement(replacement: string, groups: number): (string | number
 }
 
 /** Digits that make the number exceed the groups are text. */
-function parseReference(digits: string, groups: number): (string | number)[] {
+function parseReference(digits: string, groups: number): Part[] {
   let length = digits.length;
   while (Number(digits.slice(0, length)) > Math.max(groups, 9)) length--;
   const group = Number(digits.slice(0, length));

@@ -4,10 +4,10 @@ import { compileXPath } from "../../../src/xpath/index.js";
 import { stringValueOf } from "../../../src/xpath/runtime/items.js";
 
 /** The items' strings joined by "|", or the code of the error. */
-export function evaluate(expression, { xml = "<empty/>", dynamic = undefined, ...options } = {}) {
+export function evaluate(expression, { xml = "<empty/>", ...options } = {}) {
   const document = new XmlNode(parseXml(xml, { uri: "file:///site/page.xml" }));
   try {
-    return compileXPath(expression, options)(document, { dynamic }).map(stringValueOf).join("|");
+    return compileXPath(expression, options)(document, options).map(stringValueOf).join("|");
   } catch (thrown) {
     if (thrown.name !== "XPathError") throw thrown;
     return thrown.code;

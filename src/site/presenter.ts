@@ -20,6 +20,8 @@ export interface Page {
   readonly headers: Record<string, string>;
   /** All that routing and the pipeline read of the request. */
   readonly requestKeys: readonly string[];
+  /** When the newest of the sitemaps that led here was saved. */
+  readonly routeModified: number;
 }
 
 /** A URL's content as last served. */
@@ -54,7 +56,7 @@ export class Presenter {
     if (conditional) {
       headers.etag ??= etag;
       if (result.dependencies.uncacheable === undefined) headers["last-modified"] ??= this.#dateOf(page, request);
-      if (isUnmodified(request, headers)) return new SiteResponse(304, headers, NO_BODY);
+      if (isUnmodified(request, headers, page.routeModified)) return new SiteResponse(304, headers, NO_BODY);
       headers["accept-ranges"] ??= "bytes";
     }
     headers["content-type"] ??= contentType;
@@ -117,12 +119,17 @@ function varyNameOf(requestKey: string): string | undefined {
 }
 
 /** Section 13.2.2. */
-function isUnmodified(request: RequestData, headers: Record<string, string>): boolean {
+function isUnmodified(request: RequestData, headers: Record<string, string>, routeModified: number): boolean {
   const tags = header(request, "if-none-match");
   if (tags !== undefined)
     return tags.split(",").some((tag) => ["*", headers.etag].includes(tag.trim().replace(/^W\//, "")));
   const since = header(request, "if-modified-since");
-  return since !== undefined && Date.parse(since) >= Date.parse(headers["last-modified"]);
+  if (since === undefined) return false;
+  // A later date than ours may be that of another file, which the sitemap named before it was edited.
+  return (
+    since === headers["last-modified"] ||
+    Date.parse(since) > Math.max(Date.parse(headers["last-modified"]), routeModified)
+  );
 }
 
 /** Section 14.2. A server may ignore Range, and does so here for a malformed one or for several parts. */

@@ -119,7 +119,11 @@ export class OpenSite implements Site {
       headers.expires ??= new Date(Date.now() + 1000 * answer.maxAge).toUTCString();
     }
     const requestKeys = [...dependencies.requestKeys, ...result.dependencies.requestKeys];
-    return this.#presenter.present({ status, result, headers, requestKeys }, data, request.method !== "HEAD");
+    return this.#presenter.present(
+      { status, result, headers, requestKeys, routeModified: dependencies.modified },
+      data,
+      request.method !== "HEAD",
+    );
   }
 }
 

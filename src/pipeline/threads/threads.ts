@@ -13,6 +13,8 @@ const SLOW_MS = 1000;
 const SPARE_THREADS = 24;
 /** Of those, how many are kept for pipelines that have no job running, and for blocking calls. */
 const RESERVED_THREADS = 8;
+/** More threads for a pipeline that waits come one at a time, since it may only be waiting for a cold start. */
+const GROWTH_MS = 400;
 const IDLE_MS = 60_000;
 
 export interface ThreadsOptions extends ThreadOptions {
@@ -46,6 +48,7 @@ export class Threads {
   readonly #prepared = new Map<string, [PooledKind, Declaration]>();
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
   #closed = false;
+  #lastGrowth = 0;
 
   constructor(options: ThreadsOptions) {
     this.#options = options;
@@ -135,7 +138,9 @@ export class Threads {
     if (brisk >= this.#options.workers || !this.#hasRoom(0)) return -1;
     const other = this.#line.findIndex(({ pipeline }) => !held.has(pipeline));
     if (other >= 0) return other;
-    return computing < this.#options.workers && this.#hasRoom(RESERVED_THREADS) ? 0 : -1;
+    const { workers } = this.#options;
+    const hasThread = this.#idle.length > 0 || this.#all.size < workers || Date.now() - this.#lastGrowth > GROWTH_MS;
+    return computing < workers && hasThread && this.#hasRoom(RESERVED_THREADS) ? 0 : -1;
   }
 
   #hasRoom(reserve: number): boolean {
@@ -161,6 +166,7 @@ export class Threads {
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
     });
     this.#all.add(thread);
+    this.#lastGrowth = Date.now();
     for (const [kind, declaration] of this.#prepared.values()) thread.prepare(kind, declaration);
     return thread;
   }

@@ -4,10 +4,10 @@ import { ImagoError } from "../../errors.js";
 import { defineTransformer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
-import type { Stylesheet } from "../../xslt/engine.js";
+import { compileStylesheet, type Processor } from "../../xslt/choice.js";
+import type { CompileOptions, Stylesheet } from "../../xslt/engine.js";
 import { requestHost } from "../../xslt/host.js";
 import { loadModules } from "../../xslt/modules.js";
-import { saxonJsEngine } from "../../xslt/saxonjs/engine.js";
 
 /** Applies the stylesheet at `src`. */
 export const xsltTransformer = defineTransformer({
@@ -17,19 +17,28 @@ export const xsltTransformer = defineTransformer({
     const src = step.src || setting(step.declaration.configuration, "default-src");
     if (!src) throw new ImagoError("IMAGO_COMPONENT", "the transformer needs a stylesheet in src.", step.location);
     const { uri } = context.open(src);
-    const stylesheet = await context.remember(`xslt ${uri}`, (inner) => compile(src, inner));
+    const processor = processorFor(step);
+    const stylesheet = await context.remember(`xslt ${processor} ${uri}`, (inner) => compile(src, processor, inner));
     const run = { parameters: parametersFor(stylesheet, step, context), host: requestHost(context, uri) };
     return (out) => stylesheet.transform(input, out, run);
   },
 });
 
-async function compile(src: string, context: Context): Promise<Stylesheet> {
+/** Sites name Saxon by a role of their own choosing, such as "saxon9", or by its factory class. */
+function processorFor({ declaration: { configuration } }: Step): Processor {
+  const name = setting(configuration, "transformer-factory") || setting(configuration, "xslt-processor-role") || "";
+  if (name === "saxonjs") return name;
+  return /saxon/i.test(name) ? "saxon" : "xalan";
+}
+
+async function compile(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
   const modules = await loadModules(src, (uri, base) => context.open(uri, base));
-  return saxonJsEngine.compile(modules, {
+  const options: CompileOptions = {
     host: requestHost(context, modules.principal.uri),
     cacheFolder: join(context.site.stateFolder, "xslt"),
     adoptProcess: (pid) => context.adoptProcess(pid),
-  });
+  };
+  return compileStylesheet(modules, processor, options, context.log);
 }
 
 /** Asks the request only for what the stylesheet declares, so that other values do not split the cache. */

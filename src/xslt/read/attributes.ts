@@ -1,5 +1,5 @@
 import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
-import { FN_NAMESPACE } from "../../xpath/context.js";
+import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
 import type { SequenceType } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
@@ -15,6 +15,9 @@ import { tokensOf, trim } from "./place.js";
 
 /** Section 3.2. */
 const RESERVED = [XSLT_NAMESPACE, FN_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, `${XS_NAMESPACE}-instance`];
+
+/** A module repeats many of its expressions. */
+const parsed = new WeakMap<StaticContext, Map<string, Expression>>();
 
 /** Reads an attribute that may be absent. */
 export function optional<Value>(
@@ -35,9 +38,12 @@ export function expressionIn(element: StyleElement, attribute: string): Expressi
 
 export function parseExpression(element: StyleElement, text: string): Expression {
   const { statics, reading } = element;
-  const expr = element.attempt(() => parseXPath(text, statics));
+  const known = parsed.get(statics) ?? new Map<string, Expression>();
+  const expression = known.get(text) ?? { expr: element.attempt(() => parseXPath(text, statics)), statics };
+  parsed.set(statics, known.set(text, expression));
+  const { expr } = expression;
   if (reading.dialect === "xalan" && isBeyondXalan(expr) && !probesProcessor(expr)) reading.needsSaxon();
-  return { expr, statics };
+  return expression;
 }
 
 export function patternIn(element: StyleElement, attribute: string): Match {

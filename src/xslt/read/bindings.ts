@@ -22,7 +22,7 @@ export function readBinding(element: StyleElement, readBody: ReadBody): Binding 
 export function readParameter(element: StyleElement, readBody: ReadBody): Parameter {
   const required = flagIn(element, "required");
   if (required && hasDefault(element)) element.fail("XTSE0010", "a required parameter cannot have a default value.");
-  return { ...readBinding(element, readBody), required, tunnel: flagIn(element, "tunnel") };
+  return { required, tunnel: flagIn(element, "tunnel"), ...readBinding(element, readBody) };
 }
 
 export function hasDefault(parameter: StyleElement): boolean {
@@ -36,7 +36,7 @@ export function readParameters(elements: readonly StyleElement[], readBody: Read
 /** Reads those of `parts` that are xsl:with-param. */
 export function readWithParams(parts: readonly StyleElement[], readBody: ReadBody): WithParam[] {
   const elements = parts.filter((part) => part.xslt === "with-param");
-  return distinct(elements, "XTSE0670", (each) => ({ ...readBinding(each, readBody), tunnel: flagIn(each, "tunnel") }));
+  return distinct(elements, "XTSE0670", (each) => ({ tunnel: flagIn(each, "tunnel"), ...readBinding(each, readBody) }));
 }
 
 /** Xalan takes the last of those that share a name. */

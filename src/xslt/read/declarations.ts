@@ -11,7 +11,7 @@ import { knownCollation } from "./scope.js";
 /** Section 9.5. */
 export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
   const chosen = winners(
-    declarations.map((declaration) => ({ ...declaration, global: readGlobal(declaration.element) })),
+    declarations.map((declaration) => ({ global: readGlobal(declaration.element), ...declaration })),
     ({ global }) => global.name.fingerprint,
     ({ element, global }, rival) => {
       const other = describePlace(rival.global.location);
@@ -24,7 +24,7 @@ export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
 function readGlobal(element: StyleElement): Global {
   const { tunnel, ...binding } = readParameter(element, readBody);
   if (tunnel) element.fail("XTSE0020", "a global parameter cannot be a tunnel parameter.");
-  return { ...binding, isParameter: element.xslt === "param" };
+  return { isParameter: element.xslt === "param", ...binding };
 }
 
 /** Section 10.3, and EXSLT's func:function. */

@@ -9,6 +9,16 @@ export class Place extends XmlNode {
     return this.name.uri === XSLT_NAMESPACE;
   }
 
+  /** Readers ask mostly for attributes that are absent, so this spares the look-up of their names. */
+  override attribute(local: string, uri = ""): string | undefined {
+    const { tree, index } = this;
+    for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
+      const name = tree.name(attribute);
+      if (name.local === local && name.uri === uri) return tree.stringValue(attribute);
+    }
+    return undefined;
+  }
+
   /** An attribute that speaks to the processor: on a literal result element, it is in the XSLT namespace. */
   standard(local: string): string | undefined {
     return this.attribute(local, this.isXslt ? "" : XSLT_NAMESPACE);

@@ -13,8 +13,8 @@ import type { Program, Template, TemplateRule } from "./program.js";
 /** Sections 6 and 10.1. A simplified module is one rule for the root. */
 export function readTemplates(declarations: readonly Ranked[]): Pick<Program, "rules" | "namedTemplates"> {
   const templates = declarations.map((declaration) => ({
-    ...declaration,
     template: declaration.element.isXslt ? readTemplate(declaration) : readSimplified(declaration),
+    ...declaration,
   }));
   const named = winners(
     templates.filter(({ template }) => template.name),
@@ -55,8 +55,8 @@ function readTemplate({ element, precedence, lowestImported }: Ranked): Template
   }
   const [parameters, rest] = element.leading("param");
   const template: Template = {
-    ...element.placed,
     name,
+    ...element.placed,
     label: name ? `template name="${name.lexical}"` : `template match="${element.attribute("match")}"`,
     parameters: readParameters(parameters, readBody),
     as: typeIn(element),
@@ -64,7 +64,7 @@ function readTemplate({ element, precedence, lowestImported }: Ranked): Template
     precedence,
     lowestImported,
   };
-  return match ? { ...template, match, priority: priorityOf(element), modes: modesOf(element) } : template;
+  return match ? { match, priority: priorityOf(element), modes: modesOf(element), ...template } : template;
 }
 
 function readSimplified({ element, precedence, lowestImported }: Ranked): TemplateRule {

@@ -90,9 +90,7 @@ export function groupedByName(declarations: readonly Ranked[]): Map<number, Rank
 function rootOf(module: Module, reading: Reading): StyleElement | undefined {
   const outer = moduleScope(module, reading);
   const root = new StyleElement(module.root, outer);
-  const { version } = root.scope;
-  if (version >= 2) reading.needsSaxon();
-  if (version === 3) root.unsupported('version="3.0"');
+  if (root.scope.version === 3) root.unsupported('version="3.0"');
   if (!isUsed(module.root, outer)) return undefined;
   if (!module.simplified) checkValidation(root.check(), "default-validation");
   return root;

@@ -34,12 +34,14 @@ export function moduleScope(module: Module, reading: Reading): Scope {
 
 export function scopeOf(element: Place, outer: Scope): Scope {
   if (!changesScope(element, outer)) return outer;
+  const version = versionOf(element) ?? outer.version;
+  if (version >= 2) outer.reading.needsSaxon();
   const extensions = extensionsOf(element);
   const space = element.attribute("space", XML_NAMESPACE);
   return {
     ...outer,
     statics: staticsOf(element, outer),
-    version: versionOf(element) ?? outer.version,
+    version,
     excluded: [...outer.excluded, ...exclusionsOf(element, outer.reading), ...extensions],
     extensions: [...outer.extensions, ...extensions],
     preservesSpace: space === undefined ? outer.preservesSpace : trim(space) === "preserve",

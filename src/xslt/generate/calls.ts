@@ -1,5 +1,5 @@
 import type { QName } from "../../xml/names.js";
-import { ANYTHING, type Code, ITEM, NODE, one } from "../../xpath/compile/code.js";
+import { ANYTHING, type Code, NODE, stringCode } from "../../xpath/compile/code.js";
 import { coerce } from "../../xpath/compile/coerce.js";
 import { asString } from "../../xpath/compile/convert.js";
 import type { Environment } from "../../xpath/compile/environment.js";
@@ -18,7 +18,7 @@ import { findByKey, keyRoot, xsltFunctions } from "../functions.js";
 import type { Program, StylesheetFunction } from "../read/program.js";
 import { resolveName, splitName } from "../runtime/names.js";
 import { compileEvaluation, isEvaluation } from "./evaluate.js";
-import { failure, keyValues } from "./expressions.js";
+import { currentItem, failure, keyValues } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { callFunction, takes } from "./stylesheet-functions.js";
 
@@ -69,6 +69,7 @@ export class Calls {
     const standard = name.uri === FN_NAMESPACE ? name.local : "";
     const forbidden = scope.isPattern && NOT_IN_PATTERNS.get(standard);
     if (forbidden) fail(forbidden, `a pattern cannot call ${standard}().`);
+    if (scope.isPattern && standard === "regex-group") return stringCode('""');
     if (standard === "function-available") this.#probed.add(splitName(stringLiteral(args[0]) ?? "")?.[1]);
     return (
       scopedFunction(name, args.length)?.(call, env, scope) ??
@@ -116,10 +117,7 @@ function stringLiteral(expr: Expr | undefined): string | undefined {
 
 /** XSLT 2.0, 16.6.1. */
 function current(_call: Call, _env: Environment, scope: Scope): Code {
-  const item = scope.focus?.item;
-  if (item?.occurs === "one") return item;
-  const absent = failure(scope, "XTDE1360", "current() is used where there is no context item.");
-  return item ? one(`(${item.js} ?? ${absent})`, item.item) : one(absent, ITEM);
+  return currentItem(scope, "XTDE1360", "current()");
 }
 
 /** XSLT 2.0, 16.3.2. */

@@ -1,4 +1,4 @@
-import { type Code, holds, NODE } from "../../xpath/compile/code.js";
+import { type Code, holds, ITEM, NODE, one } from "../../xpath/compile/code.js";
 import { asArray, asBoolean, asJoined, asString, atomize, boxed } from "../../xpath/compile/convert.js";
 import type { Environment } from "../../xpath/compile/environment.js";
 import { compileExpression } from "../../xpath/compile/expression.js";
@@ -66,6 +66,14 @@ export function matchOf({ pattern, statics }: Match, node: Js, scope: Scope, alt
 export function matcherOf(match: Match, scope: Scope): Js {
   const node = scope.unit.name("node");
   return `(${node}) => ${matchOf(match, node, scope)}`;
+}
+
+/** The context item of an instruction, for one that has an error of its own where there is none. */
+export function currentItem(scope: Scope, errorCode: string, user: string): Code {
+  const item = scope.focus?.item;
+  if (item?.occurs === "one") return item;
+  const absent = failure(scope, errorCode, `${user} is used where there is no context item.`);
+  return item ? one(`(${item.js} ?? ${absent})`, item.item) : one(absent, ITEM);
 }
 
 export function failure({ unit }: Scope, code: string, message: string): Js {

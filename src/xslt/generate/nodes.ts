@@ -1,12 +1,11 @@
 import type { QName } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { ELEMENT } from "../../xml/tree.js";
-import { contextItem } from "../../xpath/compile/convert.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { computedName, endCopy, startCopy } from "../runtime/construct.js";
-import { fixedText, templateText } from "./expressions.js";
-import { environmentOf, focusArguments, type Scope } from "./scope.js";
+import { currentItem, fixedText, templateText } from "./expressions.js";
+import { focusArguments, type Scope } from "./scope.js";
 import { simpleContentOf } from "./strings.js";
 
 // The instructions that make elements and attributes (XSLT 2.0, 11).
@@ -52,10 +51,10 @@ function nameOf(instruction: InstructionOf<"element"> | InstructionOf<"attribute
   return unit.call(computedName, literal(kind), ...parts, literal(generation.program.dialect === "xalan"));
 }
 
-export function copy({ copyNamespaces, attributeSets, body, statics }: InstructionOf<"copy">, scope: Scope): Js {
+export function copy({ copyNamespaces, attributeSets, body }: InstructionOf<"copy">, scope: Scope): Js {
   const { unit } = scope;
   const kind = unit.name("kind");
-  const item = contextItem(environmentOf(scope, statics));
+  const item = currentItem(scope, "XTTE0945", "xsl:copy");
   return `const ${kind} = ${unit.call(startCopy, "out", item.js, literal(copyNamespaces))};
 if (${kind} >= 0) {
 ${attributeSets.length > 0 ? `if (${kind} === ${ELEMENT}) { ${useAttributeSets(attributeSets, scope)} }` : ""}

@@ -1,12 +1,12 @@
-import { asArray, asNumber, atomize, contextNode } from "../../xpath/compile/convert.js";
+import { asArray, asNodes, asNumber, atomize } from "../../xpath/compile/convert.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
 import { Counter } from "../patterns/numbering.js";
 import { expressionsOf } from "../patterns/pattern.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { integersOf, lenientNumberText, numberedNode, numberText, numberTextAsXalan } from "../runtime/numbers.js";
-import { converted, itemsOf, matcherOf, templateProperties } from "./expressions.js";
-import { environmentOf, type Scope } from "./scope.js";
+import { converted, currentItem, itemsOf, matcherOf, templateProperties } from "./expressions.js";
+import { environmentOf, localNamed, type Scope } from "./scope.js";
 
 /** The text that an xsl:number gives. */
 export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js {
@@ -24,10 +24,13 @@ export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js
 
 function counted({ select, level, count, from, statics }: InstructionOf<"number">, scope: Scope): Js {
   const { unit } = scope;
+  const env = environmentOf(scope, statics);
   const node = select
     ? unit.call(numberedNode, itemsOf(select, scope))
-    : contextNode(environmentOf(scope, statics), "XTTE0990").js;
-  const varies = [count, from].some((match) => match && expressionsOf(match.pattern).some(readsVariable));
+    : asNodes(currentItem(scope, "XTTE0990", "xsl:number"), env, "XTTE0990", "the context item").js;
+  const varies = [count, from].some(
+    (match) => match && expressionsOf(match.pattern).some((expr) => readsLocal(expr, scope)),
+  );
   const counting = [
     count && `count: ${matcherOf(count, scope)}`,
     from && `from: ${matcherOf(from, scope)}`,
@@ -36,6 +39,7 @@ function counted({ select, level, count, from, statics }: InstructionOf<"number"
   return `${unit.constant(new Counter(level))}.numbers(${node}, { ${counting.filter(Boolean).join(", ")} })`;
 }
 
-function readsVariable(expr: Expr): boolean {
-  return expr.kind === "variable" || operandsOf(expr).some(readsVariable);
+function readsLocal(expr: Expr, scope: Scope): boolean {
+  if (expr.kind === "variable") return localNamed(scope, expr.name) !== undefined;
+  return operandsOf(expr).some((operand) => readsLocal(operand, scope));
 }

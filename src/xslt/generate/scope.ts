@@ -76,9 +76,14 @@ export function environmentOf(scope: Scope, statics: StaticContext): Environment
   };
 }
 
-function useLocal({ locals }: Scope, name: QName): Code | undefined {
+export function localNamed({ locals }: Scope, name: QName): Local | undefined {
   let local = locals;
   while (local && local.name.fingerprint !== name.fingerprint) local = local.outer;
+  return local;
+}
+
+function useLocal(scope: Scope, name: QName): Code | undefined {
+  const local = localNamed(scope, name);
   if (local) local.used = true;
   return local?.code;
 }

@@ -81,7 +81,7 @@ function declareText(variable: Binding, scope: Scope): Declaration {
   const { unit } = scope;
   const [text, document] = [unit.name("text"), unit.name("document")];
   const built = `(${document} ??= ${unit.call(textDocument, text, unit.constant(variable.statics.baseUri))})`;
-  const code = { ...one(built, A_DOCUMENT), atomized: () => untypedCode(text) };
+  const code = { ...one(built, A_DOCUMENT), atomized: () => untypedCode(text), exists: () => "true" };
   return declaration(variable, code, `const ${text} = ${textOf(variable.body, scope)}; let ${document};`, scope);
 }
 

@@ -63,9 +63,7 @@ export function applyOverridden(
   if (!mode || !current || !(node instanceof XmlNode)) {
     fail("XTDE0560", `xsl:${instruction} needs a current template rule, and xsl:for-each and functions have none.`);
   }
-  let rule = instruction === "next-match" ? mode.findNext(current, node, t) : mode.findImported(current, node, t);
-  // The alternatives of one pattern are one rule, unless their priorities differ.
-  while (rule?.template === current.template && rule.priority === current.priority) rule = mode.findNext(rule, node, t);
+  const rule = instruction === "next-match" ? mode.findNext(current, node, t) : mode.findImported(current, node, t);
   invoke(t, out, mode, rule, node, position, size, parameters);
   t.rule = current;
 }

@@ -9,6 +9,13 @@ export function splitName(text: string): readonly [prefix: string, local: string
   return parts.length === 2 ? [parts[0], parts[1]] : ["", parts[0]];
 }
 
+/** The value of a lang attribute; undefined if it is empty. */
+export function languageOf(text: string | undefined): string | undefined {
+  const lang = text?.trim() || undefined;
+  if (lang === undefined || /^[a-z]{1,8}([-_][a-z0-9]{1,8})*$/i.test(lang)) return lang;
+  return fail("XTDE0030", `lang is "${lang}", but must be a language code such as "en".`);
+}
+
 /** The name that a stylesheet gives as a string, as it does for a key. `code` is the error for a bad one. */
 export function resolveName(text: string, namespaces: Namespaces, code: string, defaultUri = ""): QName {
   const [prefix, local] = splitName(text) ?? fail(code, `"${text}" is not a QName.`);

@@ -5,6 +5,7 @@ import type { Atomic, Sequence } from "../../xpath/values/items.js";
 import { doubleToString1, isNumeric, stringToDouble, toDouble } from "../../xpath/values/numbers.js";
 import { formatNumbers, type NumberingOptions } from "../format/numbering.js";
 import type { Level } from "../patterns/numbering.js";
+import { languageOf } from "./names.js";
 
 // The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
 
@@ -33,7 +34,11 @@ export function numberText(numbers: readonly (number | bigint)[], attributes: At
   if (letterValue !== undefined && letterValue !== "alphabetic" && letterValue !== "traditional") {
     fail("XTDE0030", `letter-value is "${letterValue}", but must be "alphabetic" or "traditional".`);
   }
-  return formatNumbers(numbers, { ...attributes, groupingSize: groupingSize ? Number(groupingSize) : undefined });
+  return formatNumbers(numbers, {
+    ...attributes,
+    lang: languageOf(attributes.lang),
+    groupingSize: groupingSize ? Number(groupingSize) : undefined,
+  });
 }
 
 /** Where nothing is counted, Xalan writes 0 for level="any", and for other levels not even punctuation. */

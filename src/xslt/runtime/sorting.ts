@@ -6,6 +6,7 @@ import { compareCodePoints, orderOf } from "../../xpath/values/compare.js";
 import { type Atomic, isUntyped } from "../../xpath/values/items.js";
 import { isNumeric, stringToDouble, stringToDouble1, toDouble } from "../../xpath/values/numbers.js";
 import type { CompareStrings } from "../patterns/key-index.js";
+import { languageOf } from "./names.js";
 import type { Transformation } from "./transformation.js";
 
 // Sorting (XSLT 2.0, 13.1).
@@ -90,10 +91,7 @@ function conversionFor(t: Transformation, { dataType, statics }: SortKey<never>)
 
 function textOrderFor(t: Transformation, key: SortKey<never>): CompareStrings | undefined {
   const caseOrder = choice(t, "case-order", key.caseOrder, ["upper-first", "lower-first"]);
-  const lang = key.lang?.trim() || undefined;
-  if (lang && !t.asXalan && !/^[a-z]{1,8}(-[a-z0-9]{1,8})*$/i.test(lang)) {
-    fail("XTDE0030", `lang is "${lang}", but must be a language code such as "en".`);
-  }
+  const lang = t.asXalan ? key.lang : languageOf(key.lang);
   // Xalan sorts as a dictionary does, even where no language is named.
   const isByLanguage = key.collation === undefined && (t.asXalan || lang || caseOrder);
   return isByLanguage

@@ -47,6 +47,8 @@ function callInitialTemplate(t: Transformation, out: Output, name: QName): void 
   const template = t.executable.namedTemplates.get(name.fingerprint);
   if (!template) fail("XTDE0040", `no template is named ${name.lexical}.`);
   if (t.run.initialMode) fail("XTDE0047", "a transformation starts with a template or in a mode, not both.");
+  const required = t.executable.program.namedTemplates.get(name.fingerprint)?.parameters.find((each) => each.required);
+  if (required) fail("XTDE0060", `the initial template cannot require the parameter $${required.name.lexical}.`);
   template(t, out, t.source, 1, 1);
 }
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { type Files, sitemap, stylesheet, testSite } from "../support/site.js";
 
 /** A transformer type for each engine. */
-const ENGINES = ["saxonjs"];
+const ENGINES = ["xslt", "saxonjs"];
 
 const page = (body: string, declarations = "", version = "2.0") =>
   stylesheet(`${declarations}<xsl:template match="/">${body}</xsl:template>`, version);

@@ -6,7 +6,7 @@ import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
-import { calls, isBeyondXalan, probesProcessor } from "./dialect.js";
+import { isBeyondXalan, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";
 import type { Expression, Match } from "./instructions.js";
 import { tokensOf, trim } from "./place.js";
@@ -15,6 +15,9 @@ import { tokensOf, trim } from "./place.js";
 
 /** Section 3.2. */
 const RESERVED = [XSLT_NAMESPACE, FN_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, `${XS_NAMESPACE}-instance`];
+
+/** Node tests of XPath 2.0. Once parsed, they look like those of 1.0. */
+const LATER_TEST = /\*:[^:]|(?<![\w.:-])(?:element|attribute|document-node)\s*\(/;
 
 /** A module repeats many of its expressions. */
 const parsed = new WeakMap<StaticContext, Map<string, Expression>>();
@@ -50,13 +53,7 @@ export function patternIn(element: StyleElement, attribute: string): Match {
   const { statics, reading } = element;
   const text = textIn(element, attribute);
   const pattern = element.attempt(() => parsePattern(text, statics));
-  for (const expr of expressionsOf(pattern)) {
-    if (isBeyondXalan(expr)) reading.needsSaxon();
-    if (calls(expr, ["current-group"])) element.fail("XTSE1060", "a pattern cannot call current-group().");
-    if (calls(expr, ["current-grouping-key"]))
-      element.fail("XTSE1070", "a pattern cannot call current-grouping-key().");
-  }
-  if (/\*:[^:]|\b(?:element|attribute|document-node)\s*\(/.test(text)) reading.needsSaxon();
+  if (expressionsOf(pattern).some(isBeyondXalan) || LATER_TEST.test(text)) reading.needsSaxon();
   return { pattern, statics };
 }
 

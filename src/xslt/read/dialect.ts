@@ -25,13 +25,12 @@ export function isBeyondXalan(expr: Expr): boolean {
 
 /** Whether the expression asks which processor runs it. */
 export function probesProcessor(expr: Expr): boolean {
-  return calls(expr, PROBES);
+  return callsIn(expr).some(({ name }) => name.uri === FN_NAMESPACE && PROBES.includes(name.local));
 }
 
-/** Whether one of these standard functions is called anywhere in the expression. */
-export function calls(expr: Expr, functions: readonly string[]): boolean {
-  if (expr.kind === "call" && expr.name.uri === FN_NAMESPACE && functions.includes(expr.name.local)) return true;
-  return operandsOf(expr).some((operand) => calls(operand, functions));
+export function callsIn(expr: Expr): ExprOf<"call">[] {
+  const inner = operandsOf(expr).flatMap(callsIn);
+  return expr.kind === "call" ? [expr, ...inner] : inner;
 }
 
 function isOfXalan(expr: Expr): boolean {

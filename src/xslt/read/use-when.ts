@@ -3,11 +3,15 @@ import { isBuiltIn, Library } from "../../xpath/compile/library.js";
 import { type DynamicContext, FN_NAMESPACE } from "../../xpath/context.js";
 import type { FunctionSet } from "../../xpath/functions/definition.js";
 import { coreFunctions } from "../../xpath/functions/index.js";
+import { isLaterFunction } from "../../xpath/functions/later.js";
 import { compileXPath } from "../../xpath/index.js";
 import { effectiveBoolean } from "../../xpath/runtime/items.js";
+import { parseXPath } from "../../xpath/syntax/parser.js";
+import type { ExprOf } from "../../xpath/syntax/tree.js";
 import { availabilityFunctions } from "../availability.js";
 import type { Host } from "../engine.js";
 import { extensionFunctions } from "../extensions/index.js";
+import { callsIn } from "./dialect.js";
 import { Place } from "./place.js";
 import { type Scope, staticsOf } from "./scope.js";
 
@@ -20,9 +24,6 @@ const functions: FunctionSet[] = [
 ];
 const library = new Library([...functions, coreFunctions]);
 
-/** XSLT 3.0 gives static expressions these functions too. */
-const LATER_CALL = /\b(?:unparsed-text[\w-]*|json-doc|uri-collection)\s*\(/;
-
 /** Section 3.12: whether the element is a part of the stylesheet. */
 export function isUsed(node: XmlNode, outer: Scope): boolean {
   const element = new Place(node.tree, node.index);
@@ -30,10 +31,16 @@ export function isUsed(node: XmlNode, outer: Scope): boolean {
   if (condition === undefined) return true;
   const { reading } = outer;
   reading.needsSaxon();
-  if (LATER_CALL.test(condition)) element.unsupported("reading text in use-when");
   const options = { ...staticsOf(element, outer), functions };
+  const later = callsIn(element.attempt(() => parseXPath(condition, options))).find(isLaterCall);
+  if (later) element.unsupported(`${later.name.lexical}() in use-when`);
   const dynamic = reading.host && dynamicContext(reading.host);
   return element.attempt(() => effectiveBoolean(compileXPath(condition, options)(undefined, { dynamic })));
+}
+
+/** Only XSLT 3.0 lets a static expression read text. */
+function isLaterCall({ name, args }: ExprOf<"call">): boolean {
+  return isLaterFunction(name, args.length) || (name.uri === FN_NAMESPACE && name.local.startsWith("unparsed-text"));
 }
 
 function dynamicContext(host: Host): DynamicContext {

@@ -39,7 +39,6 @@ describe("static errors", () => {
     ["XTSE0805", '<a xsl:colour="red"/>'],
     ["XTSE0808", '<a xsl:exclude-result-prefixes="p"/>'],
     ["XTSE0975", '<xsl:number value="1" level="any"/>'],
-    ["XTSE1060", '<xsl:number count="a[current-group()]"/>'],
     ["XTSE1080", '<xsl:for-each-group select="*"/>'],
     ["XTSE1130", '<xsl:analyze-string select="." regex="a"/>'],
     ["XTSE1660", '<xsl:copy validation="strict"/>'],
@@ -83,6 +82,7 @@ describe("static errors", () => {
 describe("XSLT 3.0", () => {
   it.each([
     ['version="3.0"', sheet("", "3.0")],
+    ["head() in use-when", sheet('<xsl:output use-when="head(1)"/>')],
     ["xsl:mode", sheet("<xsl:mode/>")],
     ["xsl:try", sheet(rule("<xsl:try/>"), "1.0")],
     ["the attribute expand-text of xsl:stylesheet", sheet("", "2.0", 'expand-text="yes"')],

@@ -21,7 +21,8 @@ export function serializeResult(result: Tree, output: OutputDefinition = {}): Ui
   if (method !== "text" && !PUBLIC_ID.test(output.doctypePublic ?? "")) {
     refuse("SEPM0016", `doctype-public="${output.doctypePublic}" has a character that no public identifier may have.`);
   }
-  return serializeXml(result, { indent: method === "html" || method === "xhtml", ...output, method });
+  const indent = output.indent ?? (method === "html" || method === "xhtml");
+  return serializeXml(result, { ...output, method, indent, normalizeUriAttributes: true });
 }
 
 /** XSLT 2.0, section 20. */

@@ -27,6 +27,10 @@ describe("serializing a result as its stylesheet asks", () => {
     expect(written("e\u0301x", output)).toBe("\u00e9e\u0301");
   });
 
+  it("composes the accents of a URI before escaping it", () => {
+    expect(written('<a href="e\u0301"/>', { method: "html" })).toBe('<a href="%C3%A9"></a>');
+  });
+
   it.each([
     ["UTF-8", undefined, "61"],
     ["UTF-8", true, "efbbbf61"],

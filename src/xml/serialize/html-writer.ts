@@ -55,7 +55,8 @@ export class HtmlWriter extends MarkupWriter {
     if (!this.#isXml && isMinimizable(tag, value) && element.name.uri === "") {
       this.markup(` ${tag.name.lexical}`);
     } else if (uriAttributes !== undefined && this.#escapesUris && uriAttributes.includes(tag.lowerCase)) {
-      super.writeAttribute(tag, value.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded), true);
+      const uri = this.options.normalizeUriAttributes ? value.normalize("NFC") : value;
+      super.writeAttribute(tag, uri.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded), true);
     } else {
       super.writeAttribute(tag, value);
     }
@@ -107,7 +108,7 @@ export class HtmlWriter extends MarkupWriter {
   #writeContentType(): void {
     const type = this.options.mediaType ?? "text/html";
     this.markup('<meta http-equiv="Content-Type" content="');
-    this.sink.write(`${type}; charset=${this.sink.charset.name}`, XML_1_0.attribute);
+    this.sink.content(`${type}; charset=${this.sink.charset.name}`, XML_1_0.attribute);
     this.markup('"');
     this.#closeVoid();
   }

@@ -17,6 +17,8 @@ export interface SerializeOptions {
   readonly mediaType?: string;
   /** For html and xhtml. The default is true. */
   readonly escapeUriAttributes?: boolean;
+  /** Composes accents before escaping, as XSLT 2.0 asks. That breaks links to files whose names are decomposed. */
+  readonly normalizeUriAttributes?: boolean;
   /** For html and xhtml. The default is true. */
   readonly includeContentType?: boolean;
   /** The default is true for UTF-16 and UTF-32, whose names leave the byte order open, and else false. */

@@ -41,7 +41,7 @@ const NUMBERS: Readonly<Record<string, (subject: Subject) => number>> = {
   s: ({ wall }) => wall.getUTCSeconds(),
 };
 
-const ENGLISH_HALVES: Names = { long: ["A.M.", "P.M."], short: ["AM", "PM"] };
+const ENGLISH_HALVES: Names = { long: ["A.M.", "P.M."], short: ["Am", "Pm"] };
 const ISO_ERAS: Names = { long: ["-", ""], short: ["-", ""] };
 const CALENDARS: Names = { long: ["Gregorian", "ISO"], short: ["AD", "ISO"] };
 

@@ -1,6 +1,7 @@
 // Runs a case's transformation on the compiler itself, so that no other engine can pass it.
 import { TreeBuilder } from "../../dist/xml/builder.js";
 import { qname } from "../../dist/xml/names.js";
+import { Unsupported } from "../../dist/xpath/error.js";
 import { compilerEngine } from "../../dist/xslt/compiler.js";
 import { loadModules, XSLT_NAMESPACE } from "../../dist/xslt/modules.js";
 import { settingsOf, uriIn } from "./catalog.js";
@@ -14,7 +15,7 @@ export async function transform(testCase) {
   const baseOutputUri = new URL(destination?.attribute("file") ?? "results/principal.xml", testCase.uri).href;
   // Outside the `try`: a case that the driver cannot set up must not pass as an expected error.
   const principal = settingsOf(testCase, "stylesheet").find((each) => each.attribute("role") !== "secondary");
-  if (!principal) throw new Error("the case has no stylesheet");
+  if (!principal) throw new Unsupported("a case with no stylesheet");
   const source = sourceOf(testCase, host);
   const start = { ...entryPointOf(testCase, source), typedParameters: parametersOf(testCase) };
   try {
@@ -34,7 +35,7 @@ export async function transform(testCase) {
 
 function sourceOf(testCase, host) {
   const source = settingsOf(testCase, "source").find((each) => each.attribute("role") === ".");
-  if (source?.attribute("select") !== undefined) throw new Error("a transformation can start only at a document");
+  if (source?.attribute("select") !== undefined) throw new Unsupported("a start at a node within a document");
   return source && host.source(source);
 }
 

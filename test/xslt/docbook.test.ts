@@ -22,7 +22,7 @@ describe.skipIf(lacks("docbook-xsl and xsltproc", hasXsltproc && existsSync(DOCB
         `<xsl:import href="file://${DOCBOOK_XSL}/html/docbook.xsl"/><xsl:output method="xml" encoding="UTF-8"/>`,
       ),
     };
-    const expected = items(withIdsRenamed(await byXsltproc(files), /\bid[mp]\d+/g), "xml-exact");
+    const expected = items(withIdsRenamed(await byXsltproc(files), /\bid[mp]?\d+/g), "xml-exact");
     const actual = await byCompiler("xalan", files, { allowPaths: [DOCBOOK_XSL] });
     expect(expected.length).toBeGreaterThan(1000);
     expect(items(withIdsRenamed(actual, /\bd\d+e\d+/g), "xml-exact")).toEqual(expected);

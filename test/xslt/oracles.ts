@@ -1,6 +1,7 @@
 // The processors that tests compare. Each gives the XML that a stylesheet makes of source.xml.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { findProgram } from "../support/needs.js";
 import { type Files, sitemap, temporaryFolder, testSite } from "../support/site.js";
@@ -10,7 +11,7 @@ const SAXON_JAR = "/usr/share/java/Saxon-HE.jar";
 export const hasXsltproc = findProgram("xsltproc") !== undefined;
 export const hasSaxon = findProgram("java") !== undefined && existsSync(SAXON_JAR);
 
-/** `files` has source.xml and style.xsl. */
+/** `files` has source.xml and style.xsl. Only SaxonJS leaves compiled stylesheets in the state folder. */
 async function serve(type: string, files: Files, options = {}) {
   const pipeline = `<map:match pattern="result">
     <map:generate src="source.xml"/><map:transform type="${type}" src="style.xsl"/><map:serialize type="xml"/>
@@ -18,17 +19,19 @@ async function serve(type: string, files: Files, options = {}) {
   const site = await testSite({ "sitemap.xmap": sitemap(pipeline), ...files }, { timeout: 100, ...options });
   const { status, text } = await site.get("/result");
   expect(status, site.log.join("\n")).toBe(200);
-  return { text, log: site.log };
+  return { text, ranOnSaxonJs: existsSync(join(site.folder, ".imago/xslt")) };
 }
 
 export async function byCompiler(dialect: "xalan" | "saxon", files: Files, options = {}) {
-  const { text, log } = await serve(dialect, files, options);
-  expect(log.filter((line) => line.includes("SaxonJS"))).toEqual([]);
+  const { text, ranOnSaxonJs } = await serve(dialect, files, options);
+  expect(ranOnSaxonJs).toBe(false);
   return text;
 }
 
 export async function bySaxonJs(files: Files) {
-  return (await serve("saxonjs", files)).text;
+  const { text, ranOnSaxonJs } = await serve("saxonjs", files);
+  expect(ranOnSaxonJs).toBe(true);
+  return text;
 }
 
 function run(program: string, options: string[], files: Files) {

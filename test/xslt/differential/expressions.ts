@@ -49,7 +49,7 @@ const XPATH_1: Grammar = {
     leaves: list("true(); false(); boolean(@year); not(*); number(@year) > 1900; lang('fr')"),
     forms: list(`(«boolean» and «boolean»); («boolean» or «boolean»); not(«nodes»); boolean(«string»); boolean(«number»)
       («number» «comparison» «number»); («nodes» = «nodes»); («nodes» != «string»); («string» = «string»)
-      («elements»/@year «comparison» 1900); contains(«string», «string»); starts-with(«string», «string»)`),
+      not(«elements»/@year «comparison» 1900); contains(«string», «string»); starts-with(«string», «string»)`),
   },
 };
 

@@ -79,9 +79,9 @@ function namespacesIn({ statics, excluded, reading }: Scope): Namespaces {
   const targets = reading.dialect === "xalan" ? [] : [...reading.aliases.values()].map(({ uri }) => uri);
   const bindings = new Map<string, string>();
   for (const [prefix, uri] of statics.namespaces.bindings) {
-    const alias = aliasFor({ prefix, uri }, reading);
-    if (targets.includes(uri) || (!alias && !excluded.includes(uri))) bindings.set(prefix, uri);
-    else if (alias && !excluded.includes(uri)) bindings.set(alias.prefix, alias.uri);
+    if (excluded.includes(uri) && !targets.includes(uri)) continue;
+    const binding = aliasFor({ prefix, uri }, reading) ?? { prefix, uri };
+    bindings.set(binding.prefix, binding.uri);
   }
   return Namespaces.of(bindings);
 }

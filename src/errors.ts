@@ -100,6 +100,13 @@ export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
 
+const UNREADABLE: readonly ErrorCode[] = ["IMAGO_ILL_FORMED", "IMAGO_ENCODING", "IMAGO_BAD_SOURCE"];
+
+/** Whether a reader may recover from this failure of a source, as document() and an include's fallback do. */
+export function isUnavailable(thrown: unknown): boolean {
+  return thrown instanceof ImagoError && (thrown.status === 404 || UNREADABLE.includes(thrown.code));
+}
+
 export function isNotFound(thrown: unknown): thrown is ImagoError {
   return thrown instanceof ImagoError && thrown.status === 404;
 }

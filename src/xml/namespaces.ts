@@ -6,12 +6,15 @@ export class Namespaces {
 
   readonly bindings: ReadonlyMap<string, string>;
   readonly defaultUri: string;
+  /** Set by `xmlns=""`: laid over other bindings, these take the default namespace away. */
+  readonly #hidesDefault: boolean;
   #merged: WeakMap<Namespaces, Namespaces> | undefined;
   #lastBound: { prefix: string; uri: string; result: Namespaces } | undefined;
 
-  private constructor(bindings: ReadonlyMap<string, string>) {
+  private constructor(bindings: ReadonlyMap<string, string>, hidesDefault = false) {
     this.bindings = bindings;
     this.defaultUri = bindings.get("") ?? "";
+    this.#hidesDefault = hidesDefault && this.defaultUri === "";
   }
 
   static of(bindings: Iterable<readonly [prefix: string, uri: string]>): Namespaces {
@@ -29,7 +32,9 @@ export class Namespaces {
     if (prefix === "xml" || (this.uriOf(prefix) ?? "") === uri) return this;
     const last = this.#lastBound;
     if (last?.prefix === prefix && last.uri === uri) return last.result;
-    const result = Namespaces.of(new Map(this.bindings).set(prefix, uri));
+    const bindings = new Map(this.bindings).set(prefix, uri);
+    if (uri === "") bindings.delete(prefix);
+    const result = new Namespaces(bindings, this.#hidesDefault || prefix === "");
     this.#lastBound = { prefix, uri, result };
     return result;
   }
@@ -43,6 +48,7 @@ export class Namespaces {
     if (result === undefined) {
       const changes = [...inner.bindings].some(([prefix, uri]) => this.bindings.get(prefix) !== uri);
       result = changes ? new Namespaces(new Map([...this.bindings, ...inner.bindings])) : this;
+      if (inner.#hidesDefault) result = result.bind("", "");
       this.#merged.set(inner, result);
     }
     return result;

@@ -1,4 +1,4 @@
-import { ImagoError, isNotFound } from "../errors.js";
+import { ImagoError } from "../errors.js";
 import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
@@ -63,11 +63,4 @@ export interface CompileOptions {
 export interface Engine {
   /** Throws IMAGO_XSLT_COMPILE, or Unsupported for a stylesheet that is left to another engine. */
   compile(modules: Modules, options: CompileOptions): Promise<Stylesheet>;
-}
-
-const UNREADABLE = ["IMAGO_ILL_FORMED", "IMAGO_ENCODING", "IMAGO_BAD_SOURCE"];
-
-/** Whether a stylesheet may recover from this failure of a read, as document() and doc-available() do. */
-export function isUnavailable(thrown: unknown): boolean {
-  return isNotFound(thrown) || (thrown instanceof ImagoError && UNREADABLE.includes(thrown.code));
 }

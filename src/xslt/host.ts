@@ -1,8 +1,8 @@
 import iconv from "iconv-lite";
-import { ImagoError, isNotFound, messageOf } from "../errors.js";
+import { ImagoError, isNotFound, isUnavailable, messageOf } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
 import { listCollection } from "./collection.js";
-import { type Host, isUnavailable } from "./engine.js";
+import type { Host } from "./engine.js";
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {

@@ -18,6 +18,12 @@ describe("a tree", () => {
     expect(serializeToString(builder.finish())).toBe('<p:a xmlns:p="urn:one" xmlns:ns0="urn:two" ns0:n="1"/>');
   });
 
+  it("keeps a default namespace undeclared on a prefixed element", () => {
+    const text = '<a xmlns="urn:a" xmlns:p="urn:p"><p:b xmlns=""><p:c/></p:b></a>';
+    expect(parseXml(text).namespaces(3).defaultUri).toBe("");
+    expect(serializeToString(parseXml(text))).toBe(text);
+  });
+
   it("finds the previous sibling past attributes and descendants", () => {
     const tree = parseXml('<a n="1"><b><c m="2"/></b><d/></a>');
     expect([3, 6].map((node) => tree.previousSibling(node))).toEqual([-1, 3]);

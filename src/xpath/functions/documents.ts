@@ -1,4 +1,4 @@
-import { ImagoError, isNotFound, messageOf } from "../../errors.js";
+import { isUnavailable, messageOf } from "../../errors.js";
 import { XmlNode } from "../../xml/node.js";
 import type { DynamicContext, StaticContext } from "../context.js";
 import { fail, XPathError } from "../error.js";
@@ -6,12 +6,6 @@ import { define, type FunctionDefinition } from "./definition.js";
 import { absoluteUri } from "./uris.js";
 
 // F&O 15.5.4 to 15.5.6: functions that read documents.
-
-const UNREADABLE = ["IMAGO_ILL_FORMED", "IMAGO_ENCODING", "IMAGO_BAD_SOURCE"];
-
-function isUnavailable(thrown: unknown): boolean {
-  return isNotFound(thrown) || (thrown instanceof ImagoError && UNREADABLE.includes(thrown.code));
-}
 
 /** Other failures, such as a refusal of access, are not the expression's to recover from. */
 function reading<Result>(uri: string, read: () => Result): Result {

@@ -1,4 +1,4 @@
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, isUnavailable, messageOf } from "../../errors.js";
 import { XmlNode } from "../../xml/node.js";
 import type { StaticContext } from "../../xpath/context.js";
 import { fail, XPathError } from "../../xpath/error.js";
@@ -6,7 +6,6 @@ import { absoluteUri } from "../../xpath/functions/uris.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import { baseUriOf, inDocumentOrder } from "../../xpath/runtime/nodes.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
-import { isUnavailable } from "../engine.js";
 import type { Transformation } from "./transformation.js";
 
 // Reading further documents and text (XSLT 2.0, 16.1 and 16.2).

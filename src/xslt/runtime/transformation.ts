@@ -77,6 +77,7 @@ export class Transformation implements DynamicContext, Inherited {
   readonly #globalStates: ("started" | "done" | undefined)[] = [];
   readonly #documents = new Map<string, Tree>();
   readonly #treeNumbers = new WeakMap<Tree, number>();
+  readonly #ranked = new Set<Tree | undefined>();
   #treeCount = 0;
   #now: number | undefined;
 
@@ -85,6 +86,8 @@ export class Transformation implements DynamicContext, Inherited {
     this.run = run;
     this.asXalan = executable.program.dialect === "xalan";
     this.source = source && new XmlNode(executable.strip(source));
+    this.source?.tree.rankLast();
+    this.#ranked.add(this.source?.tree);
     this.globals = Array.from({ length: executable.program.globals.size });
   }
 
@@ -111,6 +114,8 @@ export class Transformation implements DynamicContext, Inherited {
     let tree = this.#documents.get(uri);
     if (!tree) {
       tree = this.executable.strip(this.run.host.document(uri));
+      if (!this.#ranked.has(tree)) tree.rankLast();
+      this.#ranked.add(tree);
       this.#documents.set(uri, tree);
     }
     return tree;

@@ -1,9 +1,9 @@
-import { ImagoError, type Location, messageOf } from "../../errors.js";
+import { ImagoError, isUnavailable, messageOf, type Location } from "../../errors.js";
 import { resolveUri } from "../../sources/uri.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Receiver } from "../../xml/receiver.js";
 import { ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
-import { type Host, isUnavailable, type Run } from "../engine.js";
+import { type Host, type Run } from "../engine.js";
 import { type DomNode, type Platform, type SaxonError, type Sef, saxonJs } from "./library.js";
 import { markupOf } from "./markup.js";
 import { writeResult } from "./result.js";

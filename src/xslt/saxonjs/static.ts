@@ -1,7 +1,8 @@
+import { isUnavailable } from "../../errors.js";
 import { resolveUri } from "../../sources/uri.js";
 import type { QName } from "../../xml/names.js";
 import type { XmlNode } from "../../xml/node.js";
-import { type Host, isUnavailable } from "../engine.js";
+import type { Host } from "../engine.js";
 import { compileError, isXslt, XSLT_NAMESPACE } from "../modules.js";
 import { type Rename, renameInExpression, renameInTemplate } from "./expressions.js";
 import { markupOf } from "./markup.js";

@@ -4,6 +4,7 @@ import type { Environment } from "../../xpath/compile/environment.js";
 import { compileExpression } from "../../xpath/compile/expression.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import { fail } from "../../xpath/error.js";
+import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import { compilePattern } from "../patterns/compile.js";
 import type { Alternative } from "../patterns/pattern.js";
@@ -25,6 +26,10 @@ export function converted<Result>(
 
 export function itemsOf(expression: Expression, scope: Scope): Js {
   return converted(expression, scope, asArray);
+}
+
+export function containsExpr(expr: Expr, isWanted: (part: Expr) => boolean): boolean {
+  return isWanted(expr) || operandsOf(expr).some((operand) => containsExpr(operand, isWanted));
 }
 
 export function conditionOf({ test, location }: Branch, scope: Scope): Js {

@@ -1,11 +1,11 @@
 import { asArray, asNodes, asNumber, atomize } from "../../xpath/compile/convert.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
-import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
+import type { Expr } from "../../xpath/syntax/tree.js";
 import { Counter } from "../patterns/numbering.js";
 import { expressionsOf } from "../patterns/pattern.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { integersOf, lenientNumberText, numberedNode, numberText, numberTextAsXalan } from "../runtime/numbers.js";
-import { converted, currentItem, itemsOf, matcherOf, templateProperties } from "./expressions.js";
+import { containsExpr, converted, currentItem, itemsOf, matcherOf, templateProperties } from "./expressions.js";
 import { environmentOf, localNamed, type Scope } from "./scope.js";
 
 /** The text that an xsl:number gives. */
@@ -40,6 +40,5 @@ function counted({ select, level, count, from, statics }: InstructionOf<"number"
 }
 
 function readsLocal(expr: Expr, scope: Scope): boolean {
-  if (expr.kind === "variable") return localNamed(scope, expr.name) !== undefined;
-  return operandsOf(expr).some((operand) => readsLocal(operand, scope));
+  return containsExpr(expr, (part) => part.kind === "variable" && localNamed(scope, part.name) !== undefined);
 }

@@ -1,14 +1,15 @@
+import type { QName } from "../../xml/names.js";
 import { collationNamed } from "../../xpath/collation.js";
 import { NODE } from "../../xpath/compile/code.js";
 import type { Js } from "../../xpath/compile/unit.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
-import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
+import type { Expr } from "../../xpath/syntax/tree.js";
 import { type KeyOptions, Key as KeyTable } from "../patterns/keys.js";
 import { Mode } from "../patterns/mode.js";
 import { type Alternative, expressionsOf } from "../patterns/pattern.js";
 import type { Match } from "../read/instructions.js";
 import type { Key, TemplateRule } from "../read/program.js";
-import { keyValues, matchOf } from "./expressions.js";
+import { containsExpr, keyValues, matchOf } from "./expressions.js";
 import { modeIdentifier } from "./invocations.js";
 import { environmentOf, focusOn, type Generation, placed, type Scope, topScope, traced } from "./scope.js";
 import { ruleFunction } from "./templates.js";
@@ -24,7 +25,8 @@ export function templateRules(generation: Generation): Js[] {
     const scope = topScope(generation, rule.label);
     const entries = match.pattern.map((alternative) => {
       const matching = placed(rule.location, () => matchingProperties(match, alternative, scope));
-      const rank = `precedence: ${precedence}, lowestImported: ${lowestImported}, priority: ${rule.priority ?? alternative.priority}`;
+      const priority = `priority: ${rule.priority ?? alternative.priority}, hasOwnPriority: ${rule.priority !== undefined}`;
+      const rank = `precedence: ${precedence}, lowestImported: ${lowestImported}, ${priority}`;
       return `{ template: rule${index}, ${matching}, ${rank} }`;
     });
     return `${ruleFunction(rule, `rule${index}`, generation)}\nconst entries${index} = [${entries.join(",\n")}];`;
@@ -68,10 +70,9 @@ function keyRules(key: Key, scope: Scope): Js[] {
 }
 
 /** Functions that depend on more than their arguments and the tree. */
-const WORLDLY = /^(doc|collection|key$|unparsed-text|current-|implicit-timezone|trace)/;
+const WORLDLY = /^(doc|collection|key$|unparsed-text|current-|implicit-timezone|trace|generate-id)/;
 
 function readsOnlyTree(expr: Expr): boolean {
-  if (expr.kind === "variable") return false;
-  if (expr.kind === "call" && (expr.name.uri !== FN_NAMESPACE || WORLDLY.test(expr.name.local))) return false;
-  return operandsOf(expr).every(readsOnlyTree);
+  const isWorldly = ({ uri, local }: QName): boolean => uri !== FN_NAMESPACE || WORLDLY.test(local);
+  return !containsExpr(expr, (part) => part.kind === "variable" || (part.kind === "call" && isWorldly(part.name)));
 }

@@ -3,11 +3,11 @@ import { ANYTHING, atomic, type Code, NOTHING, nodeOf, one, stored, stringCode }
 import { coerce } from "../../xpath/compile/coerce.js";
 import { asArray } from "../../xpath/compile/convert.js";
 import type { Js } from "../../xpath/compile/unit.js";
-import type { SequenceType } from "../../xpath/syntax/tree.js";
+import type { Expr, SequenceType } from "../../xpath/syntax/tree.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import type { Binding, Body, Content, Placed } from "../read/instructions.js";
 import { buildDocument, buildSequence, textDocument } from "../runtime/construct.js";
-import { codeOf, conditionOf } from "./expressions.js";
+import { codeOf, conditionOf, containsExpr } from "./expressions.js";
 import { changing, environmentOf, placed, reach, type Scope, withLocal } from "./scope.js";
 import { isText, temporaryWriter, textOf } from "./strings.js";
 
@@ -67,8 +67,30 @@ export function declare(variable: Binding, scope: Scope): Declaration {
   return placed(variable.location, () => {
     const { as, select, body } = variable;
     if (!as && !select && body.length > 0 && isText(body)) return declareText(variable, scope);
-    return declareValue(variable, valueOfBinding(variable, scope), scope);
+    const isLazy = select && scope.generation.program.dialect === "saxon" && isWorthDelaying(select.expr);
+    return (isLazy ? declareLazily : declareValue)(variable, valueOfBinding(variable, scope), scope);
   });
+}
+
+/** These may give another answer by the time that a variable is used. */
+const CHANGEABLE = ["current-group", "current-grouping-key", "regex-group", "evaluate"];
+
+/** Saxon evaluates a variable where it is used, so stylesheets bind doc($file) before they test for the file. */
+function isWorthDelaying(expr: Expr): boolean {
+  const isChangeable = containsExpr(expr, (part) => part.kind === "call" && CHANGEABLE.includes(part.name.local));
+  return !isChangeable && containsExpr(expr, ({ kind }) => kind === "call" || kind === "cast");
+}
+
+function declareLazily(variable: Binding, value: Code, scope: Scope): Declaration {
+  const [identifier, compute] = [scope.unit.name("variable"), scope.unit.name("compute")];
+  // No value is null, so it stands for one that has not been computed.
+  const statement = `let ${identifier} = null;
+const ${compute} = () => {
+const user = at; ${reach(scope, variable.location)}; ${identifier} = ${value.js}; at = user;
+return ${identifier};
+};`;
+  const use = `(${identifier} === null ? ${compute}() : ${identifier})`;
+  return declaration(variable, stored(value, use), statement, scope);
 }
 
 export function declareValue(binding: Binding, value: Code, scope: Scope): Declaration {

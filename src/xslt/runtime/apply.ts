@@ -63,7 +63,8 @@ export function applyOverridden(
   if (!mode || !current || !(node instanceof XmlNode)) {
     fail("XTDE0560", `xsl:${instruction} needs a current template rule, and xsl:for-each and functions have none.`);
   }
-  const rule = instruction === "next-match" ? mode.findNext(current, node, t) : mode.findImported(current, node, t);
+  let rule = instruction === "next-match" ? mode.findNext(current, node, t) : mode.findImported(current, node, t);
+  while (current.hasOwnPriority && rule?.template === current.template) rule = mode.findNext(rule, node, t);
   invoke(t, out, mode, rule, node, position, size, parameters);
   t.rule = current;
 }

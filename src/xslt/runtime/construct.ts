@@ -20,14 +20,21 @@ export type Writer = (out: Output) => void;
 
 const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 
+/** A document that has a base URI, but no URI by which it could be read. */
+function temporaryTree(baseUri: string | undefined): TreeBuilder {
+  const builder = new TreeBuilder();
+  if (baseUri !== undefined) builder.facts.entityUris = new Map<number, string>().set(0, baseUri);
+  return builder;
+}
+
 export function buildDocument(t: Transformation, baseUri: string | undefined, write: Writer): XmlNode {
-  const builder = new TreeBuilder(baseUri);
+  const builder = temporaryTree(baseUri);
   write(new ContentOutput(builder, t.asXalan));
   return new XmlNode(builder.finish());
 }
 
 export function textDocument(text: string, baseUri: string | undefined): XmlNode {
-  const builder = new TreeBuilder(baseUri);
+  const builder = temporaryTree(baseUri);
   builder.text(text);
   return new XmlNode(builder.finish());
 }

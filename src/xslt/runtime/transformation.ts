@@ -27,6 +27,11 @@ type NamedTemplate = (t: Transformation, out: Output, item: Item | undefined, po
 
 export type TemplateMode = Mode<RuleFunction, Transformation>;
 
+interface CurrentRule extends Rule<RuleFunction, Transformation> {
+  /** With a priority attribute, the alternatives of a pattern are one rule to xsl:next-match. */
+  readonly hasOwnPriority?: boolean;
+}
+
 /** What the generated code gives. */
 export interface Linked {
   readonly modes: ByName<TemplateMode>;
@@ -46,7 +51,7 @@ export interface Executable extends Linked {
 export interface Inherited {
   /** Undefined stands for the default mode. */
   mode: TemplateMode | undefined;
-  rule: Rule<RuleFunction, Transformation> | undefined;
+  rule: CurrentRule | undefined;
   tunnel: Parameters | undefined;
   group: Group | undefined;
   captures: readonly (string | undefined)[] | undefined;

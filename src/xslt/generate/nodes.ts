@@ -25,7 +25,8 @@ export function literalElement(instruction: InstructionOf<"literal-element">, sc
 export function element(instruction: InstructionOf<"element">, scope: Scope): Js {
   const { unit } = scope;
   const name = unit.name("name");
-  const start = `out.startElement(${name}, ${unit.constant(Namespaces.NONE)}, ${unit.constant(instruction.statics.baseUri)});`;
+  const baseUri = unit.constant(instruction.statics.baseUri);
+  const start = `out.startElement(${name}, ${unit.constant(Namespaces.NONE)}, ${baseUri});`;
   // Without a name, Xalan writes the content alone.
   return `const ${name} = ${nameOf(instruction, scope)};
 if (${name}) { ${start} ${useAttributeSets(instruction.attributeSets, scope)} }

@@ -12,7 +12,8 @@ import { environmentOf, localNamed, type Scope } from "./scope.js";
 export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js {
   const { value, statics, format, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
   const { unit } = scope;
-  const attributes = `{ ${templateProperties({ format, lang, letterValue, ordinal, groupingSeparator, groupingSize }, scope)} }`;
+  const templates = { format, lang, letterValue, ordinal, groupingSeparator, groupingSize };
+  const attributes = `{ ${templateProperties(templates, scope)} }`;
   if (!value && scope.generation.program.dialect === "xalan") {
     return unit.call(numberTextAsXalan, counted(instruction, scope), attributes, literal(instruction.level));
   }

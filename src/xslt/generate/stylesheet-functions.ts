@@ -35,7 +35,8 @@ export function defineFunction(definition: StylesheetFunction, generation: Gener
   const scope = topScope(generation, `function name="${name.lexical}"`, isExslt ? CALLERS_FOCUS : undefined);
   const statements = placed(location, () => (isExslt ? exsltBody : xsltBody)(definition, values, scope));
   const leading = isExslt ? `t, ${focusArguments(CALLERS_FOCUS)}` : "t";
-  return `function ${functionIdentifier(definition)}(${[leading, ...values].join(", ")}) ${traced(scope, location, statements)}`;
+  const head = `function ${functionIdentifier(definition)}(${[leading, ...values].join(", ")})`;
+  return `${head} ${traced(scope, location, statements)}`;
 }
 
 function xsltBody(

@@ -1,4 +1,3 @@
-import { ImagoError } from "../errors.js";
 import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";

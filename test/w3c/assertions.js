@@ -53,11 +53,7 @@ const ON_RESULT = {
     return matches ? undefined : `«${pattern}» does not match «${text.slice(0, 400)}»`;
   },
   "assert-serialization"(assertion, outcome) {
-    const text = serialized(outcome);
-    const difference = firstDifference(text.trim(), expectedText(assertion).replaceAll("\r\n", "\n").trim());
-    // The catalog lets a driver ignore what conforming serializers may do differently, such as the form of quotes.
-    const isXml = ["xml", "xhtml"].includes(assertion.attribute("method") ?? outcome.output?.method ?? "xml");
-    return difference && isXml ? compareXml(text, assertion) : difference;
+    return firstDifference(serialized(outcome).trim(), expectedText(assertion).replaceAll("\r\n", "\n").trim());
   },
   "assert-result-document"(assertion, { host, baseOutputUri }) {
     const uri = new URL(assertion.attribute("uri"), baseOutputUri).href;

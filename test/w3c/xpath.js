@@ -4,7 +4,7 @@ import { compileXPath } from "../../dist/xpath/index.js";
 export function evaluate(expression, element, item) {
   let { namespaces } = element;
   // The catalog may write a name as XPath 3.0 does, even in a case for 2.0.
-  const prefixed = expression.replace(/\bQ\{([^}]+)\}/g, (_, uri, offset) => {
+  const prefixed = expression.replaceAll("Q{}", "").replace(/\bQ\{([^}]+)\}/g, (_, uri, offset) => {
     namespaces = namespaces.bind(`q${offset}`, uri);
     return `q${offset}:`;
   });

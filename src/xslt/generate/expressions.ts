@@ -1,4 +1,5 @@
-import { type Code, holds, ITEM, NODE, one } from "../../xpath/compile/code.js";
+import { TEXT } from "../../xml/tree.js";
+import { type Code, holds, ITEM, isArray, NODE, one } from "../../xpath/compile/code.js";
 import { asArray, asBoolean, asJoined, asString, atomize, boxed } from "../../xpath/compile/convert.js";
 import type { Environment } from "../../xpath/compile/environment.js";
 import { compileExpression } from "../../xpath/compile/expression.js";
@@ -9,6 +10,7 @@ import { xs } from "../../xpath/values/atomic-types.js";
 import { compilePattern } from "../patterns/compile.js";
 import type { Alternative } from "../patterns/pattern.js";
 import type { Branch, Expression, Match, ValueTemplate } from "../read/instructions.js";
+import { simpleContent } from "../runtime/simple-output.js";
 import { environmentOf, focusOn, placed, reach, type Scope } from "./scope.js";
 
 export function codeOf(expression: Expression, scope: Scope): Code {
@@ -36,11 +38,24 @@ export function conditionOf({ test, location }: Branch, scope: Scope): Js {
   return `(${reach(scope, location)}, ${placed(location, () => converted(test, scope, asBoolean))})`;
 }
 
+/** XSLT 2.0, 5.7.2: no separator goes between adjacent text nodes. */
+export function joinedText(code: Code, separator: Js, env: Environment): Js {
+  return mayJoinTextNodes(code)
+    ? env.unit.call(simpleContent, asArray(code, env), separator)
+    : asJoined(code, separator, env);
+}
+
+function mayJoinTextNodes(code: Code): boolean {
+  const { item } = code;
+  if (!isArray(code) || item.kind === "atomic") return false;
+  return item.kind === "item" || (item.test.nodeKind ?? TEXT) === TEXT;
+}
+
 /** The string that an attribute value template gives (XSLT 2.0, 5.6.1). */
 export function templateText(template: ValueTemplate | undefined, scope: Scope): Js {
   if (template === undefined) return "undefined";
   const textOf = (code: Code, env: Environment): Js =>
-    env.statics.mode === "2.0" ? asJoined(code, '" "', env) : asString(code, env);
+    env.statics.mode === "2.0" ? joinedText(code, '" "', env) : asString(code, env);
   return concatenation(
     template.map((part) => (typeof part === "string" ? literal(part) : converted(part, scope, textOf))),
   );

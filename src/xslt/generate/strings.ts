@@ -1,11 +1,8 @@
-import { TEXT } from "../../xml/tree.js";
-import { type Code, isArray } from "../../xpath/compile/code.js";
-import { asArray, asJoined, asString } from "../../xpath/compile/convert.js";
+import { asString } from "../../xpath/compile/convert.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import type { Body, Content, Instruction, InstructionOf } from "../read/instructions.js";
 import { buildString } from "../runtime/construct.js";
-import { simpleContent } from "../runtime/simple-output.js";
-import { concatenation, conditionOf, converted, templateText } from "./expressions.js";
+import { concatenation, conditionOf, converted, joinedText, templateText } from "./expressions.js";
 import { numberOf } from "./number.js";
 import { changing, placed, reach, type Scope } from "./scope.js";
 
@@ -18,22 +15,10 @@ export function temporaryWriter(body: Body, scope: Scope): Js {
 
 /** XSLT 2.0, 5.7.2. */
 export function simpleContentOf({ select, body }: Content, separator: Js, scope: Scope): Js {
-  if (select) {
-    return converted(select, scope, (code, env) =>
-      mayJoinTextNodes(code)
-        ? scope.unit.call(simpleContent, asArray(code, env), separator)
-        : asJoined(code, separator, env),
-    );
-  }
+  if (select) return converted(select, scope, (code, env) => joinedText(code, separator, env));
   return isText(body)
     ? textOf(body, scope)
     : scope.unit.call(buildString, "t", separator, temporaryWriter(body, scope));
-}
-
-function mayJoinTextNodes(code: Code): boolean {
-  const { item } = code;
-  if (!isArray(code) || item.kind === "atomic") return false;
-  return item.kind === "item" || (item.test.nodeKind ?? TEXT) === TEXT;
 }
 
 export function valueOfText(instruction: InstructionOf<"value-of">, scope: Scope): Js {

@@ -13,7 +13,7 @@
   <xsl:template match="/">
     <out>
       <xsl:for-each select="$flat/book">
-        <entry prefixes="{count(in-scope-prefixes(.))}" sees="{key('by-id', tokenize(n:note/@see, ' '), $flat)/title}">
+        <entry note="{n:note//text()}" prefixes="{count(in-scope-prefixes(.))}" sees="{key('by-id', tokenize(n:note/@see, ' '), $flat)/title}">
           <xsl:namespace name="p" select="concat('urn:', @id)"/>
           <xsl:attribute name="q:kind" namespace="urn:q" select="node-name(*[last()]), namespace-uri-from-QName(node-name(*[last()]))"/>
           <xsl:number select="title" level="any" count="title | em" format="a"/>

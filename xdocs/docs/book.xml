@@ -7,6 +7,7 @@
   <menu-item label="Components" href="components.html"/>
   <menu-item label="XML" href="xml.html"/>
   <menu-item label="XSLT" href="xslt.html"/>
+  <menu-item label="XSLT conformance" href="conformance.html"/>
   <menu-item label="SQL" href="sql.html"/>
   <menu-item label="Serializers" href="serializers.html"/>
   <menu-item label="The cache" href="cache.html"/>

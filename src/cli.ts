@@ -17,7 +17,7 @@ withSiteFlags(program.command("serve"))
   .option("--host <address>", "the address to listen on", "127.0.0.1")
   .option("--base-path <path>", "serve the site under this path, such as /cocoon")
   .option("--cache-size <size>", "the most that the cache holds, such as 64MB (default: 128MB)", byteSize)
-  .option("--workers <number>", "how many render threads compute at once (default: the cores)", wholeNumber(1, 256))
+  .option("--workers <number>", "how many render threads compute at once (default: cores + 1)", wholeNumber(1, 256))
   .option("--queue <number>", "how many requests may wait for a thread (default: 512)", wholeNumber(0, 100_000))
   .action(async (folder: string, { host, port, ...flags }: SiteFlags & { host: string; port: number }) => {
     const { serve } = await import("./commands/serve.js");

@@ -18,7 +18,7 @@ export interface SiteOptions {
   readonly allowPaths?: readonly string[];
   /** The most bytes that the cache holds. Default: 128 MB. */
   readonly cacheSize?: number;
-  /** How many render threads compute at once. Default: the number of cores, from 2 to 16. */
+  /** How many render threads compute at once. Default: one more than the cores, and 16 at most. */
   readonly workers?: number;
   /** The deadline for one page, in seconds. Default: 30. */
   readonly timeout?: number;

@@ -19,8 +19,8 @@ import { rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
 
 const DEFAULTS = {
   cacheSize: 128 << 20,
-  // Two at least, so that one long page leaves room for others.
-  workers: Math.min(Math.max(availableParallelism(), 2), 16),
+  // One more than the cores, as a thread is idle while the main thread hands out its next job.
+  workers: Math.min(availableParallelism() + 1, 16),
   timeout: 30,
   memory: 1024,
   queue: 512,

@@ -19,6 +19,8 @@ export function isNumber(parameter: Parameter): parameter is Exclude<Parameter, 
 }
 
 export interface Statement {
+  /** It leaves a setting or a temporary object on its connection. */
+  readonly leavesState?: boolean;
   readonly sql: string;
   readonly parameters: readonly Parameter[];
 }

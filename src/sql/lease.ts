@@ -48,7 +48,7 @@ export class Lease {
 
   execute(template: Template): Promise<Result> {
     const statement = composeStatement(template, this.#connection.dialect);
-    this.#holdsState ||= statement.leavesState;
+    this.#holdsState ||= statement.leavesState === true;
     return this.#connection.execute(statement, this.#context);
   }
 

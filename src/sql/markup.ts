@@ -9,7 +9,7 @@ const FORBIDDEN_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/
 const XML_DECLARATION = /^<\?xml\s[^>]*\?>/;
 
 export function toXmlCharacters(text: string): string {
-  return text.replace(FORBIDDEN_CHARACTER, "\uFFFD");
+  return /^[ -~]*$/.test(text) ? text : text.replace(FORBIDDEN_CHARACTER, "\uFFFD");
 }
 
 /** Like Java's trim, it takes control characters and leaves no-break spaces. */

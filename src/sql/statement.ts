@@ -12,11 +12,6 @@ export interface Template {
   readonly outParameters: ReadonlyMap<number, unknown>;
 }
 
-export interface ComposedStatement extends Statement {
-  /** It leaves a setting or a temporary object on its connection. */
-  readonly leavesState: boolean;
-}
-
 /** With a leading zero, digits are a code: they stay text, which a numeric column still converts. */
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
@@ -34,7 +29,7 @@ export function numberOrText(value: Cell): Parameter {
  * Reads the author's SQL without the values, so that no value can change how it is read. Each value, with the string
  * that it stands in, then becomes a parameter or, where the grammar allows none, one literal that is quoted here.
  */
-export function composeStatement(template: Template, dialect: Dialect): ComposedStatement {
+export function composeStatement(template: Template, dialect: Dialect): Statement {
   const values: Cell[] = [];
   let text = "";
   for (const part of template.parts) {

@@ -23,7 +23,7 @@ import {
   VALUE_START,
 } from "./tree.js";
 
-const FIRST_CAPACITY = 256 * ROW;
+const FIRST_CAPACITY = 1024 * ROW;
 const SLAB_LENGTH = 4096;
 
 // A typed array with a buffer of its own is slow to make, and stylesheets build thousands of tiny trees. So builders
@@ -135,7 +135,7 @@ export class TreeBuilder implements Receiver {
   finish(): Tree {
     while (this.#open >= 0) this.endElement();
     const rows = keep(this.#rows, this.#count * ROW);
-    if (this.#rows.length === FIRST_CAPACITY && spareRows.length < 64) spareRows.push(this.#rows);
+    if (this.#rows.length === FIRST_CAPACITY && spareRows.length < 32) spareRows.push(this.#rows);
     const [text, values] = [this.#text.toString(), this.#values.toString()];
     return new Tree({ rows, text, values, scopes: this.#scopes, facts: this.facts });
   }

@@ -19,3 +19,11 @@ export function keysOf({ scope, stages, last }: Plan, lifetime: number | undefin
   keys.push(`${key}|${keyOf(last)}`);
   return keys;
 }
+
+/** Tells apart even plans that give the same result: it covers the pipeline, and each step's place in the sitemap. */
+export function identityOf({ scope, stages, last, pipeline }: Plan): string {
+  let identity = `${stages.length} ${scope.key}`;
+  for (const step of [...stages, last, pipeline])
+    identity += `${keyOf(step)}@${step.location.line}:${step.location.column}`;
+  return identity;
+}

@@ -11,12 +11,14 @@ import { nameCount } from "../../xml/names.js";
 import { type PackedTree, packTree, unpackTree } from "../../xml/pack.js";
 import type { Tree } from "../../xml/tree.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
-import type { Declaration } from "../plan.js";
+import type { Declaration, Plan } from "../plan.js";
 import { ComponentPool, type Lease } from "../pools.js";
 import { variantOf } from "../request.js";
 import { type PooledKind, Run, type Workshop } from "../run.js";
 import type { Surroundings } from "../step-context.js";
-import type { FromThread, ThreadData, ToThread } from "./protocol.js";
+import { useLatch } from "./interruption.js";
+import type { FromThread, JobMessage, ThreadData, ToThread } from "./protocol.js";
+import { receive } from "./shipments.js";
 
 const UNPACKED_BYTES = 64 << 20;
 const MOST_NAMES = 500_000;
@@ -36,6 +38,8 @@ export class ThreadInside implements Workshop {
     maxSize: UNPACKED_BYTES,
     sizeCalculation: (tree) => tree.byteLength + 1024,
   });
+  readonly #plans: Plan[] = [];
+  readonly #checkpoints: Checkpoint[] = [];
   #lastId = 0;
   #jobsRunning = 0;
 
@@ -55,8 +59,9 @@ export class ThreadInside implements Workshop {
   }
 
   listen(): void {
+    useLatch(this.#data.latch);
     this.#port.on("message", (message: ToThread) => {
-      if (message.type === "job") return void this.#run(message.id, message.job);
+      if (message.type === "job") return void this.#run(message.id, this.#jobOf(message));
       if (message.type === "prepare") return void this.#poolOf(message.kind, message.declaration);
       this.#awaited.get(message.id)?.(message.outcome);
       this.#awaited.delete(message.id);
@@ -91,6 +96,19 @@ export class ThreadInside implements Workshop {
       this.#send({ type: "pool", gauge: pool.gauge });
     }
     return pool;
+  }
+
+  #jobOf({ plan, request, wants, checkpoint, resume }: JobMessage): Job {
+    // Copying has given the parameters a prototype.
+    for (const step of plan.value ? [...plan.value.stages, plan.value.last] : [])
+      Object.setPrototypeOf(step.parameters, null);
+    return {
+      plan: receive(this.#plans, plan),
+      request,
+      wants,
+      checkpoint,
+      resume: resume && "slot" in resume ? receive(this.#checkpoints, resume) : resume,
+    };
   }
 
   async #run(jobId: number, job: Job): Promise<void> {

@@ -3,9 +3,10 @@ import type { SiteSettings } from "../../config/settings.js";
 import type { Log, LogLevel } from "../../log.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
-import type { Declaration } from "../plan.js";
+import type { Declaration, Plan } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
+import type { Shipment } from "./shipments.js";
 
 export interface ThreadSetup {
   readonly settings: SiteSettings;
@@ -20,11 +21,21 @@ export interface ThreadData extends ThreadSetup {
   readonly answers: MessagePort;
   /** Set to 1, and notified, when such an answer has been sent. */
   readonly answered: Int32Array;
+  /** See interruption.ts. */
+  readonly latch: Int32Array;
+}
+
+export interface JobMessage extends Omit<Job, "plan" | "resume"> {
+  readonly type: "job";
+  readonly id: number;
+  readonly plan: Shipment<Plan>;
+  /** A large one is sent whole each time, so that no slot keeps it alive. */
+  readonly resume: Shipment<Checkpoint> | Checkpoint | undefined;
 }
 
 export type ToThread =
   | { readonly type: "prepare"; readonly kind: PooledKind; readonly declaration: Declaration }
-  | { readonly type: "job"; readonly id: number; readonly job: Job }
+  | JobMessage
   | { readonly type: "answer"; readonly id: number; readonly outcome: Outcome };
 
 export type FromThread =

@@ -5,15 +5,19 @@ import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
+import { identityOf } from "../cache/keys.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
-import type { Declaration } from "../plan.js";
+import type { Declaration, Plan } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
+import { doom } from "./interruption.js";
 import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.js";
+import { Shipper } from "./shipments.js";
 
 /** Enough for templates to recurse tens of thousands deep. */
 const STACK_MB = 64;
 
+const LARGEST_SHIPPED = 64 << 10;
 const REAPING_MS = 50;
 const IDLE_SHARE = 0.05;
 
@@ -50,6 +54,9 @@ export class RenderThread {
   readonly #log: Log;
   readonly #answers: MessagePort;
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
+  readonly #latch = new Int32Array(new SharedArrayBuffer(4));
+  readonly #plans = new Shipper<Plan>();
+  readonly #checkpoints = new Shipper<Checkpoint>();
   readonly #jobs = new Map<number, RunningJob>();
   readonly #processes = new Set<number>();
   readonly #onStop: () => void;
@@ -65,7 +72,7 @@ export class RenderThread {
     this.#log = log;
     this.#onStop = onStop;
     this.#worker = new Worker(entry, {
-      workerData: { ...setup, answers: port2, answered: this.#answered } satisfies ThreadData,
+      workerData: { ...setup, answers: port2, answered: this.#answered, latch: this.#latch } satisfies ThreadData,
       transferList: [port2],
       resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb },
       // The flags of the program that embeds us, such as --input-type, may not suit a thread.
@@ -97,7 +104,17 @@ export class RenderThread {
   run(job: Job, owner: JobOwner): Promise<Outcome> {
     if (this.#stopped) return Promise.resolve(failed(this.#stopped));
     const id = ++this.#lastJobId;
-    this.#send({ type: "job", id, job });
+    const { plan, request, wants, checkpoint, resume } = job;
+    const isSmall = resume && resume.tree.buffer.byteLength <= LARGEST_SHIPPED;
+    this.#send({
+      type: "job",
+      id,
+      plan: this.#plans.ship(identityOf(plan), plan),
+      request,
+      wants,
+      checkpoint,
+      resume: isSmall ? this.#checkpoints.ship(resume.tree.id, resume) : resume,
+    });
     return new Promise((finish) => this.#jobs.set(id, { owner, finish }));
   }
 
@@ -112,6 +129,7 @@ export class RenderThread {
     this.#answers.close();
     // Only its own thread can collect a killed child, which would otherwise stay as a zombie.
     if (this.#processes.size > 0) await setTimeout(REAPING_MS);
+    await doom(this.#latch, () => this.#worker.threadId < 0);
     await this.#worker.terminate();
   }
 

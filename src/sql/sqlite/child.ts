@@ -5,16 +5,15 @@ import { Worker } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../../errors.js";
-import { type Cell, isNumber, KEPT_STATEMENTS, MAX_CHARACTERS, MAX_ROWS, type Parameter } from "../connection.js";
+import { KEPT_STATEMENTS, MAX_CHARACTERS, MAX_ROWS } from "../connection.js";
 import type { ExecuteMessage, Message, Outcome, Reply } from "./messages.js";
+import { type Prepared, readRows, toValue, type Value } from "./values.js";
 
 const BUSY_TIMEOUT_MS = 20_000;
 
-type Value = string | number | bigint | Buffer | null;
-
 interface OpenDatabase {
   readonly database: Sqlite.Database;
-  readonly statements: LRUCache<string, Sqlite.Statement<Value[], Value[]>>;
+  readonly statements: LRUCache<string, Prepared>;
   readonly inode: number | undefined;
 }
 
@@ -41,23 +40,6 @@ function close(connection: number): void {
   connections.delete(connection);
 }
 
-/** A number that SQLite cannot hold exactly goes as text, which a TEXT column keeps and a numeric column converts. */
-function toValue(parameter: Parameter): Value {
-  if (!isNumber(parameter)) return parameter;
-  const digits = parameter.number;
-  if (/^-?\d+$/.test(digits)) return BigInt.asIntN(64, BigInt(digits)) === BigInt(digits) ? BigInt(digits) : digits;
-  const isExact = digits.replace(/e.*|\D/gi, "").length <= 15 || toCell(Number(digits)) === digits;
-  return isExact ? Number(digits) : digits;
-}
-
-function toCell(value: Value): Cell {
-  if (value === null) return null;
-  const text = value.toString();
-  if (typeof value !== "number" || !text.includes("e")) return text;
-  // XPath 1.0 cannot read an exponent.
-  return value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 21 });
-}
-
 function execute(message: ExecuteMessage): Outcome {
   const { database, statements } = open(message);
   let statement = statements.get(message.sql);
@@ -68,20 +50,8 @@ function execute(message: ExecuteMessage): Outcome {
   }
   const values = message.parameters.map(toValue);
   if (!statement.reader) return { result: { changes: statement.run(...values).changes } };
-
-  const cells: Cell[] = [];
-  let rows = 0;
-  let characters = 0;
-  for (const row of statement.iterate(...values)) {
-    for (const value of row) {
-      const cell = toCell(value);
-      cells.push(cell);
-      characters += cell?.length ?? 0;
-    }
-    if (++rows > MAX_ROWS || characters > MAX_CHARACTERS) return { tooLarge: true };
-  }
-  // Asked last: running the statement prepares it again if the schema has changed.
-  return { result: { columns: statement.columns().map((column) => column.name), cells } };
+  const result = readRows(statement, values, MAX_ROWS, MAX_CHARACTERS);
+  return result ? { result } : { tooLarge: true };
 }
 
 function answer(message: ExecuteMessage): Reply {

@@ -4,6 +4,7 @@ import type { Context } from "../../pipeline/context.js";
 import { type Connection, QueryError, type Result, resultTooLarge, type Statement } from "../connection.js";
 import { sqliteDialect } from "./dialect.js";
 import { SqliteProcess } from "./process.js";
+import { readIfShort } from "./short-reads.js";
 
 let connectionsMade = 0;
 
@@ -12,6 +13,7 @@ export class SqliteConnection implements Connection {
   inTransaction = false;
   readonly #number = ++connectionsMade;
   readonly #file: string | undefined;
+  #holdsState = false;
   #process: SqliteProcess | undefined;
 
   constructor(source: DataSourceSettings) {
@@ -22,8 +24,15 @@ export class SqliteConnection implements Connection {
     return this.#process?.ended ?? false;
   }
 
-  async execute({ sql, parameters }: Statement, context: Pick<Context, "adoptProcess">): Promise<Result> {
+  async execute(statement: Statement, context: Pick<Context, "adoptProcess">): Promise<Result> {
+    const { sql, parameters } = statement;
     const file = this.#file;
+    this.#holdsState ||= statement.leavesState === true;
+    // Only this connection sees its open transaction, its settings and its temporary tables.
+    if (file !== undefined && !this.inTransaction && !this.#holdsState && /^\s*select\s/i.test(sql)) {
+      const rows = readIfShort(file, statement);
+      if (rows) return rows;
+    }
     this.#process ??= SqliteProcess.running(context);
     const reply = await this.#process.execute({ connection: this.#number, file, sql, parameters });
     this.inTransaction = reply.inTransaction;

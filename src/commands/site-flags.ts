@@ -5,8 +5,9 @@ import type { SiteOptions } from "../site/options.js";
 
 const LOG_LEVELS: readonly LogLevel[] = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
-export interface SiteFlags extends Omit<SiteOptions, "allowPaths"> {
+export interface SiteFlags extends Omit<SiteOptions, "allowPaths" | "allowHosts"> {
   readonly allowPath?: string[];
+  readonly allowHost?: string[];
 }
 
 /** Adds the flags of every command that opens a site. */
@@ -14,13 +15,14 @@ export function withSiteFlags(command: Command): Command {
   return command
     .option("--state <dir>", "where Imago stores what it keeps (default: DIR/.imago)")
     .option("--allow-path <path>", "a folder or file outside the site that may be read; repeatable", collect)
+    .option("--allow-host <host>", "a host, or host:port, that http: sources may name; repeatable", collect)
     .option("--timeout <seconds>", "the deadline for one page (default: 30)", seconds)
     .option("--memory <megabytes>", "the memory limit of a render thread (default: 1024)", wholeNumber(32, 1 << 20))
     .addOption(new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"));
 }
 
-export function siteOptionsOf(folder: string, { allowPath, ...flags }: SiteFlags): SiteOptions {
-  return { ...flags, folder, allowPaths: allowPath };
+export function siteOptionsOf(folder: string, { allowPath, allowHost, ...flags }: SiteFlags): SiteOptions {
+  return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost };
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -1,42 +1,64 @@
 import { ImagoError } from "../errors.js";
 import type { Declaration } from "../pipeline/plan.js";
-import type { Matcher } from "../pipeline/routing-component.js";
-import type { StageComponents } from "../pipeline/run.js";
-import { aggregateGenerator } from "./generators/aggregate.js";
-import { fileGenerator } from "./generators/file.js";
-import { markdownGenerator } from "./generators/markdown.js";
+import { actions } from "./actions/index.js";
+import { flowComponents } from "./flow/index.js";
+import { generators } from "./generators/index.js";
+import { i18nComponents } from "./i18n/index.js";
 import { matchers } from "./matchers/index.js";
-import { resourceReader } from "./readers/resource.js";
+import { inputModules } from "./modules/index.js";
+import { readers } from "./readers/index.js";
+import { selectors } from "./selectors/index.js";
 import { serializers } from "./serializers/index.js";
-import { logTransformer } from "./transformers/log.js";
-import { sqlTransformer } from "./transformers/sql.js";
-import { xsltTransformer } from "./transformers/xslt.js";
+import type { Components, ComponentTable } from "./table.js";
+import { transformers } from "./transformers/index.js";
 
-interface Components extends StageComponents {
-  matcher: Matcher;
+const TABLES: readonly ComponentTable[] = [
+  { generator: generators, transformer: transformers, serializer: serializers, reader: readers },
+  { matcher: matchers, selector: selectors, action: actions, module: inputModules },
+  i18nComponents,
+  flowComponents,
+];
+
+export function componentsOf<Kind extends keyof Components>(kind: Kind): Components[Kind][] {
+  return TABLES.flatMap((table): readonly Components[Kind][] => table[kind] ?? []);
 }
 
-const BUILT: { readonly [Kind in keyof Components]: readonly Components[Kind][] } = {
-  generator: [fileGenerator, aggregateGenerator, markdownGenerator],
-  transformer: [xsltTransformer, sqlTransformer, logTransformer],
-  serializer: serializers,
-  reader: [resourceReader],
-  matcher: matchers,
-};
+const byClass = new Map<string, Components[keyof Components] | undefined>();
 
 /** A declaration's `src` is a Java class of Cocoon, or `imago:` and a component's name. */
 export function findComponent<Kind extends keyof Components>(
   kind: Kind,
   { className }: Declaration,
 ): Components[Kind] | undefined {
-  return BUILT[kind].find(({ name, javaClasses }) => javaClasses.includes(className) || className === `imago:${name}`);
+  const key = `${kind} ${className}`;
+  if (!byClass.has(key)) {
+    byClass.set(
+      key,
+      componentsOf(kind).find(
+        ({ name, javaClasses }) => javaClasses.includes(className) || className === `imago:${name}`,
+      ),
+    );
+  }
+  return byClass.get(key) as Components[Kind] | undefined;
+}
+
+const CONSTRUCTS: readonly [classes: RegExp, construct: string][] = [
+  [/ServerPages/, "XSP"],
+  [/\.(?:forms|woody)\./, "Cocoon Forms"],
+  [/Continuation/, "continuations"],
+];
+
+/** Says what a declaration is that has no component. */
+export function describeLacking(kind: string, { name, className }: Declaration): string {
+  const construct = CONSTRUCTS.find(([classes]) => classes.test(className))?.[1];
+  const what = construct
+    ? `needs ${construct} (${className}), which Imago does not run`
+    : `is the Java class ${className}, for which Imago has no counterpart`;
+  return `the ${kind} "${name}" ${what}.`;
 }
 
 export function componentFor<Kind extends keyof Components>(kind: Kind, declaration: Declaration): Components[Kind] {
   const component = findComponent(kind, declaration);
   if (component) return component;
-  throw new ImagoError(
-    "IMAGO_UNSUPPORTED",
-    `the ${kind} "${declaration.name}" is the Java class ${declaration.className}, for which Imago has no counterpart.`,
-  );
+  throw new ImagoError("IMAGO_UNSUPPORTED", describeLacking(kind, declaration));
 }

@@ -15,6 +15,12 @@ export interface DataSourceSettings {
 /** What is fixed for a site from its start. Plain data: each thread has a copy. Paths are absolute and real. */
 export interface SiteSettings {
   readonly root: string;
+  /** Empty, or with a slash at the start and none at the end. */
+  readonly basePath: string;
+  /** The hosts that `http:` and `https:` sources may name. */
+  readonly allowedHosts: readonly string[];
+  /** The settings of WEB-INF/properties. */
+  readonly properties: ReadonlyMap<string, string>;
   /** It may not exist yet, and on a read-only site it cannot be made. */
   readonly stateFolder: string;
   /** Files and folders outside the site that sources may read. */

@@ -1,4 +1,5 @@
 import type { SiteSettings } from "../config/settings.js";
+import type { ErrorData } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Source } from "../sources/source.js";
 
@@ -12,11 +13,47 @@ export interface RequestValues {
   cookie(name: string): string | undefined;
   cookieNames(): readonly string[];
   method(): string;
+  /** Decoded, from the site's root, without a leading slash. */
+  path(): string;
+  /** The path as the client sent it, with the base path. A sub-request keeps its caller's. */
+  uri(): string;
+  /** Not decoded. A sub-request's own comes before its caller's. */
+  query(): string;
+  connection(fact: keyof Connection): string;
+  /** A value that an action or flowscript has set. */
+  attribute(name: string): string | undefined;
+  attributeNames(): readonly string[];
+
+  // Reading one of these keeps the result out of the cache.
+
+  body(): Uint8Array | undefined;
+  /** A file of a posted form. As a parameter it has its file name for a value. */
+  upload(name: string): Upload | undefined;
+  /** What flowscript gave to sendPage. */
+  flowData(): unknown;
+  /** In map:handle-errors: the error, with no stack and with files named from the site's root. */
+  failure(): ErrorData | undefined;
+}
+
+export interface Connection {
+  /** "http" or "https". */
+  readonly scheme: string;
+  /** Such as "HTTP/1.1". */
+  readonly protocol: string;
+  readonly remoteAddress: string;
+}
+
+export interface Upload {
+  readonly fileName: string;
+  readonly contentType: string;
+  readonly bytes: Uint8Array;
 }
 
 /** All that a step sees of the world. It records each read, so no component states its own validity. */
 export interface Context {
   readonly site: SiteSettings;
+  /** The current sitemap, and what the mounts have taken from the front of the path on the way to it. */
+  readonly sitemap: { readonly uri: string; readonly prefix: string };
   readonly request: RequestValues;
   readonly log: Log;
   /** Without `base`, `uri` is a `src` as a sitemap writes it, relative to the step's sitemap. */

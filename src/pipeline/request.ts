@@ -1,6 +1,8 @@
 import { parse as parseCookies } from "cookie";
+import type { ErrorData } from "../errors.js";
+import type { Dependencies } from "../sources/dependencies.js";
 import type { CocoonUri } from "../sources/pipeline-source.js";
-import type { RequestValues } from "./context.js";
+import type { Connection, RequestValues, Upload } from "./context.js";
 
 /** A request as plain data. */
 export interface RequestData {
@@ -15,6 +17,13 @@ export interface RequestData {
   readonly parameters: readonly (readonly [name: string, value: string])[];
   /** By lower-case name. */
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly connection: Connection;
+  readonly body?: Uint8Array;
+  readonly uploads?: ReadonlyMap<string, Upload>;
+  /** Routing adds these as it goes. A sub-request starts with its caller's, and hands none back. */
+  attributes?: ReadonlyMap<string, string>;
+  flowData?: unknown;
+  failure?: ErrorData;
 }
 
 function parameterValues(request: RequestData, name: string): string[] {
@@ -40,6 +49,12 @@ const READERS = {
   cookie: (request, name) => cookies(request)[name],
   cookieNames: (request) => Object.keys(cookies(request)),
   method: (request) => request.method,
+  path: (request) => request.path,
+  uri: (request) => request.requestUri,
+  query: (request) => request.query,
+  connection: (request, fact) => request.connection[fact as keyof Connection],
+  attribute: (request, name) => request.attributes?.get(name),
+  attributeNames: (request) => [...(request.attributes?.keys() ?? [])],
 } satisfies Record<string, (request: RequestData, name: string) => unknown>;
 
 type ValueKind = keyof typeof READERS;
@@ -59,14 +74,14 @@ export function variantOf(request: RequestData, requestKeys: Iterable<string>): 
   return variant;
 }
 
-/** Gives a request's values, and notes in `keys` which were read. */
+/** Gives a request's values, and notes which were read. */
 export class RecordedRequest implements RequestValues {
   readonly #request: RequestData;
-  readonly #keys: Set<string>;
+  readonly #dependencies: Dependencies;
 
-  constructor(request: RequestData, keys: Set<string>) {
+  constructor(request: RequestData, dependencies: Dependencies) {
     this.#request = request;
-    this.#keys = keys;
+    this.#dependencies = dependencies;
   }
 
   parameter(name: string): string | undefined {
@@ -101,8 +116,53 @@ export class RecordedRequest implements RequestValues {
     return this.#read("method");
   }
 
+  path(): string {
+    return this.#read("path");
+  }
+
+  uri(): string {
+    return this.#read("uri");
+  }
+
+  query(): string {
+    return this.#read("query");
+  }
+
+  connection(fact: keyof Connection): string {
+    return this.#read("connection", fact);
+  }
+
+  attribute(name: string): string | undefined {
+    return this.#read("attribute", name);
+  }
+
+  attributeNames(): readonly string[] {
+    return this.#read("attributeNames");
+  }
+
+  body(): Uint8Array | undefined {
+    return this.#readOnce("the request's body").body;
+  }
+
+  upload(name: string): Upload | undefined {
+    return this.#readOnce("an uploaded file").uploads?.get(name);
+  }
+
+  flowData(): unknown {
+    return this.#readOnce("flowscript's data").flowData;
+  }
+
+  failure(): ErrorData | undefined {
+    return this.#readOnce("an error").failure;
+  }
+
+  #readOnce(what: string): RequestData {
+    this.#dependencies.uncacheable ??= `the page depends on ${what}`;
+    return this.#request;
+  }
+
   #read<Kind extends ValueKind>(kind: Kind, name = ""): ReturnType<(typeof READERS)[Kind]> {
-    this.#keys.add(`${kind}:${name}`);
+    this.#dependencies.requestKeys.add(`${kind}:${name}`);
     return READERS[kind](this.#request, name) as ReturnType<(typeof READERS)[Kind]>;
   }
 }
@@ -125,7 +185,8 @@ export function subRequest(caller: RequestData, path: string, { raw, query }: Co
     },
     concernsCaller(key) {
       const [kind, name] = splitKey(key);
-      return raw ? !kind.startsWith("parameter") : !(kind === "parameter" && own.has(name));
+      if (kind === "path") return false;
+      return raw ? !kind.startsWith("parameter") && kind !== "query" : !(kind === "parameter" && own.has(name));
     },
   };
 }

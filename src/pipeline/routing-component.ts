@@ -1,11 +1,20 @@
 import type { Configuration } from "../config/configuration.js";
+import type { MaybePromise } from "./component.js";
 import type { Context } from "./context.js";
+import type { Step } from "./plan.js";
 
 // The components that routing calls. They run on the main thread for every request, so they must be quick.
 
 export interface RouteContext extends Context {
   /** The decoded path within the current sitemap. */
   readonly path: string;
+  /** The global-variables of this sitemap, over those of the sitemaps that mount it. */
+  global(name: string): string | undefined;
+  /** What `{module:attribute}` gives. */
+  moduleValue(module: string, attribute: string): string | undefined;
+  setAttribute(name: string, value: string): void;
+  /** Empties the cache. */
+  clearCache(): void;
 }
 
 /** The variables that a match or an action gives: `{0}`, `{1}`, `{name}`. */
@@ -13,19 +22,34 @@ export type Variables = ReadonlyMap<string, string>;
 
 export type Parameters = Readonly<Record<string, string | undefined>>;
 
-export type MatchTest = (context: RouteContext, parameters: Parameters) => Variables | undefined;
+export type MatchTest = (context: RouteContext, parameters: Parameters) => MaybePromise<Variables | undefined>;
 
-export interface Matcher {
+interface Named {
   readonly name: string;
+  /** The classes of Cocoon that this component stands in for. */
   readonly javaClasses: readonly string[];
+}
+
+export interface Matcher extends Named {
   /** Called once for a pattern without variables, and otherwise on each request. */
   compile(pattern: string, configuration: Configuration): MatchTest;
 }
 
+export interface Selector extends Named {
+  /** Gives the test that is applied to each map:when in turn. */
+  select(step: Step, context: RouteContext): (test: string) => MaybePromise<boolean>;
+}
+
+export interface Action extends Named {
+  /** Without variables the action has failed, and its children are skipped. */
+  act(step: Step, context: RouteContext): MaybePromise<Variables | undefined>;
+}
+
 /** Gives the values of `{name:attribute}`. */
-export interface InputModule {
-  readonly name: string;
-  value(attribute: string, context: RouteContext): string | undefined;
+export interface InputModule extends Named {
+  /** Its values are the keeper's own text, and never a request's. */
+  readonly trusted?: true;
+  value(attribute: string, context: RouteContext, configuration: Configuration): string | undefined;
 }
 
 export function numbered(captures: readonly (string | undefined)[]): Variables {

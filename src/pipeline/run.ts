@@ -180,14 +180,15 @@ export class Run {
     return lease.instance;
   }
 
-  #bytesOf({ body, contentType }: Output): Bytes {
+  #bytesOf(output: Output): Bytes {
+    const { body, contentType } = output;
     const held = body instanceof Uint8Array;
     // A file that is streamed is known by its stamp, which is among the dependencies.
     const content = held ? body : JSON.stringify([...this.#dependencies.files]);
     const digest = createHash("sha1").update(contentType).update(content).digest("base64url");
     // Sending a view to another thread would copy, and the cache would then hold, its whole buffer.
     const tight = held && body.length !== body.buffer.byteLength ? new Uint8Array(body) : body;
-    return { output: { body: tight, contentType }, digest };
+    return { output: { ...output, body: tight }, digest };
   }
 }
 

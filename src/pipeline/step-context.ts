@@ -25,11 +25,15 @@ export class StepContext implements Context {
   constructor(surroundings: Surroundings, dependencies: Dependencies) {
     this.#surroundings = surroundings;
     this.#sources = new Sources(surroundings, dependencies);
-    this.request = new RecordedRequest(surroundings.request, dependencies.requestKeys);
+    this.request = new RecordedRequest(surroundings.request, dependencies);
   }
 
   get site(): SiteSettings {
     return this.#surroundings.files.settings;
+  }
+
+  get sitemap(): Scope {
+    return this.#surroundings.scope;
   }
 
   get log(): Log {

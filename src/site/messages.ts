@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../errors.js";
+import type { Connection } from "../pipeline/context.js";
 import type { RequestData } from "../pipeline/request.js";
 
 export interface SiteRequest {
@@ -11,6 +12,8 @@ export interface SiteRequest {
   readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
   readonly body?: Uint8Array | string;
 }
+
+const NO_SOCKET: Connection = { scheme: "http", protocol: "HTTP/1.1", remoteAddress: "127.0.0.1" };
 
 export class SiteResponse {
   readonly status: number;
@@ -45,6 +48,7 @@ export function requestDataOf({ url, method = "GET", headers = {}, body }: SiteR
     query,
     parameters: fields === "" ? [] : [...new URLSearchParams(fields)],
     headers: named,
+    connection: NO_SOCKET,
   };
 }
 

@@ -16,6 +16,8 @@ export interface SiteOptions {
   readonly state?: string;
   /** Files and folders outside the site that sources may read. */
   readonly allowPaths?: readonly string[];
+  /** The hosts that `http:` and `https:` sources may name, each with an optional port. */
+  readonly allowHosts?: readonly string[];
   /** The most bytes that the cache holds. Default: 128 MB. */
   readonly cacheSize?: number;
   /** How many render threads compute at once. Default: one more than the cores, and 16 at most. */
@@ -44,6 +46,9 @@ export function rootSitemapOf(root: string): string {
 export function settingsOf(root: string, options: SiteOptions, xconf: Configuration | undefined): SiteSettings {
   return {
     root,
+    basePath: basePathOf(options),
+    allowedHosts: options.allowHosts ?? [],
+    properties: new Map(),
     stateFolder: realPathOf(resolve(options.state ?? join(root, ".imago"))),
     allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
     catalogs: catalogsOf(xconf, root),

@@ -52,6 +52,11 @@ class SitemapContext extends StepContext implements RouteContext {
     super(surroundings, routing.dependencies);
     this.path = routing.path.slice(surroundings.scope.prefix.length);
   }
+
+  global(): undefined {}
+  moduleValue(): undefined {}
+  setAttribute(): void {}
+  clearCache(): void {}
 }
 
 /** One request's way through one sitemap. */
@@ -90,7 +95,7 @@ class Walk {
     for (const node of nodes) {
       switch (node.kind) {
         case "match": {
-          const variables = this.#match(node, level);
+          const variables = await this.#match(node, level);
           const found = variables && (await this.#walk(node.children, { variables, outer: level }, pipeline));
           if (found) return found;
           break;
@@ -115,7 +120,7 @@ class Walk {
     return undefined;
   }
 
-  #match(node: MatchNode, level: Level | undefined): Variables | undefined {
+  async #match(node: MatchNode, level: Level | undefined): Promise<Variables | undefined> {
     const { declaration, pattern } = node;
     const context = this.#context;
     try {

@@ -1,4 +1,4 @@
-import { inputModules, LACKING_MODULES } from "../components/modules/index.js";
+import { inputModules } from "../components/modules/index.js";
 import { ImagoError, type Location } from "../errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import { didYouMean } from "../suggest.js";
@@ -87,7 +87,7 @@ class TemplateParser {
 
   #moduleVariable(moduleName: string, attribute: Template): Piece {
     const module = inputModules.find(({ name }) => name === moduleName);
-    if (!module && !LACKING_MODULES.includes(moduleName)) {
+    if (!module) {
       const known = inputModules.map(({ name }) => name);
       const message = `no input module is named "${moduleName}".${didYouMean(moduleName, known)}`;
       throw new ImagoError("IMAGO_UNKNOWN_COMPONENT", message, this.#location);
@@ -95,7 +95,16 @@ class TemplateParser {
     return (level, context) => {
       if (!module)
         throw new ImagoError("IMAGO_UNSUPPORTED", `Imago has no input module "${moduleName}".`, this.#location);
-      return { text: module.value(attribute.evaluate(level, context).text, context) ?? "", trusted: false };
+      return {
+        text:
+          module.value(attribute.evaluate(level, context).text, context, {
+            name: "",
+            attributes: {},
+            text: "",
+            children: [],
+          }) ?? "",
+        trusted: false,
+      };
     };
   }
 

@@ -1,0 +1,3 @@
+import type { Action } from "../../pipeline/routing-component.js";
+
+export const actions: readonly Action[] = [];

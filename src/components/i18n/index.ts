@@ -1,0 +1,3 @@
+import type { ComponentTable } from "../table.js";
+
+export const i18nComponents: ComponentTable = {};

@@ -1,0 +1,3 @@
+import type { Selector } from "../../pipeline/routing-component.js";
+
+export const selectors: readonly Selector[] = [];

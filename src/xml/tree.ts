@@ -41,6 +41,8 @@ export interface TreeFacts {
   /** Where the document came from, which is also its base URI. */
   uri?: string;
   doctype?: Doctype;
+  /** Made from what a client sent. Nothing that it names may be loaded. */
+  posted?: true;
   /** The element for each value of an attribute that a DTD declares as ID. */
   ids?: Map<string, number>;
   /** The attributes that a DTD declares as IDREF or IDREFS. */

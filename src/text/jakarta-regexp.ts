@@ -1,0 +1,73 @@
+import { createRequire } from "node:module";
+import { type Context, createContext, Script } from "node:vm";
+import { LRUCache } from "lru-cache";
+import { ImagoError, messageOf } from "../errors.js";
+import { badRegexp, translateJakarta } from "./jakarta-dialect.js";
+
+/** Searches anywhere in the text. Gives the stretch that matched and then each group, or nothing. */
+export type JakartaRegexp = (text: string) => (string | undefined)[] | undefined;
+
+/** Up to this bound the built-in engine is safe, and far quicker than one written in JavaScript. */
+const MOST_ATTEMPTS = 200_000;
+const TIME_LIMIT_MS = 100;
+
+const compiled = new LRUCache<string, JakartaRegexp>({ max: 1000, memoMethod: compile });
+
+/** Compiles a regular expression of Cocoon's dialect. No text can make the search run without bound. */
+export function compileJakartaRegexp(pattern: string): JakartaRegexp {
+  return compiled.memo(pattern);
+}
+
+function compile(pattern: string): JakartaRegexp {
+  const translation = translateJakarta(pattern);
+  const { source, needsBacktracking } = translation;
+  const builtIn = checked(pattern, () => new RegExp(source, "u"));
+  let bounded: JakartaRegexp | undefined;
+  return (text) => {
+    if (translation.attempts(text.length) <= MOST_ATTEMPTS) return builtIn.exec(text)?.slice();
+    bounded ??= needsBacktracking ? underTimeLimit(builtIn, pattern) : checked(pattern, () => inLinearTime(source));
+    return bounded(text);
+  };
+}
+
+function checked<T>(pattern: string, make: () => T): T {
+  try {
+    return make();
+  } catch (error) {
+    // The engine's message quotes the translation, which would mean nothing to the reader.
+    throw badRegexp(
+      pattern,
+      messageOf(error)
+        .replace(/^.*\/u: /s, "")
+        .toLowerCase(),
+    );
+  }
+}
+
+function inLinearTime(source: string): JakartaRegexp {
+  const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
+  const regexp = RE2JS.compile(source);
+  return (text) => {
+    const matcher = regexp.matcher(text);
+    if (!matcher.find()) return undefined;
+    return Array.from({ length: matcher.groupCount() + 1 }, (_, group) => matcher.group(group) ?? undefined);
+  };
+}
+
+const SEARCH = new Script("regexp.exec(text)");
+let sandbox: Context | undefined;
+
+function underTimeLimit(regexp: RegExp, pattern: string): JakartaRegexp {
+  return (text) => {
+    sandbox = Object.assign(sandbox ?? createContext(), { regexp, text });
+    try {
+      const found: RegExpExecArray | null = SEARCH.runInContext(sandbox, { timeout: TIME_LIMIT_MS });
+      return found?.slice();
+    } catch {
+      throw new ImagoError(
+        "IMAGO_LIMIT",
+        `the regular expression "${pattern}" ran for over ${TIME_LIMIT_MS} ms. Write it without back-references and look-ahead.`,
+      );
+    }
+  };
+}

@@ -3,6 +3,7 @@ import { ImagoError } from "../errors.js";
 import { parseXml } from "../xml/parse.js";
 import type { Tree } from "../xml/tree.js";
 import type { Dependencies } from "./dependencies.js";
+import { EmptySource } from "./empty-source.js";
 import { type EntityFiles, entityLoader } from "./entities.js";
 import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
@@ -10,6 +11,7 @@ import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
+import { unsupportedScheme } from "./unsupported-schemes.js";
 import { folderUri, pathOfUri, resolveSrc, resolveUri, schemeOf } from "./uri.js";
 
 /** What the sources of one site share on one thread. */
@@ -60,7 +62,8 @@ export class Sources implements Asker, EntityFiles {
   /** Without `base`, `reference` is a `src` as a sitemap writes it. */
   open(reference: string, base?: string): Source {
     const uri = this.#resolve(reference, base);
-    switch (schemeOf(uri)) {
+    const scheme = schemeOf(uri) ?? "";
+    switch (scheme) {
       case "file":
         return new FileSource(uri, this);
       case "cocoon":
@@ -69,8 +72,10 @@ export class Sources implements Asker, EntityFiles {
           prefix: this.#caller.scope.prefix,
           parse: (bytes, from) => this.parse(bytes, from),
         });
+      case "empty":
+        return new EmptySource(uri);
       default:
-        throw new ImagoError("IMAGO_UNSUPPORTED", `"${reference}" has a scheme that Imago does not open.`);
+        throw unsupportedScheme(scheme);
     }
   }
 

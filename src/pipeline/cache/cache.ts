@@ -46,6 +46,11 @@ export class Cache {
     this.#sitePolicy = sitePolicy;
   }
 
+  /** Forgets every result. The counts go on. */
+  clear(): void {
+    this.store.clear();
+  }
+
   async supply(demand: Demand): Promise<Supply> {
     const policy = pipelinePolicy(demand.plan.pipeline, this.#sitePolicy);
     const supply =

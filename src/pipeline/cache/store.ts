@@ -49,6 +49,10 @@ export class Store {
     return [...this.#slots.values()].filter((slot) => "dependencies" in slot).length;
   }
 
+  clear(): void {
+    this.#slots.clear();
+  }
+
   /** The valid entry for this request, if there is one. */
   find(key: string, request: RequestData, snapshot: Snapshot): Entry | "stale" | "miss" {
     const slot = this.#slots.get(key);

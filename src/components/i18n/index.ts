@@ -1,3 +1,10 @@
 import type { ComponentTable } from "../table.js";
+import { localeAction } from "./action.js";
+import { localeMatcher } from "./matcher.js";
+import { i18nTransformer } from "./transformer.js";
 
-export const i18nComponents: ComponentTable = {};
+export const i18nComponents: ComponentTable = {
+  transformer: [i18nTransformer],
+  action: [localeAction],
+  matcher: [localeMatcher],
+};

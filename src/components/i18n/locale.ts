@@ -31,6 +31,9 @@ export function parseLocale(text: string | undefined, fallback: Locale = DEFAULT
   return language === undefined ? fallback : new Locale(language, country, variant);
 }
 
+/** A matcher may look for a file in each locale, so one header must not name thousands. */
+const MOST_LOCALES = 20;
+
 /** The locales of Accept-Language (RFC 9110, 12.5.4), the most wanted first; the default locale if it names none. */
 export function localesOf(request: RequestValues): [Locale, ...Locale[]] {
   const [first = DEFAULT_LOCALE, ...others] = (request.header("accept-language") ?? "")
@@ -38,10 +41,26 @@ export function localesOf(request: RequestValues): [Locale, ...Locale[]] {
     .map((item) => ({ range: item.split(";")[0]?.trim() ?? "", quality: qualityOf(item) }))
     .filter(({ range, quality }) => quality > 0 && /^[a-z]/i.test(range))
     .sort((a, b) => b.quality - a.quality)
+    .slice(0, MOST_LOCALES)
     .map(({ range }) => parseLocale(range));
   return [first, ...others];
 }
 
 function qualityOf(item: string): number {
   return Number(/;\s*q\s*=([^;]*)/i.exec(item)?.[1] ?? 1);
+}
+
+/** The locale itself, then without its variant, then without its country. */
+export function widerLocales({ language, country, variant }: Locale): Locale[] {
+  return [
+    ...(variant ? [new Locale(language, country, variant)] : []),
+    ...(country ? [new Locale(language, country)] : []),
+    new Locale(language),
+  ];
+}
+
+/** The nearest language tag for which Intl has data. */
+export function intlTag({ language, country }: Locale): string {
+  const tag = /^(?:[A-Z]{2}|\d{3})$/.test(country) ? `${language}-${country}` : language;
+  return /^[a-z]{2,3}$/.test(language) && Intl.NumberFormat.supportedLocalesOf(tag).length > 0 ? tag : "en";
 }

@@ -27,5 +27,7 @@ export interface SiteSettings {
   readonly allowedPaths: readonly string[];
   /** URIs of the site's entity catalogs, first to last. They need not exist. */
   readonly catalogs: readonly string[];
+  /** The input modules that cocoon.xconf declares. */
+  readonly inputModules: readonly Configuration[];
   readonly dataSources: readonly DataSourceSettings[];
 }

@@ -7,6 +7,7 @@ import { folderUri, pathOfUri, resolveUri } from "../sources/uri.js";
 import { rootElement } from "../xml/node.js";
 import { type EntityLoader, parseXml } from "../xml/parse.js";
 import { type Configuration, childrenNamed, readConfiguration, setting } from "./configuration.js";
+import { readProperties, withProperties } from "./properties.js";
 import type { DataSourceSettings } from "./settings.js";
 
 const STOCK_CATALOGS = ["WEB-INF/entities/catalog", "WEB-INF/entities/catalog.xml"];
@@ -15,7 +16,8 @@ const STOCK_CATALOGS = ["WEB-INF/entities/catalog", "WEB-INF/entities/catalog.xm
 export function readXconf(root: string): Configuration | undefined {
   const path = [join(root, "cocoon.xconf"), join(root, "WEB-INF", "cocoon.xconf")].find((each) => existsSync(each));
   if (path === undefined) return undefined;
-  const element = rootElement(parseXml(readFileSync(path), { uri: pathToFileURL(path).href, loadEntity }));
+  const tree = parseXml(readFileSync(path), { uri: pathToFileURL(path).href, loadEntity });
+  const element = rootElement(withProperties(tree, readProperties(root)));
   return element && readConfiguration(element);
 }
 

@@ -33,8 +33,13 @@ export function createServer(site: OpenSite): FastifyInstance {
   return app;
 }
 
-function siteRequestOf({ method, url, headers, body }: FastifyRequest): SiteRequest {
-  return { method, url, headers, body: body as Buffer | undefined };
+function siteRequestOf({ method, url, headers, body, raw }: FastifyRequest): SiteRequest {
+  const connection = {
+    scheme: "http",
+    protocol: `HTTP/${raw.httpVersion}`,
+    remoteAddress: raw.socket.remoteAddress ?? "",
+  };
+  return { method, url, headers, body: body as Buffer | undefined, connection };
 }
 
 /** The site has made the whole response, so it is written as it is. */

@@ -43,6 +43,8 @@ export interface Transformer<Instance = unknown> extends Component<Instance> {
 }
 
 export interface Serializer<Instance = unknown> extends Component<Instance> {
+  /** It has parts of its output written by other serializers, and so gets `step.serializers`. */
+  readonly nests?: true;
   serialize(input: Xml, step: Step, context: Context, instance: Instance): MaybePromise<Output>;
 }
 

@@ -26,6 +26,8 @@ export interface Step {
   readonly untrusted: readonly string[];
   /** For a serializer or reader: the type that the step or else its declaration gives. */
   readonly mimeType?: string;
+  /** For a serializer that nests others: all that the sitemap declares, by name. */
+  readonly serializers?: Readonly<Record<string, Declaration>>;
   /** For map:aggregate. */
   readonly parts?: readonly Part[];
   readonly location: Location;

@@ -1,28 +1,26 @@
-import { type ErrorData, ImagoError } from "../errors.js";
+import { ImagoError } from "../errors.js";
 import type { Party } from "../pipeline/cache/builds.js";
-import type { Supply } from "../pipeline/cache/cache.js";
 import { maxAgeOf } from "../pipeline/cache/policy.js";
-import type { Outcome, Product } from "../pipeline/job.js";
-import type { Scope } from "../pipeline/plan.js";
+import type { Forward } from "../pipeline/component.js";
+import type { Job, Outcome, Product } from "../pipeline/job.js";
+import type { Plan, Scope } from "../pipeline/plan.js";
 import { type RequestData, subRequest, variantOf } from "../pipeline/request.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { RenderThread } from "../pipeline/threads/thread.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
-import { type Routing, route, sitemapOf } from "../sitemap/route.js";
+import { lineageOf, Router } from "../sitemap/route.js";
+import type { Route, Routing } from "../sitemap/routing.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import { type PipelineCall, type Pipelines, parseCocoonUri } from "../sources/pipeline-source.js";
 import { Snapshot } from "../sources/stamp.js";
 import { unpackTree } from "../xml/pack.js";
+import { type Answer, errorOf, withoutRunning } from "./answer.js";
+import { describeError, publicFailure } from "./report.js";
 import type { Services } from "./services.js";
 
 /** Longer chains of `cocoon:` requests are cycles whose URIs keep changing. */
 const LONGEST_CHAIN = 100;
 const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, digest: "" };
-
-export type Answer = { readonly status: number } & (
-  | (Supply & { readonly maxAge?: number })
-  | { readonly redirect: string }
-);
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its plan is run. */
 export class Exchange implements Routing {
@@ -30,6 +28,7 @@ export class Exchange implements Routing {
   readonly dependencies: Dependencies = noDependencies();
   /** The response headers that routing set. */
   readonly headers: Record<string, string> = {};
+  readonly facesClient: boolean;
   readonly #services: Services;
   readonly #request: RequestData;
   readonly #snapshot: Snapshot;
@@ -41,8 +40,11 @@ export class Exchange implements Routing {
   readonly #urgent: boolean;
   /** The `cocoon:` URI, from the root. */
   readonly #name: string;
+  /** Where a sub-request has sent the client. */
+  #globalRedirect: Answer | undefined;
 
   constructor(services: Services, request: RequestData, snapshot: Snapshot, origin?: Origin) {
+    this.facesClient = !origin || (origin.forward !== undefined && origin.caller.facesClient);
     this.#services = services;
     this.#request = request;
     this.#snapshot = snapshot;
@@ -66,7 +68,11 @@ export class Exchange implements Routing {
   }
 
   async loadRootSitemap(): Promise<void> {
-    await sitemapOf(this.#services.rootScope, this);
+    await lineageOf(this.#services.rootScope, this);
+  }
+
+  clearCache(): void {
+    this.#services.cache.clear();
   }
 
   surroundings(scope: Scope): Surroundings {
@@ -84,15 +90,47 @@ export class Exchange implements Routing {
     };
   }
 
+  /** A failure is an answer too. */
   async answer(scope: Scope, wants: PipelineCall["wants"]): Promise<Answer> {
-    const found = await route(scope, this);
-    const { status } = found;
-    if (found.kind === "redirect") {
-      if (!found.uri.startsWith("cocoon:")) return { status, redirect: found.uri };
-      return this.#forward(found.scope, { uri: found.uri, wants });
+    const router = new Router(this);
+    let answer = await this.#attempt(router.route(scope), wants);
+    // When the server itself gives up, a handler has no better chance, and its status would hide that.
+    for (let error = errorOf(answer); error && error.status !== 503 && router.canRecover; error = errorOf(answer)) {
+      if (this.#globalRedirect) break;
+      if ("outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
+      if (error.status !== 404) this.dependencies.uncacheable ??= "an error was handled";
+      this.#request.failure ??= publicFailure(error, this.#services.files.settings.root);
+      const handled = await this.#attempt(router.recover(error), wants);
+      if (errorOf(handled)?.message === error.message) return handled;
+      this.#services.log[error.status === 404 ? "warn" : "error"](
+        `${this.#name} goes to map:handle-errors: ${describeError(error)}`,
+      );
+      answer = handled;
     }
-    if (wants === "nothing") return withoutRunning(status, NOTHING);
-    const { plan } = found;
+    return this.#globalRedirect ?? answer;
+  }
+
+  async #attempt(routed: Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {
+    try {
+      const route = await routed;
+      if (route.kind === "redirect") return await this.#redirect(route, { uri: route.uri }, wants);
+      if (wants === "nothing") return withoutRunning(route.status, NOTHING);
+      const answer = await this.#run(route.plan, route.status, wants);
+      if (!("outcome" in answer && "output" in answer.outcome)) return answer;
+      const { output, dependencies, headers } = answer.outcome;
+      if (!output.forward) return output.status ? { ...answer, status: output.status } : answer;
+      addDependencies(this.dependencies, dependencies);
+      Object.assign(this.headers, headers);
+      const { forward, status } = output;
+      const forwarded = await this.#redirect({ scope: route.plan.scope, status: 302, global: false }, forward, wants);
+      return status && !errorOf(forwarded) ? { ...forwarded, status } : forwarded;
+    } catch (thrown) {
+      const error = ImagoError.from(thrown);
+      return withoutRunning(error.status, { error: error.toData() });
+    }
+  }
+
+  async #run(plan: Plan, status: number, wants: Job["wants"]): Promise<Answer> {
     const { cache, threads } = this.#services;
     const supply = await cache.supply({
       plan,
@@ -118,9 +156,24 @@ export class Exchange implements Routing {
     };
   }
 
-  /** Answers a redirect to `cocoon:` with the target's own response. */
-  async #forward(scope: Scope, call: PipelineCall): Promise<Answer> {
-    const { answer, dependencies, headers } = await this.#descend(scope, call, this.#thread, this.#urgent);
+  /** A redirect to `cocoon:` is answered with the target's own response. */
+  async #redirect(
+    { scope, status, global }: { scope: Scope; status: number; global: boolean },
+    forward: Forward,
+    wants: PipelineCall["wants"],
+  ): Promise<Answer> {
+    const { uri } = forward;
+    if (!uri.startsWith("cocoon:")) {
+      const redirect = { status, redirect: uri };
+      for (let each = global ? this.#caller : undefined; each; each = each.#caller) each.#globalRedirect = redirect;
+      this.dependencies.uncacheable ??= "it redirects";
+      return redirect;
+    }
+    const { answer, dependencies, headers } = await this.#descend(
+      scope,
+      { uri, wants },
+      { thread: this.#thread, urgent: this.#urgent, forward },
+    );
     Object.assign(this.headers, headers);
     if ("outcome" in answer) return { ...answer, outcome: { ...answer.outcome, dependencies } };
     addDependencies(this.dependencies, dependencies);
@@ -129,7 +182,7 @@ export class Exchange implements Routing {
 
   /** Serves a `cocoon:` source. Its status and headers are dropped. */
   async #serve(scope: Scope, call: PipelineCall, thread: RenderThread | undefined, urgent: boolean): Promise<Outcome> {
-    const { answer, dependencies } = await this.#descend(scope, call, thread, urgent);
+    const { answer, dependencies } = await this.#descend(scope, call, { thread, urgent });
     if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {} };
     const error = new ImagoError(
       "IMAGO_BAD_SOURCE",
@@ -139,43 +192,38 @@ export class Exchange implements Routing {
   }
 
   /** Makes a sub-request. What it read is given in terms of this request. Never rejects. */
-  async #descend(
-    scope: Scope,
-    call: PipelineCall,
-    thread: RenderThread | undefined,
-    urgent: boolean,
-  ): Promise<Descent> {
+  async #descend(scope: Scope, call: PipelineCall, way: Omit<Origin, "caller" | "name">): Promise<Descent> {
     const target = parseCocoonUri(call.uri);
     const start = target.fromRoot ? this.#services.rootScope : scope;
     const { request, concernsCaller } = subRequest(this.#request, start.prefix + target.path, target);
     const name = `cocoon://${request.path}${target.query && `?${target.query}`}`;
-    const inner = new Exchange(this.#services, request, new Snapshot(), { caller: this, thread, urgent, name });
-    let answer: Answer;
-    try {
-      inner.#refuseCycle();
-      answer = await inner.answer(start, call.wants);
-    } catch (thrown) {
-      const error = ImagoError.from(thrown);
-      answer = withoutRunning(error.status, { error: error.toData() });
-    }
+    if (way.forward?.data !== undefined) request.flowData = way.forward.data;
+    if (way.forward?.attributes)
+      request.attributes = new Map([...(request.attributes ?? []), ...way.forward.attributes]);
+    const inner = new Exchange(this.#services, request, new Snapshot(), { ...way, caller: this, name });
+    const cycle = inner.#cycle();
+    const answer = cycle
+      ? withoutRunning(cycle.status, { error: cycle.toData() })
+      : await inner.answer(start, call.wants);
     const dependencies = noDependencies();
     addDependencies(dependencies, inner.dependencies, concernsCaller);
     if ("outcome" in answer) addDependencies(dependencies, answer.outcome.dependencies, concernsCaller);
     return { answer, dependencies, headers: inner.headers };
   }
 
-  #refuseCycle(): void {
+  #cycle(): ImagoError | undefined {
     const chain = [this.#name];
     let repeats = false;
     for (let caller = this.#caller; caller; caller = caller.#caller) {
       chain.unshift(caller.#name);
       repeats ||= caller.#name === this.#name && sameParameters(caller.#request, this.#request);
     }
-    if (repeats) throw new ImagoError("IMAGO_CYCLE", `a pipeline needs its own output: ${chain.join(" → ")}`);
-    if (chain.length > LONGEST_CHAIN) {
-      const message = `cocoon: requests nest more than ${LONGEST_CHAIN} deep: ${chain.slice(0, 5).join(" → ")} → …`;
-      throw new ImagoError("IMAGO_CYCLE", message);
-    }
+    if (repeats) return new ImagoError("IMAGO_CYCLE", `a pipeline needs its own output: ${chain.join(" → ")}`);
+    if (chain.length <= LONGEST_CHAIN) return undefined;
+    return new ImagoError(
+      "IMAGO_CYCLE",
+      `cocoon: requests nest more than ${LONGEST_CHAIN} deep: ${chain.slice(0, 5).join(" → ")} → …`,
+    );
   }
 
   /** For routing, as when a mounted sitemap comes from a pipeline. */
@@ -198,6 +246,8 @@ interface Origin {
   readonly caller: Exchange;
   readonly thread: RenderThread | undefined;
   readonly urgent: boolean;
+  /** Set if the caller hands the request over, and does not use the result itself. */
+  readonly forward?: Forward;
   readonly name: string;
 }
 
@@ -205,15 +255,6 @@ interface Descent {
   readonly answer: Answer;
   readonly dependencies: Dependencies;
   readonly headers: Readonly<Record<string, string>>;
-}
-
-function withoutRunning(status: number, result: Product | { readonly error: ErrorData }): Answer {
-  return {
-    status,
-    outcome: { ...result, dependencies: noDependencies(), headers: {} },
-    cache: "bypass",
-    prefix: false,
-  };
 }
 
 /** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */

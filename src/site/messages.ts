@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../errors.js";
-import type { Connection } from "../pipeline/context.js";
-import type { RequestData } from "../pipeline/request.js";
+import type { Connection, Upload } from "../pipeline/context.js";
+import { header, type RequestData } from "../pipeline/request.js";
 
 export interface SiteRequest {
   /** The path and query, percent-encoded as in HTTP, with the base path. */
@@ -11,6 +11,8 @@ export interface SiteRequest {
   readonly method?: string;
   readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
   readonly body?: Uint8Array | string;
+  /** What the `request` input module tells of the client. Default: HTTP/1.1 from 127.0.0.1. */
+  readonly connection?: Connection;
 }
 
 const NO_SOCKET: Connection = { scheme: "http", protocol: "HTTP/1.1", remoteAddress: "127.0.0.1" };
@@ -33,23 +35,46 @@ export class SiteResponse {
   }
 }
 
-export function requestDataOf({ url, method = "GET", headers = {}, body }: SiteRequest, basePath: string): RequestData {
+export function requestDataOf(
+  { url, method = "GET", headers = {}, connection = NO_SOCKET }: SiteRequest,
+  basePath: string,
+): RequestData {
   const mark = url.indexOf("?");
   const requestUri = mark < 0 ? url : url.slice(0, mark);
   const query = mark < 0 ? "" : url.slice(mark + 1);
-  const named = lowerCased(headers);
-  const isForm = body !== undefined && /^application\/x-www-form-urlencoded/i.test(String(named["content-type"]));
-  const fields = isForm ? `${query}&${Buffer.from(body).toString()}` : query;
   return {
     // HEAD is answered as GET would be, so the two share their pages.
     method: method === "HEAD" ? "GET" : method,
     path: pathOf(requestUri, basePath),
     requestUri,
     query,
-    parameters: fields === "" ? [] : [...new URLSearchParams(fields)],
-    headers: named,
-    connection: NO_SOCKET,
+    parameters: query === "" ? [] : [...new URLSearchParams(query)],
+    headers: lowerCased(headers),
+    connection,
   };
+}
+
+/** Adds the body, and the fields and files of a form. */
+export async function withBody(request: RequestData, content: Uint8Array | string): Promise<RequestData> {
+  // A copy, as a view would take its whole buffer, and other requests' bytes, to the render thread.
+  const body = new Uint8Array(Buffer.from(content));
+  const type = header(request, "content-type") ?? "";
+  if (!/^(?:application\/x-www-form-urlencoded|multipart\/form-data)/i.test(type)) return { ...request, body };
+  const form = await new Response(body, { headers: { "content-type": type } }).formData().catch(() => {
+    throw new ImagoError("IMAGO_BAD_REQUEST", "the body is not the form that its Content-Type says.");
+  });
+  const parameters = [...request.parameters];
+  const uploads = new Map<string, Upload>();
+  for (const [name, value] of form) {
+    parameters.push([name, typeof value === "string" ? value : value.name]);
+    if (typeof value === "string") continue;
+    uploads.set(name, {
+      fileName: value.name,
+      contentType: value.type,
+      bytes: new Uint8Array(await value.arrayBuffer()),
+    });
+  }
+  return { ...request, parameters, uploads, body };
 }
 
 function lowerCased(headers: RequestData["headers"]): RequestData["headers"] {

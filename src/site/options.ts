@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Configuration } from "../config/configuration.js";
+import { type Configuration, childrenNamed } from "../config/configuration.js";
+import { readProperties } from "../config/properties.js";
 import type { SiteSettings } from "../config/settings.js";
 import { catalogsOf, dataSourcesOf } from "../config/xconf.js";
 import { ImagoError } from "../errors.js";
@@ -48,7 +49,8 @@ export function settingsOf(root: string, options: SiteOptions, xconf: Configurat
     root,
     basePath: basePathOf(options),
     allowedHosts: options.allowHosts ?? [],
-    properties: new Map(),
+    properties: readProperties(root),
+    inputModules: childrenNamed(xconf, "input-modules").flatMap((section) => section.children),
     stateFolder: realPathOf(resolve(options.state ?? join(root, ".imago"))),
     allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
     catalogs: catalogsOf(xconf, root),

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { join, sep } from "node:path";
-import { describePlace, type ImagoError } from "../errors.js";
+import { describePlace, type ErrorData, type ImagoError, type Location } from "../errors.js";
 import { folderUri } from "../sources/uri.js";
 
 export function relativeToSite(text: string, root: string): string {
@@ -16,6 +16,19 @@ export function describeError(error: ImagoError): string {
   ];
   if (error.code === "IMAGO_INTERNAL" && error.stack) lines.push(error.stack);
   return lines.join("\n");
+}
+
+/** An error as a site's own error pages may show it: with no stack, and no path from outside the site. */
+export function publicFailure(error: ImagoError, root: string): ErrorData {
+  const tidy = (text: string): string =>
+    relativeToSite(text, root).replace(/(?<=^|[\s"'(])(?:file:\/*)?\/[^\s"']*\/(?=[^\s"'/])/g, "…/");
+  const place = (location: Location): Location => ({ ...location, uri: tidy(location.uri) });
+  return {
+    code: error.code,
+    message: error.code === "IMAGO_INTERNAL" ? "Imago failed. The server's log has the details." : tidy(error.message),
+    location: error.location && place(error.location),
+    trail: error.trail.map(({ label, location }) => ({ label: tidy(label), location: place(location) })),
+  };
 }
 
 const ADVICE = new Map([

@@ -11,7 +11,7 @@ import { declare } from "../pipeline/declaration.js";
 import type { Scope } from "../pipeline/plan.js";
 import { Threads } from "../pipeline/threads/threads.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
-import { scopeOf } from "../sitemap/route.js";
+import { scopeOf } from "../sitemap/routing.js";
 import { realPathOf } from "../sources/guard.js";
 import { SiteFiles } from "../sources/sources.js";
 import { createLogger } from "./logger.js";

@@ -3,8 +3,9 @@ import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { RequestData } from "../pipeline/request.js";
 import { Snapshot } from "../sources/stamp.js";
-import { type Answer, Exchange } from "./exchange.js";
-import { locationOf, requestDataOf, type SiteRequest, SiteResponse } from "./messages.js";
+import type { Answer } from "./answer.js";
+import { Exchange } from "./exchange.js";
+import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
 import { basePathOf, type SiteOptions } from "./options.js";
 import { addVary, Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
@@ -56,7 +57,8 @@ export class OpenSite implements Site {
       if (this.basePath && request.url.split("?")[0] === this.basePath) {
         return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
       }
-      const data = requestDataOf(request, this.basePath);
+      const head = requestDataOf(request, this.basePath);
+      const data = request.body === undefined ? head : await withBody(head, request.body);
       const exchange = new Exchange(this.#services, data, await this.#endOfTurn());
       return await this.#respond(request, data, exchange, await exchange.answer(this.#services.rootScope, "bytes"));
     } catch (error) {
@@ -114,10 +116,10 @@ export class OpenSite implements Site {
     if ("tree" in result) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
     Object.assign(headers, result.headers);
     headers["cache-status"] = cacheStatusOf(answer);
-    if (answer.maxAge !== undefined) {
-      headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
-      headers.expires ??= new Date(Date.now() + 1000 * answer.maxAge).toUTCString();
-    }
+    if (answer.maxAge !== undefined) headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
+    // Here and not in the component that sets max-age, whose headers may be cached.
+    const maxAge = headers["cache-control"]?.match(/\bmax-age=(\d{1,10})\b/)?.[1];
+    if (maxAge) headers.expires ??= new Date(Date.now() + 1000 * Number(maxAge)).toUTCString();
     const requestKeys = [...dependencies.requestKeys, ...result.dependencies.requestKeys];
     return this.#presenter.present(
       { status, result, headers, requestKeys, routeModified: dependencies.modified },

@@ -1,14 +1,25 @@
-import { readConfiguration } from "../config/configuration.js";
-import { ImagoError } from "../errors.js";
+import { type Configuration, readConfiguration } from "../config/configuration.js";
+import { ImagoError, type Location } from "../errors.js";
 import { declare, digest, type Warn } from "../pipeline/declaration.js";
 import type { Declaration } from "../pipeline/plan.js";
 import type { PooledKind } from "../pipeline/run.js";
 import { didYouMean } from "../suggest.js";
 import type { XmlNode } from "../xml/node.js";
 
-const KINDS = ["generator", "transformer", "serializer", "reader", "matcher", "selector", "action", "pipe"] as const;
+/** Each kind of component, and the child of map:components that declares those. */
+const SECTIONS = {
+  generator: "generators",
+  transformer: "transformers",
+  serializer: "serializers",
+  reader: "readers",
+  matcher: "matchers",
+  selector: "selectors",
+  action: "actions",
+  pipe: "pipes",
+  module: "input-modules",
+} as const;
 
-export type ComponentKind = (typeof KINDS)[number];
+export type ComponentKind = keyof typeof SECTIONS;
 
 /** Hears what compiling a sitemap finds, beside its errors. */
 export interface SitemapListener {
@@ -18,47 +29,66 @@ export interface SitemapListener {
 }
 
 interface Section {
-  readonly byName: ReadonlyMap<string, Declaration>;
-  readonly defaultName: string | undefined;
+  readonly kind: ComponentKind;
+  readonly declarations: readonly Declaration[];
+  readonly defaultName?: string;
 }
 
 /** The components that a sitemap can name: its own, over those of its parent. */
 export class Declarations {
-  readonly #sections = new Map<ComponentKind, Section>();
+  static readonly NONE = new Declarations([], undefined);
+
   /** Changes when any declaration or default does. */
   readonly key: string;
+  readonly #byKind: Map<ComponentKind, ReadonlyMap<string, Declaration>>;
+  readonly #defaults: Map<ComponentKind, string>;
 
-  /** `components` are the map:components elements. */
-  constructor(components: readonly XmlNode[], parent: Declarations | undefined, listener: SitemapListener) {
-    for (const kind of KINDS) {
-      const inherited = parent && parent.#sections.get(kind);
-      const byName = new Map(inherited?.byName);
-      let defaultName = inherited?.defaultName;
-      for (const section of components.flatMap((each) => each.elements(`${kind}s`))) {
-        defaultName = section.attribute("default") ?? defaultName;
-        for (const element of section.elements()) {
-          const declaration = declarationOf(kind, element, listener);
-          byName.set(declaration.name, declaration);
-        }
-      }
-      this.#sections.set(kind, { byName, defaultName });
+  private constructor(sections: readonly Section[], parent: Declarations | undefined) {
+    this.#byKind = new Map(parent && parent.#byKind);
+    this.#defaults = new Map(parent && parent.#defaults);
+    for (const { kind, declarations, defaultName } of sections) {
+      const own = declarations.map((each) => [each.name, each] as const);
+      this.#byKind.set(kind, new Map([...this.all(kind), ...own]));
+      if (defaultName !== undefined) this.#defaults.set(kind, defaultName);
     }
-    const own = components.map((each) => [each.location, readConfiguration(each)]);
-    this.key = digest([parent?.key, own]);
+    this.key = digest([parent?.key, sections]);
   }
 
-  /** The component that an element of a pipeline names with its `type`, or else the default one. */
-  namedBy(element: XmlNode, kind: ComponentKind): Declaration {
-    const section = this.#sections.get(kind);
-    const name = element.attribute("type") ?? section?.defaultName;
-    if (name === undefined) {
-      const message = `${element.name.lexical} needs a type, as there is no default ${kind}.`;
-      throw new ImagoError("IMAGO_SITEMAP", message, element.location);
-    }
-    const declaration = section?.byName.get(name);
+  /** These, with what the map:components elements declare. */
+  withComponents(components: readonly XmlNode[], listener: SitemapListener): Declarations {
+    const sections = (Object.keys(SECTIONS) as ComponentKind[]).flatMap((kind) =>
+      components
+        .flatMap((each) => each.elements(SECTIONS[kind]))
+        .map((section) => ({
+          kind,
+          declarations: section.elements().map((element) => declarationOf(kind, element, listener)),
+          defaultName: section.attribute("default"),
+        })),
+    );
+    return sections.length === 0 ? this : new Declarations(sections, this);
+  }
+
+  /** These, with the input modules of cocoon.xconf. */
+  withModules(modules: readonly Configuration[], { warn }: SitemapListener): Declarations {
+    const declarations = modules.map((each) =>
+      declare(each.attributes.name ?? "", each.attributes.class ?? "", each, { uri: "cocoon.xconf" }, warn),
+    );
+    return new Declarations([{ kind: "module", declarations }], this);
+  }
+
+  all(kind: ComponentKind): ReadonlyMap<string, Declaration> {
+    return this.#byKind.get(kind) ?? new Map();
+  }
+
+  /** Without a name, the default one. */
+  named(kind: ComponentKind, given: string | undefined, location: Location): Declaration {
+    const name = given ?? this.#defaults.get(kind);
+    if (name === undefined)
+      throw new ImagoError("IMAGO_SITEMAP", `a type is needed, as there is no default ${kind}.`, location);
+    const declaration = this.all(kind).get(name);
     if (declaration) return declaration;
-    const message = `no ${kind} is named "${name}".${didYouMean(name, section?.byName.keys() ?? [])}`;
-    throw new ImagoError("IMAGO_UNKNOWN_COMPONENT", message, element.location);
+    const message = `no ${kind === "module" ? "input module" : kind} is named "${name}".${didYouMean(name, this.all(kind).keys())}`;
+    throw new ImagoError("IMAGO_UNKNOWN_COMPONENT", message, location);
   }
 }
 
@@ -73,7 +103,7 @@ function declarationOf(kind: ComponentKind, element: XmlNode, listener: SitemapL
   const className = (element.attribute("class") ?? requiredAttribute(element, "src")).trim();
   const declaration = declare(name, className, readConfiguration(element), element.location, listener.warn);
   // Routing's components are shared by all requests, and need no pool.
-  const pooled = kind !== "matcher" && kind !== "selector" && kind !== "action";
+  const pooled = kind !== "matcher" && kind !== "selector" && kind !== "action" && kind !== "module";
   if (pooled && declaration.pool.min > 0) listener.wantsInstances(kind, declaration);
   return declaration;
 }

@@ -1,26 +1,32 @@
 import { readFileSync } from "node:fs";
+import { withProperties } from "../config/properties.js";
+import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../errors.js";
 import type { Scope } from "../pipeline/plan.js";
-import { type Caller, Sources } from "../sources/sources.js";
 import type { Dependencies } from "../sources/dependencies.js";
+import { type Caller, Sources } from "../sources/sources.js";
 import { parseXml } from "../xml/parse.js";
 import type { Tree } from "../xml/tree.js";
-import { compileSitemap } from "./compile.js";
-import type { Declarations, SitemapListener } from "./declarations.js";
+import { compileSitemap, sitemapElement } from "./compile.js";
+import { Declarations, type SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 
 const STOCK_SITEMAP = new URL("../../sitemaps/stock.xmap", import.meta.url);
 
-let stock: Declarations | undefined;
+const bySite = new WeakMap<SiteSettings, Declarations>();
 
-/** The components that a root sitemap inherits. */
-export function stockDeclarations(listener: SitemapListener): Declarations {
-  stock ??= compileSitemap(
-    parseXml(readFileSync(STOCK_SITEMAP), { uri: "stock.xmap" }),
-    undefined,
-    listener,
-  ).declarations;
-  return stock;
+/** The components that a root sitemap inherits: the stock ones, and the input modules of cocoon.xconf. */
+export function siteDeclarations(settings: SiteSettings, listener: SitemapListener): Declarations {
+  let declarations = bySite.get(settings);
+  if (!declarations) {
+    const stock = sitemapElement(parseXml(readFileSync(STOCK_SITEMAP), { uri: "stock.xmap" }));
+    declarations = Declarations.NONE.withComponents(stock.elements("components"), listener).withModules(
+      settings.inputModules,
+      listener,
+    );
+    bySite.set(settings, declarations);
+  }
+  return declarations;
 }
 
 /** The sitemap of a scope, compiled again whenever a file that it was read from has changed. */
@@ -30,14 +36,15 @@ export function loadSitemap(
   caller: Caller,
   { dependencies, listener }: { readonly dependencies: Dependencies; readonly listener: SitemapListener },
 ): Sitemap | Promise<Sitemap> {
-  const { memo } = caller.files;
+  const { memo, settings } = caller.files;
   const key = `sitemap ${inherited.key} ${scope.uri}`;
   const asker = new Sources(caller, dependencies);
   return (
     memo.recall<Sitemap>(key, asker) ??
-    memo.remember(key, asker, async (inner) =>
-      compileSitemap(await read(scope, new Sources(caller, inner)), inherited, listener),
-    )
+    memo.remember(key, asker, async (inner) => {
+      const tree = await read(scope, new Sources(caller, inner));
+      return compileSitemap(withProperties(tree, settings.properties), inherited, listener);
+    })
   );
 }
 

@@ -8,6 +8,9 @@ import type { Template } from "./variables.js";
 
 export type ParameterTemplates = readonly (readonly [name: Template, value: Template])[];
 
+/** The labels that every generator and every serializer has, for the views that start from a position. */
+export const POSITION_LABELS = { first: "!first", last: "!last" } as const;
+
 /** An element that names a component. */
 export interface StepTemplate {
   readonly declaration: Declaration;
@@ -15,6 +18,7 @@ export interface StepTemplate {
   readonly parameters: ParameterTemplates;
   readonly mimeType?: Template;
   readonly parts?: readonly PartTemplate[];
+  readonly serializers?: Readonly<Record<string, Declaration>>;
   readonly location: Location;
 }
 
@@ -24,6 +28,7 @@ export interface PartTemplate {
   readonly ns?: Template;
   readonly prefix?: Template;
   readonly stripRoot?: Template;
+  readonly labels: readonly string[];
 }
 
 export interface MatchNode extends StepTemplate {
@@ -31,22 +36,59 @@ export interface MatchNode extends StepTemplate {
   readonly pattern: Template;
   /** Where the pattern has no variables and the matcher is one that we have. */
   readonly test: MatchTest | undefined;
+  /** The name by which `{#name:1}` finds its variables. */
+  readonly anchor?: string;
   readonly children: readonly SitemapNode[];
+}
+
+export interface SelectNode extends StepTemplate {
+  readonly kind: "select";
+  /** map:otherwise comes last, and has no test. */
+  readonly branches: readonly { readonly test?: Template; readonly children: readonly SitemapNode[] }[];
+}
+
+export interface ActNode extends StepTemplate {
+  readonly kind: "act";
+  readonly anchor?: string;
+  /** In an action set: it runs only if the request's cocoon-action has this value. */
+  readonly action?: string;
+  readonly children: readonly SitemapNode[];
+}
+
+export interface ActionSetNode {
+  readonly kind: "action-set";
+  readonly actions: readonly ActNode[];
+  readonly parameters: ParameterTemplates;
+  readonly anchor?: string;
+  readonly children: readonly SitemapNode[];
+  readonly location: Location;
+}
+
+export interface CallNode {
+  readonly kind: "call";
+  readonly resource: Template;
+  readonly parameters: ParameterTemplates;
+  readonly location: Location;
 }
 
 export interface StageNode extends StepTemplate {
   readonly kind: "generate" | "transform";
+  readonly labels: readonly string[];
 }
 
+/** A call of flowscript is a "read" too. */
 export interface LastNode extends StepTemplate {
   readonly kind: "serialize" | "read";
   readonly status?: Template;
+  readonly labels: readonly string[];
 }
 
 export interface RedirectNode {
   readonly kind: "redirect";
   readonly uri: Template;
   readonly permanent: boolean;
+  /** In a sub-request, it redirects the client. */
+  readonly global: boolean;
   readonly location: Location;
 }
 
@@ -54,6 +96,7 @@ export interface MountNode {
   readonly kind: "mount";
   readonly src: Template;
   readonly uriPrefix?: Template;
+  readonly passThrough: boolean;
   readonly location: Location;
 }
 
@@ -64,14 +107,45 @@ export interface UnsupportedNode {
   readonly location: Location;
 }
 
-export type SitemapNode = MatchNode | StageNode | LastNode | RedirectNode | MountNode | UnsupportedNode;
+export type SitemapNode =
+  | MatchNode
+  | SelectNode
+  | ActNode
+  | ActionSetNode
+  | CallNode
+  | StageNode
+  | LastNode
+  | RedirectNode
+  | MountNode
+  | UnsupportedNode;
+
+export interface Handler {
+  readonly onlyNotFound: boolean;
+  readonly when: "external" | "internal" | "always";
+  readonly children: readonly SitemapNode[];
+}
 
 export interface PipelineNode extends StepTemplate {
   readonly internalOnly: boolean;
+  readonly children: readonly SitemapNode[];
+  /** In the order in which they are tried. */
+  readonly handlers: readonly Handler[];
+}
+
+export interface View {
+  readonly label: string;
   readonly children: readonly SitemapNode[];
 }
 
 export interface Sitemap {
   readonly declarations: Declarations;
+  /** Its own, without those that it inherits. */
+  readonly globals: ReadonlyMap<string, string>;
+  readonly resources: ReadonlyMap<string, readonly SitemapNode[]>;
+  readonly views: ReadonlyMap<string, View>;
   readonly pipelines: readonly PipelineNode[];
+  /** Those of map:pipelines. */
+  readonly handlers: readonly Handler[];
+  /** The pipeline in which handlers run. */
+  readonly plainPipeline: StepTemplate;
 }

@@ -40,6 +40,7 @@ export function resolveStep(template: StepTemplate, level: Level | undefined, co
     untrusted,
     mimeType: textOf(template.mimeType, level, context) || declaration.configuration.attributes["mime-type"],
     parts: template.parts?.map((part) => resolvePart(part, level, context)),
+    serializers: template.serializers,
     location,
   };
 }

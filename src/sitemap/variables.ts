@@ -1,11 +1,15 @@
-import { inputModules } from "../components/modules/index.js";
+import { findComponent } from "../components/registry.js";
 import { ImagoError, type Location } from "../errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
-import { didYouMean } from "../suggest.js";
+import type { Declarations } from "./declarations.js";
 
-/** The variables of one enclosing match. */
+/** The variables of one enclosing match, action or call. */
 export interface Level {
   readonly variables: Variables;
+  /** The name by which `{#name:1}` finds this level. */
+  readonly anchor?: string;
+  /** For a call: the variables that the sitemap does not wholly spell. At other levels it spells none. */
+  readonly untrusted?: readonly string[];
   readonly outer: Level | undefined;
 }
 
@@ -27,18 +31,20 @@ export interface Template {
 
 const EMPTY: Value = { text: "", trusted: true };
 
-export function compileTemplate(source: string, location: Location): Template {
+export function compileTemplate(source: string, location: Location, declarations: Declarations): Template {
   const tokens = source.match(/\\[{}]|[{}:]|[^\\{}:]+|\\/g) ?? [];
-  return new TemplateParser(source, tokens, location).parse();
+  return new TemplateParser(source, tokens, location, declarations).parse();
 }
 
 class TemplateParser {
   readonly #source: string;
   readonly #tokens: readonly string[];
   readonly #location: Location;
+  readonly #declarations: Declarations;
   #next = 0;
 
-  constructor(source: string, tokens: readonly string[], location: Location) {
+  constructor(source: string, tokens: readonly string[], location: Location, declarations: Declarations) {
+    this.#declarations = declarations;
     this.#source = source;
     this.#tokens = tokens;
     this.#location = location;
@@ -71,46 +77,54 @@ class TemplateParser {
     const name = hasModule ? this.parse("}") : head;
     if (this.#next >= this.#tokens.length) throw this.#error('a "{" is not closed. Write \\{ for the character.');
     if (!hasModule || head.constant === "sitemap") return this.#levelVariable(name);
-    return this.#moduleVariable(head.constant ?? "", name);
+    const prefix = head.constant ?? "";
+    return prefix.startsWith("#") ? this.#anchoredVariable(prefix.slice(1), name) : this.#moduleVariable(prefix, name);
   }
 
   #levelVariable(path: Template): Piece {
     return (innermost, context) => {
       let name = path.constant ?? path.evaluate(innermost, context).text;
       let level = innermost;
+      if (name.startsWith("/")) {
+        name = name.slice(1);
+        while (level?.outer) level = level.outer;
+      }
       for (; level && name.startsWith("../"); name = name.slice(3)) level = level.outer;
       if (!level) throw this.#error("a variable reaches further out than the enclosing matches do.");
-      const text = level.variables.get(name);
-      return text === undefined ? EMPTY : { text, trusted: false };
+      return valueAt(level, name);
+    };
+  }
+
+  #anchoredVariable(anchor: string, name: Template): Piece {
+    return (innermost, context) => {
+      let level = innermost;
+      while (level && level.anchor !== anchor) level = level.outer;
+      if (!level) throw this.#error(`no enclosing match or action is named "${anchor}".`);
+      return valueAt(level, name.evaluate(innermost, context).text);
     };
   }
 
   #moduleVariable(moduleName: string, attribute: Template): Piece {
-    const module = inputModules.find(({ name }) => name === moduleName);
-    if (!module) {
-      const known = inputModules.map(({ name }) => name);
-      const message = `no input module is named "${moduleName}".${didYouMean(moduleName, known)}`;
-      throw new ImagoError("IMAGO_UNKNOWN_COMPONENT", message, this.#location);
-    }
+    const location = this.#location;
+    const trusted = findComponent("module", this.#declarations.named("module", moduleName, location))?.trusted ?? false;
     return (level, context) => {
-      if (!module)
-        throw new ImagoError("IMAGO_UNSUPPORTED", `Imago has no input module "${moduleName}".`, this.#location);
-      return {
-        text:
-          module.value(attribute.evaluate(level, context).text, context, {
-            name: "",
-            attributes: {},
-            text: "",
-            children: [],
-          }) ?? "",
-        trusted: false,
-      };
+      const name = attribute.evaluate(level, context);
+      try {
+        return { text: context.moduleValue(moduleName, name.text) ?? "", trusted };
+      } catch (error) {
+        throw ImagoError.from(error).within({ label: `{${moduleName}:${name.text}}`, location });
+      }
     };
   }
 
   #error(problem: string): ImagoError {
     return new ImagoError("IMAGO_SITEMAP", `in "${this.#source}", ${problem}`, this.#location);
   }
+}
+
+function valueAt({ variables, untrusted }: Level, name: string): Value {
+  const text = variables.get(name);
+  return text === undefined ? EMPTY : { text, trusted: untrusted !== undefined && !untrusted.includes(name) };
 }
 
 function constantPiece(text: string): Piece {

@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "dot-properties";
+import { TreeBuilder } from "../xml/builder.js";
+import type { QName } from "../xml/names.js";
+import { Relay } from "../xml/relay.js";
+import { Tree } from "../xml/tree.js";
+
+export type Properties = ReadonlyMap<string, string>;
+
+/** The second holds the settings of Cocoon's default running mode, which win. */
+const FOLDERS = ["WEB-INF/properties", "WEB-INF/properties/prod"];
+
+export function readProperties(root: string): Properties {
+  const properties = new Map<string, string>();
+  for (const folder of FOLDERS.map((name) => join(root, name)).filter((each) => existsSync(each))) {
+    for (const name of readdirSync(folder)
+      .filter((each) => /^[^.].*\.properties$/.test(each))
+      .sort()) {
+      const bytes = readFileSync(join(folder, name));
+      // Java's rule for these files: UTF-8, or else ISO-8859-1.
+      const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : bytes.toString("latin1");
+      for (const [key, value] of Object.entries(parse(text))) properties.set(key, value as string);
+    }
+  }
+  return new Map([...properties].map(([key, value]) => [key, substitute(value, properties)]));
+}
+
+/** An unknown `${name}` stays as it is. */
+function substitute(text: string, properties: Properties): string {
+  return text.replace(/\$\{([^{}]+)\}/g, (whole, name: string) => properties.get(name) ?? whole);
+}
+
+class Substitution extends Relay {
+  properties: Properties = new Map();
+
+  override attribute(name: QName, value: string): void {
+    super.attribute(name, substitute(value, this.properties));
+  }
+
+  override text(value: string): void {
+    // Never empty, so that every node keeps its number and with it its position.
+    super.text(substitute(value, this.properties) || " ");
+  }
+}
+
+/** A sitemap or cocoon.xconf with each `${name}` filled in. */
+export function withProperties(tree: Tree, properties: Properties): Tree {
+  if (properties.size === 0) return tree;
+  const builder = new TreeBuilder();
+  tree.copy(0, Object.assign(new Substitution(builder), { properties }));
+  const { rows, text, values, scopes } = builder.finish();
+  return new Tree({ rows, text, values, scopes, facts: tree.facts });
+}

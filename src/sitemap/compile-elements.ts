@@ -1,0 +1,256 @@
+import { findComponent } from "../components/registry.js";
+import { flag } from "../config/configuration.js";
+import { ImagoError } from "../errors.js";
+import { declare } from "../pipeline/declaration.js";
+import type { Declaration } from "../pipeline/plan.js";
+import { didYouMean } from "../suggest.js";
+import type { XmlNode } from "../xml/node.js";
+import { type ComponentKind, type Declarations, requiredAttribute } from "./declarations.js";
+import {
+  type ActNode,
+  type ParameterTemplates,
+  POSITION_LABELS,
+  type SitemapNode,
+  type StepTemplate,
+} from "./model.js";
+import { compileTemplate, type Template } from "./variables.js";
+
+export const SITEMAP_NAMESPACE = "http://apache.org/cocoon/sitemap/1.0";
+
+/** For a component that an element implies, and no sitemap declares. */
+export function implied(name: string): Declaration {
+  return declare(name, `imago:${name}`, { name, attributes: {}, text: "", children: [] }, { uri: "" }, () => {});
+}
+
+const AGGREGATOR = implied("aggregate");
+
+/** What the elements of a pipeline can refer to. */
+export interface Names {
+  readonly declarations: Declarations;
+  readonly resources: ReadonlySet<string>;
+  readonly actionSets: ReadonlyMap<string, readonly ActNode[]>;
+  /** map:flow. */
+  readonly flow: Declaration | undefined;
+  readonly inHandler: boolean;
+}
+
+const ELEMENTS = new Map<string, (element: XmlNode, names: Names) => SitemapNode>([
+  ["match", match],
+  ["select", select],
+  [
+    "act",
+    (element, names) => (element.attribute("set") === undefined ? act(element, names) : actionSet(element, names)),
+  ],
+  ["call", call],
+  [
+    "generate",
+    (element, names) => ({ kind: "generate", ...labelled(element, "generator", names, POSITION_LABELS.first) }),
+  ],
+  ["aggregate", aggregate],
+  ["transform", (element, names) => ({ kind: "transform", ...labelled(element, "transformer", names) })],
+  ["serialize", serialize],
+  [
+    "read",
+    (element, names) => ({ kind: "read", ...step(element, "reader", names), ...ending(element, names), labels: [] }),
+  ],
+  ["redirect-to", redirect],
+  ["mount", mount],
+]);
+
+/** Compiles the children, but for map:parameter and `others`, which the parent reads itself. */
+export function children(parent: XmlNode, names: Names, ...others: string[]): SitemapNode[] {
+  return parent
+    .elements()
+    .filter(({ name }) => name.local !== "parameter" && !others.includes(name.local))
+    .map((element) => {
+      const compile = element.name.uri === SITEMAP_NAMESPACE ? ELEMENTS.get(element.name.local) : undefined;
+      if (!compile) throw unknownElement(element, ELEMENTS.keys());
+      return compile(element, names);
+    });
+}
+
+export function unknownElement({ name, parent, location }: XmlNode, known: Iterable<string>): ImagoError {
+  const remedy =
+    name.uri === SITEMAP_NAMESPACE ? didYouMean(name.local, known) : " It is not in the sitemap's namespace.";
+  return new ImagoError("IMAGO_SITEMAP", `${name.lexical} cannot stand in ${parent?.name.lexical}.${remedy}`, location);
+}
+
+function template(text: string, element: XmlNode, { declarations }: Names): Template {
+  return compileTemplate(text, element.location, declarations);
+}
+
+function optional(element: XmlNode, name: string, names: Names): Template | undefined {
+  const text = element.attribute(name);
+  return text === undefined ? undefined : template(text, element, names);
+}
+
+function required(element: XmlNode, name: string, names: Names): Template {
+  return template(requiredAttribute(element, name), element, names);
+}
+
+function parameters(element: XmlNode, names: Names): ParameterTemplates {
+  return element.elements("parameter").map((each) => [required(each, "name", names), required(each, "value", names)]);
+}
+
+/** Attributes that a component gets as parameters. */
+function attributesAsParameters(element: XmlNode, names: Names, ...attributes: string[]): ParameterTemplates {
+  return attributes.map((name) => [
+    template(name, element, names),
+    template(element.attribute(name) ?? "", element, names),
+  ]);
+}
+
+function labelsOf(...texts: (string | undefined)[]): string[] {
+  return texts.flatMap((text) => text?.match(/[^\s,]+/g) ?? []);
+}
+
+export function step(element: XmlNode, kind: ComponentKind, names: Names): StepTemplate {
+  const { location } = element;
+  return {
+    declaration: names.declarations.named(kind, element.attribute("type"), location),
+    src: optional(element, "src", names),
+    parameters: parameters(element, names),
+    location,
+  };
+}
+
+function labelled(
+  element: XmlNode,
+  kind: ComponentKind,
+  names: Names,
+  position?: string,
+): StepTemplate & { labels: string[] } {
+  const common = step(element, kind, names);
+  return {
+    ...common,
+    labels: labelsOf(common.declaration.configuration.attributes.label, element.attribute("label"), position),
+  };
+}
+
+function ending(element: XmlNode, names: Names): { mimeType?: Template; status?: Template } {
+  return { mimeType: optional(element, "mime-type", names), status: optional(element, "status-code", names) };
+}
+
+function serialize(element: XmlNode, names: Names): SitemapNode {
+  const common = labelled(element, "serializer", names, POSITION_LABELS.last);
+  const nests = findComponent("serializer", common.declaration)?.nests;
+  const serializers = nests && Object.fromEntries(names.declarations.all("serializer"));
+  return { kind: "serialize", ...common, ...ending(element, names), serializers };
+}
+
+function match(element: XmlNode, names: Names): SitemapNode {
+  const common = step(element, "matcher", names);
+  const pattern = required(element, "pattern", names);
+  const nested = children(element, names);
+  try {
+    const matcher = pattern.constant === undefined ? undefined : findComponent("matcher", common.declaration);
+    const test = matcher?.compile(pattern.constant ?? "", common.declaration.configuration);
+    return { kind: "match", ...common, pattern, test, anchor: element.attribute("name"), children: nested };
+  } catch (error) {
+    throw ImagoError.from(error).within({ label: "map:match", location: element.location });
+  }
+}
+
+function select(element: XmlNode, names: Names): SitemapNode {
+  const known = ["when", "otherwise", "parameter"];
+  const stray = element.elements().find(({ name }) => !known.includes(name.local));
+  if (stray) throw unknownElement(stray, known);
+  const branches = [
+    ...element
+      .elements("when")
+      .map((each) => ({ test: required(each, "test", names), children: children(each, names) })),
+    ...element.elements("otherwise").map((each) => ({ children: children(each, names) })),
+  ];
+  return { kind: "select", ...step(element, "selector", names), branches };
+}
+
+export function act(element: XmlNode, names: Names): ActNode {
+  const [anchor, action] = [element.attribute("name"), element.attribute("action")];
+  return { kind: "act", ...step(element, "action", names), anchor, action, children: children(element, names) };
+}
+
+function actionSet(element: XmlNode, names: Names): SitemapNode {
+  const { location } = element;
+  const name = requiredAttribute(element, "set");
+  const actions = names.actionSets.get(name);
+  if (!actions) throw unknownName("action set", name, names.actionSets.keys(), element);
+  const anchor = element.attribute("name");
+  return {
+    kind: "action-set",
+    actions,
+    parameters: parameters(element, names),
+    anchor,
+    children: children(element, names),
+    location,
+  };
+}
+
+export function unknownName(
+  what: string,
+  name: string,
+  known: Iterable<string>,
+  { location }: Pick<XmlNode, "location">,
+): ImagoError {
+  return new ImagoError("IMAGO_SITEMAP", `no ${what} is named "${name}".${didYouMean(name, known)}`, location);
+}
+
+function call(element: XmlNode, names: Names): SitemapNode {
+  const { location } = element;
+  if (element.attribute("continuation") !== undefined) return { kind: "unsupported", what: "continuations", location };
+  const src = optional(element, "function", names);
+  if (!src) return callResource(element, names, parameters(element, names));
+  const { flow } = names;
+  if (!flow) return { kind: "unsupported", what: "a function without a map:flow in its own sitemap", location };
+  const { language = "javascript" } = flow.configuration.attributes;
+  if (language.toLowerCase() !== "javascript")
+    return { kind: "unsupported", what: `the flow language "${language}"`, location };
+  return { kind: "read", declaration: flow, src, parameters: parameters(element, names), labels: [], location };
+}
+
+function callResource(element: XmlNode, names: Names, given: ParameterTemplates): SitemapNode {
+  const resource = required(element, "resource", names);
+  const { constant } = resource;
+  if (constant !== undefined && !names.resources.has(constant))
+    throw unknownName("resource", constant, names.resources, element);
+  return { kind: "call", resource, parameters: given, location: element.location };
+}
+
+function aggregate(element: XmlNode, names: Names): SitemapNode {
+  requiredAttribute(element, "element");
+  return {
+    kind: "generate",
+    declaration: AGGREGATOR,
+    parameters: attributesAsParameters(element, names, "element", "ns", "prefix"),
+    parts: element.elements("part").map((part) => ({
+      src: required(part, "src", names),
+      element: optional(part, "element", names),
+      ns: optional(part, "ns", names),
+      prefix: optional(part, "prefix", names),
+      stripRoot: optional(part, "strip-root", names),
+      labels: labelsOf(part.attribute("label")),
+    })),
+    labels: labelsOf(element.attribute("label"), POSITION_LABELS.first),
+    location: element.location,
+  };
+}
+
+function redirect(element: XmlNode, names: Names): SitemapNode {
+  const { location } = element;
+  if (names.inHandler)
+    throw new ImagoError("IMAGO_SITEMAP", "map:redirect-to cannot stand in map:handle-errors.", location);
+  if (element.attribute("resource") !== undefined) {
+    return callResource(element, names, attributesAsParameters(element, names, "target"));
+  }
+  const [permanent, global] = [flag(element.attribute("permanent")), flag(element.attribute("global"))];
+  return { kind: "redirect", uri: required(element, "uri", names), permanent, global, location };
+}
+
+function mount(element: XmlNode, names: Names): SitemapNode {
+  return {
+    kind: "mount",
+    src: required(element, "src", names),
+    uriPrefix: optional(element, "uri-prefix", names),
+    passThrough: flag(element.attribute("pass-through")),
+    location: element.location,
+  };
+}

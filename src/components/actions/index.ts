@@ -1,3 +1,57 @@
-import type { Action } from "../../pipeline/routing-component.js";
+import { setting } from "../../config/configuration.js";
+import { ImagoError } from "../../errors.js";
+import type { Action, Variables } from "../../pipeline/routing-component.js";
+import { resourceExists } from "../selectors/resource-exists.js";
+import { httpCacheAction, setHeaderAction } from "./headers.js";
+import { requestAction } from "./request.js";
+import { requiredParametersAction } from "./required-parameters.js";
 
-export const actions: readonly Action[] = [];
+const SUCCESS: Variables = new Map();
+
+const resourceExistsAction: Action = {
+  name: "resource-exists",
+  javaClasses: ["org.apache.cocoon.acting.ResourceExistsAction"],
+  act: async ({ src, parameters }, context) =>
+    (await resourceExists(parameters.url ?? src, context)) ? SUCCESS : undefined,
+};
+
+const clearCacheAction: Action = {
+  name: "clear-cache",
+  javaClasses: ["org.apache.cocoon.acting.ClearCacheAction", "org.apache.cocoon.acting.ClearPersistentStoreAction"],
+  act(_step, context) {
+    context.clearCache();
+    return SUCCESS;
+  },
+};
+
+/** There are no sessions, so none is valid. */
+const sessionIsValidAction: Action = {
+  name: "session-isvalid",
+  javaClasses: ["org.apache.cocoon.acting.SessionIsValidAction"],
+  act: () => undefined,
+};
+
+/** Sets a request attribute for each parameter. */
+const setterAction: Action = {
+  name: "setter",
+  javaClasses: ["org.apache.cocoon.acting.SetterAction"],
+  act({ parameters, declaration }, context) {
+    if (setting(declaration.configuration, "mode") !== "request-attribute") {
+      const message = 'the setter action can set only request attributes. Set its mode to "request-attribute".';
+      throw new ImagoError("IMAGO_UNSUPPORTED", message, declaration.location);
+    }
+    for (const [name, value = ""] of Object.entries(parameters)) context.setAttribute(name, value);
+    return SUCCESS;
+  },
+};
+
+export const actions: readonly Action[] = [
+  requestAction,
+  requiredParametersAction,
+  resourceExistsAction,
+  setHeaderAction,
+  httpCacheAction,
+  setterAction,
+  clearCacheAction,
+  sessionIsValidAction,
+];

@@ -1,0 +1,26 @@
+import { setting } from "../../config/configuration.js";
+import type { InputModule } from "../../pipeline/routing-component.js";
+import { type Lookup, lookups, subjects } from "../matchers/subjects.js";
+import { defineModule } from "./define.js";
+import { stepsOf, textAt } from "./property-path.js";
+
+/** A `<parameter>` in the declaration takes the place of the name that is asked for. */
+function byName(lookup: Lookup): InputModule["value"] {
+  return (name, context, configuration) => lookup(setting(configuration, "parameter") || name, context, {});
+}
+
+export const requestValueModules: readonly InputModule[] = [
+  defineModule(
+    "request-param",
+    ["RequestParameterModule", "RawRequestParameterModule"],
+    byName(lookups.requestParameter),
+  ),
+  defineModule("request-header", ["HeaderAttributeModule"], byName(lookups.header)),
+  defineModule("request-attr", ["RequestAttributeModule"], byName(lookups.requestAttribute)),
+  defineModule("session-attr", ["SessionAttributeModule", "SessionModule"], byName(lookups.sessionAttribute)),
+  defineModule("cookie", ["CookieModule"], byName(lookups.cookie)),
+  defineModule("request-uri", ["RequestURIModule"], (_name, context) => subjects.path(context)),
+  defineModule("flow-attribute", ["FlowAttributeModule"], (path, { request }) =>
+    textAt(request.flowData(), stepsOf(path)),
+  ),
+];

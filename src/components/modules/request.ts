@@ -1,0 +1,55 @@
+import { unescape } from "node:querystring";
+import type { RouteContext } from "../../pipeline/routing-component.js";
+import { localesOf } from "../i18n/locale.js";
+import { defineModule } from "./define.js";
+import { stepsOf, textAt } from "./property-path.js";
+
+/** The properties of Cocoon's request object. Each reads only what it needs, as pages depend on what is read. */
+const PROPERTIES: Readonly<Record<string, (context: RouteContext) => unknown>> = {
+  sitemapURI: ({ path }) => path,
+  sitemapURIPrefix: ({ sitemap }) => sitemap.prefix,
+  requestURI: ({ request }) => request.uri(),
+  contextPath: ({ site }) => site.basePath,
+  servletPath: ({ request, site }) => unescape(request.uri()).slice(site.basePath.length),
+  queryString: ({ request }) => request.query() || undefined,
+  method: ({ request }) => request.method(),
+  scheme: ({ request }) => request.connection("scheme"),
+  secure: isSecure,
+  protocol: ({ request }) => request.connection("protocol"),
+  serverName: (context) => server(context).name,
+  serverPort: (context) => server(context).port,
+  remoteAddr: ({ request }) => request.connection("remoteAddress"),
+  remoteHost: ({ request }) => request.connection("remoteAddress"),
+  contentType: ({ request }) => request.header("content-type"),
+  contentLength: ({ request }) => request.header("content-length") ?? request.body()?.length ?? -1,
+  characterEncoding: ({ request }) => /;\s*charset="?([^";\s]+)/i.exec(request.header("content-type") ?? "")?.[1],
+  locale: ({ request }) => localesOf(request)[0],
+  locales: ({ request }) => localesOf(request),
+  parameterNames: ({ request }) => request.parameterNames(),
+  headerNames: ({ request }) => request.headerNames(),
+  attributeNames: ({ request }) => request.attributeNames(),
+  cookies,
+  cookieMap: (context) => new Map(cookies(context).map((cookie) => [cookie.name, cookie])),
+  requestedSessionIdValid: () => false,
+  requestedSessionIdFromCookie: () => false,
+  requestedSessionIdFromURL: () => false,
+};
+
+export const requestModule = defineModule("request", ["RequestModule"], (path, context) => {
+  const [name, ...steps] = stepsOf(path);
+  return Object.hasOwn(PROPERTIES, name) ? textAt(PROPERTIES[name](context), steps) : undefined;
+});
+
+function isSecure({ request }: RouteContext): boolean {
+  return request.connection("scheme") === "https";
+}
+
+function server(context: RouteContext): { name: string; port: string } {
+  const host = context.request.header("host") ?? "localhost";
+  const port = /:(\d{1,5})$/.exec(host);
+  return { name: host.slice(0, port?.index), port: port?.[1] ?? (isSecure(context) ? "443" : "80") };
+}
+
+function cookies({ request }: RouteContext): { name: string; value: string | undefined }[] {
+  return request.cookieNames().map((name) => ({ name, value: request.cookie(name) }));
+}

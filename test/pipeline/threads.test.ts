@@ -126,16 +126,20 @@ describe("a render thread", () => {
   ])("that %s fails only its own job, and is replaced", async (_how, crash) => {
     const folder = temporaryFolder({
       "thread.mjs": `import { parentPort } from "node:worker_threads";
-        parentPort.on("message", ({ id, job }) => {
-          if (job.crashes) ${crash};
+        parentPort.on("message", ({ id, request }) => {
+          if (request.crashes) ${crash};
           parentPort.postMessage({ type: "done", jobId: id, outcome: "made" });
         });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
     const threads = new Threads({ entry, heapMb: 64, workers: 1, timeoutMs: 60_000, queueLength: 1 });
     onTestFinished(() => threads.close());
-    const plan = { last: { location: {} } };
-    const outcomes = await Promise.all([threads.run({ plan, crashes: true }), threads.run({ plan })]);
+    const step = { declaration: {}, src: "", location: {} };
+    const plan = { scope: {}, stages: [], last: step, pipeline: step };
+    const outcomes = await Promise.all([
+      threads.run({ plan, request: { crashes: true } }),
+      threads.run({ plan, request: {} }),
+    ]);
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, "made"]);
   });
 

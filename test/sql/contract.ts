@@ -43,7 +43,7 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
   it("logs a failed query with its step, and runs the next", async () => {
     const page = await db.run(query("select * from absent") + query("select name from tea where id = 1"));
     expect(page).toMatch(/^<rowset><error>.*absent.*<\/error><\/rowset><rowset><row><name>Sencha/);
-    expect(db.log).toEqual([expect.stringMatching(/^sitemap.xmap:7:9 IMAGO_SQL .*absent/)]);
+    expect(db.log).toEqual([expect.stringMatching(/\/sitemap.xmap:7:9 IMAGO_SQL .*absent/)]);
   });
 
   it.each([

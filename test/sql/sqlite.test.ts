@@ -105,7 +105,9 @@ describe("SQLite", () => {
   });
 
   it("names no path when the file cannot be opened", async () => {
-    const [error] = await database(sqliteSource(join(root, "absent"))).values("select 1");
+    const source = sqliteSource(join(root, "blocked"));
+    mkdirSync(source.file, { recursive: true });
+    const [error] = await database(source).values("select 1");
     expect(error).toMatch(/^error: .*open/);
     expect(error).not.toContain(root);
   });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { findProgram, lacks } from "../support/needs.js";
 import { writeFiles } from "../support/site.js";
 import { fileBytes, headAndBody, METHODS, readSections } from "./case-file.js";
 import { Client } from "./client.js";
@@ -8,6 +9,7 @@ import { ILL_FORMED, items } from "./compare.js";
 import { type Server, startServer } from "./server.js";
 
 const CASES = join(import.meta.dirname, "cases");
+const SKIPPED = lacks("Apache FOP", process.env.IMAGO_FOP || findProgram("fop")) ? ["serialize-fo-pdf"] : [];
 
 let server: Server;
 beforeAll(async () => {
@@ -17,7 +19,8 @@ afterAll(() => server?.stop());
 
 describe.each(readdirSync(CASES))("%s", (group) => {
   const names = readdirSync(join(CASES, group)).map((file) => basename(file, ".case"));
-  it.each(names)("answers as %s records", async (name) => {
+  it.for(names)("answers as %s records", async (name, { skip }) => {
+    skip(SKIPPED.includes(name));
     expect.hasAssertions();
     await runCase(name, readFileSync(join(CASES, group, `${name}.case`), "utf8"));
   });

@@ -23,6 +23,7 @@ export function readFormat(step: Step, defaultType: string): TextFormat {
     contentType: `${type.toString()}; charset=${encoding}`,
     options: {
       encoding,
+      substitutes: true,
       mediaType: type.essence,
       indent: flag(value("indent")),
       doctypePublic: value("doctype-public"),

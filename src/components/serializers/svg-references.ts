@@ -60,7 +60,8 @@ function references({ tree, index }: XmlNode): Set<string> {
   return found;
 }
 
-function styleSheets({ tree }: XmlNode): string[] {
+/** What the xml-stylesheet instructions for CSS refer to. */
+export function styleSheets({ tree }: XmlNode): string[] {
   return new XmlNode(tree)
     .children()
     .filter((child) => child.kind === PROCESSING_INSTRUCTION && child.name.local === "xml-stylesheet")

@@ -9,16 +9,18 @@ export interface Escaping {
   readonly guardsLineEnds: boolean;
   /** Names the place, where it allows no character reference. */
   readonly literalPlace?: string;
+  /** What Xalan 2.7.2 writes in such a place for a character that the encoding lacks. */
+  readonly substitute?: "reference" | "question mark";
 }
 
 function escaping(rules: Partial<Omit<Escaping, "plain">>): Escaping {
-  const { entities = {}, controls = "replace", guardsLineEnds = false, literalPlace } = rules;
+  const { entities = {}, controls = "replace", guardsLineEnds = false, literalPlace, substitute } = rules;
   const plain = Uint8Array.from({ length: 0x80 }, (_, code) => {
     const character = String.fromCharCode(code);
     const printable = (code >= 0x20 && code < 0x7f) || "\t\n\r".includes(character);
     return Number(printable && entities[character] === undefined);
   });
-  return { plain, entities, controls, guardsLineEnds, literalPlace };
+  return { plain, entities, controls, guardsLineEnds, literalPlace, substitute };
 }
 
 const MARKUP = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
@@ -45,6 +47,9 @@ export const HTML = syntax(MARKUP, { "&": "&amp;", '"': "&quot;" }, "replace");
 /** Text with output escaping disabled. What the encoding lacks is escaped all the same (XSLT 1.0, 16.4). */
 export const UNESCAPED = escaping({});
 export const IN_MARKUP = escaping({ literalPlace: "a name or DOCTYPE" });
-export const IN_COMMENT = escaping({ literalPlace: "a comment or processing instruction" });
-export const IN_SCRIPT = escaping({ literalPlace: "a script or style element" });
-export const PLAIN_TEXT = escaping({ literalPlace: "plain text", controls: "keep" });
+export const IN_COMMENT = escaping({
+  literalPlace: "a comment or processing instruction",
+  substitute: "question mark",
+});
+export const IN_SCRIPT = escaping({ literalPlace: "a script or style element", substitute: "reference" });
+export const PLAIN_TEXT = escaping({ literalPlace: "plain text", controls: "keep", substitute: "reference" });

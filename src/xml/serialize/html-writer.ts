@@ -13,6 +13,7 @@ const OUTSIDE_PRINTABLE_ASCII = /[^ !#-~]+/g;
 /** Writes the html and xhtml methods: both are read by HTML parsers, and xhtml is well-formed XML too. */
 export class HtmlWriter extends MarkupWriter {
   readonly #isXml: boolean;
+  readonly #literalScripts: boolean;
   readonly #escapesUris: boolean;
   readonly #namesContentType: boolean;
   /** Where the latest start tag begins. */
@@ -24,6 +25,7 @@ export class HtmlWriter extends MarkupWriter {
   constructor(sink: ByteSink, options: SerializeOptions) {
     super(sink, options, options.method === "html" ? HTML : undefined);
     this.#isXml = options.method !== "html";
+    this.#literalScripts = !this.#isXml || options.literalScripts === true;
     this.#escapesUris = options.escapeUriAttributes ?? true;
     this.#namesContentType = options.includeContentType ?? true;
   }
@@ -79,11 +81,11 @@ export class HtmlWriter extends MarkupWriter {
   }
 
   protected override isVerbatim(parent: Tag): boolean {
-    return this.#isXml ? super.isVerbatim(parent) : parent.html.isScript;
+    return this.#literalScripts ? parent.html.isScript : super.isVerbatim(parent);
   }
 
   protected override writeVerbatim(text: string): void {
-    if (this.#isXml) super.writeVerbatim(text);
+    if (!this.#literalScripts) super.writeVerbatim(text);
     // Text must not end its element. JavaScript, JSON and CSS all read "\/" as "/".
     else this.sink.content(text.replace(/<\/(?=script|style)/gi, "<\\/"), IN_SCRIPT);
   }

@@ -24,7 +24,8 @@ export function serializeToString(xml: Xml, options: SerializeOptions = {}): str
 function toUtf8(xml: Xml, options: SerializeOptions): Buffer {
   const { method = "xml", indent, encoding, characterMap, normalizationForm } = options;
   const charset = charsetNamed(encoding);
-  const sink = characterMap || normalizationForm ? new MappingSink(charset, options) : new ByteSink(charset);
+  const sink =
+    characterMap || normalizationForm ? new MappingSink(charset, options) : new ByteSink(charset, options.substitutes);
   const writer = writerFor(sink, options);
   if (indent && method !== "text") writeIndented(toTree(xml), writer, method !== "xml");
   else writeXml(xml, writer);

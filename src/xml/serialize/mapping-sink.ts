@@ -11,8 +11,8 @@ export class MappingSink extends ByteSink {
   readonly #map: ReadonlyMap<string, string> | undefined;
   readonly #form: string;
 
-  constructor(charset: Charset, { characterMap, normalizationForm = "none" }: SerializeOptions) {
-    super(charset);
+  constructor(charset: Charset, { characterMap, normalizationForm = "none", substitutes }: SerializeOptions) {
+    super(charset, substitutes);
     if (!FORMS.includes(normalizationForm)) {
       const message = `SESU0011 the normalization form "${normalizationForm}" is not one of ${FORMS.join(", ")}.`;
       throw new ImagoError("IMAGO_SERIALIZE", message);

@@ -111,7 +111,8 @@ export class MarkupWriter implements Receiver {
 
   processingInstruction(target: string, value: string): void {
     this.settle();
-    this.sink.write(`<?${target}${value === "" ? "" : " "}${this.endInstruction(value)}`, IN_COMMENT);
+    this.markup(`<?${target}${value === "" ? "" : " "}`);
+    this.sink.write(this.endInstruction(value), IN_COMMENT);
   }
 
   /** Writes what is outstanding before the next node. */
@@ -174,7 +175,12 @@ export class MarkupWriter implements Receiver {
 
   /** The data of a processing instruction, with its end. */
   protected endInstruction(value: string): string {
-    return `${value.replaceAll("?>", "? >")}?>`;
+    // A character that the encoding lacks may become "?" too.
+    const { charset } = this.sink;
+    const parted = value.replace(/(.)(?=>)/gsu, (before) =>
+      before === "?" || !charset.has(before.codePointAt(0) ?? 0) ? `${before} ` : before,
+    );
+    return `${parted}?>`;
   }
 
   /** A configured DOCTYPE replaces the source's. In XML a public identifier cannot stand alone. */

@@ -5,6 +5,8 @@ export interface SerializeOptions {
   /** `xhtml` is XML that an HTML parser reads too. The default is `xml`. */
   readonly method?: "xml" | "html" | "xhtml" | "text";
   readonly encoding?: string;
+  /** Where no character reference is read, writes a stand-in for what the encoding lacks, and does not fail. */
+  readonly substitutes?: boolean;
   readonly indent?: boolean;
   readonly doctypePublic?: string;
   readonly doctypeSystem?: string;
@@ -21,6 +23,8 @@ export interface SerializeOptions {
   readonly normalizeUriAttributes?: boolean;
   /** For html and xhtml. The default is true. */
   readonly includeContentType?: boolean;
+  /** For xhtml: leaves the text of `script` and `style` unescaped, as an HTML parser needs it. */
+  readonly literalScripts?: boolean;
   /** The default is true for UTF-16 and UTF-32, whose names leave the byte order open, and else false. */
   readonly byteOrderMark?: boolean;
   /** NFC, NFD, NFKC, NFKD or, by default, none. */

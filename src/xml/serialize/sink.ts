@@ -16,10 +16,12 @@ export class ByteSink {
   readonly charset: Charset;
   /** Lowering it takes back what was written. */
   length = 0;
+  readonly #substitutes: boolean;
   #bytes: Buffer;
 
-  constructor(charset: Charset) {
+  constructor(charset: Charset, substitutes = false) {
     this.charset = charset;
+    this.#substitutes = substitutes;
     this.#bytes = spare ?? Buffer.allocUnsafeSlow(FIRST_CAPACITY);
     spare = undefined;
   }
@@ -82,6 +84,8 @@ export class ByteSink {
     else if (needsReference(codePoint, escaping)) this.#ascii(`&#${codePoint};`);
     else if (this.charset.has(codePoint)) this.#utf8(codePoint);
     else if (escaping.literalPlace === undefined) this.#ascii(`&#${codePoint};`);
+    else if (this.#substitutes && escaping.substitute)
+      this.#ascii(escaping.substitute === "reference" ? `&#${codePoint};` : "?");
     else throw unencodable(codePoint, this.charset, escaping.literalPlace);
   }
 

@@ -1,0 +1,217 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ImagoError, isUnavailable } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Source } from "../../../sources/source.js";
+import { qname } from "../../../xml/names.js";
+import { rootElement, type XmlNode } from "../../../xml/node.js";
+import { parseXml } from "../../../xml/parse.js";
+import type { Receiver } from "../../../xml/receiver.js";
+import { TreeBuilder } from "../../../xml/builder.js";
+import { serializeXml } from "../../../xml/serialize/index.js";
+import { ELEMENT, TEXT } from "../../../xml/tree.js";
+import { styleSheets } from "../svg-references.js";
+import { binaryExtension, FO_NAMESPACE, isActive, treatmentOf, uriIn } from "./vocabulary.js";
+
+const CSS_REFERENCE = /(@import[^;]*;?|url\([^)]*\)?)/i;
+const IMPORTED = /^@import\s*(url\([^)]*\)|"[^"]*"|'[^']*')/i;
+const DEEPEST_REFERENCE = 8;
+
+/** Where a reference stands. */
+export interface Origin {
+  /** Without it, the sitemap. */
+  readonly base: string | undefined;
+  readonly isPosted: boolean;
+  /** The URIs that led here. */
+  readonly within: readonly string[];
+}
+
+type Opened = Pick<Source, "uri" | "content" | "tree">;
+
+/**
+ * FOP opens whatever a document names, past the site's guard. So it gets documents in which each reference has been
+ * read through the context and now names a copy, or else has been dropped.
+ */
+export class Copies {
+  readonly folder: string;
+  readonly #context: Context;
+  /** The name of the copy, by what was asked for. */
+  readonly #made = new Map<string, string | undefined>();
+  /** The reference, by the name of its copy. */
+  readonly #references = new Map<string, string>();
+
+  constructor(folder: string, context: Context) {
+    this.folder = folder;
+    this.#context = context;
+  }
+
+  /** An FO or SVG document that names only copies, and has no DOCTYPE, instruction or unescaped text. */
+  async document(root: XmlNode, origin: Origin): Promise<Uint8Array> {
+    let css = "";
+    for (const sheet of root.name.local === "svg" ? styleSheets(root) : []) css += await this.#imported(sheet, origin);
+    const builder = new TreeBuilder(undefined);
+    await this.#element(root, origin, builder, css);
+    return serializeXml(builder.finish(), {});
+  }
+
+  /** The name of a copy of bytes that FOP does not search for references. */
+  verbatim(reference: string, origin: Origin): Promise<string | undefined> {
+    return this.#copy("verbatim", reference, origin, async (source) => ["bin", (await source.content()).bytes]);
+  }
+
+  /** A message of FOP's, in the author's terms. */
+  withOriginalNames(message: string): string {
+    const relative = message.replaceAll(`file:${this.folder}/`, "").replaceAll(this.folder, "");
+    return relative.replace(/copy-\d+\.\w+/g, (name) => this.#references.get(name) ?? name);
+  }
+
+  async #element(element: XmlNode, origin: Origin, out: Receiver, linkedCss = ""): Promise<void> {
+    const { name } = element;
+    if (isActive(element)) return;
+    const attributes = [];
+    for (const attribute of element.attributes()) {
+      const value = await this.#attribute(element, attribute, origin);
+      if (value !== undefined) attributes.push({ name: attribute.name, value });
+      // The element is nothing without what it names, and FOP would refuse the whole document.
+      else if (["src", "href"].includes(attribute.name.local)) return;
+    }
+    out.startElement(name, element.namespaces);
+    for (const attribute of attributes) out.attribute(attribute.name, attribute.value);
+    if (linkedCss) {
+      out.startElement(qname("style", name.uri, name.prefix));
+      out.attribute(qname("type"), "text/css");
+      out.text(linkedCss);
+      out.endElement();
+    }
+    if (name.local === "style") out.text(await this.#css(element.stringValue, origin));
+    else await this.#content(element, origin, out);
+    out.endElement();
+  }
+
+  async #content(element: XmlNode, origin: Origin, out: Receiver): Promise<void> {
+    for (const child of element.children()) {
+      if (child.kind === ELEMENT) await this.#element(child, origin, out);
+      else if (child.kind === TEXT) out.text(child.stringValue);
+    }
+    // FOP 0.20 took an empty flow; later versions refuse it even when relaxed.
+    if (element.name.uri === FO_NAMESPACE && element.name.local === "flow" && element.elements().length === 0) {
+      out.startElement(qname("block", FO_NAMESPACE, element.name.prefix));
+      out.endElement();
+    }
+  }
+
+  async #attribute(element: XmlNode, attribute: XmlNode, origin: Origin): Promise<string | undefined> {
+    const value = attribute.stringValue;
+    switch (treatmentOf(element, attribute)) {
+      case "keep":
+        return value;
+      case "drop":
+        return undefined;
+      case "load":
+        return this.#loaded(uriIn(value), origin);
+      case "attach":
+        return this.verbatim(uriIn(value), origin);
+      case "style":
+        return this.#css(value, origin);
+    }
+  }
+
+  async #css(text: string, origin: Origin): Promise<string> {
+    // An escape could spell a reference that the pattern would miss.
+    const parts = text.replaceAll("\\", "").split(CSS_REFERENCE);
+    for (let index = 1; index < parts.length; index += 2) {
+      const part = parts[index];
+      if (part.startsWith("@")) {
+        parts[index] = await this.#imported(uriIn(IMPORTED.exec(part)?.[1] ?? ""), origin);
+      } else {
+        const reference = uriIn(part);
+        const target = reference.startsWith("#") ? fragmentOf(reference) : await this.#loaded(reference, origin);
+        parts[index] = target ? `url(${target})` : " none ";
+      }
+    }
+    return parts.join("");
+  }
+
+  async #imported(reference: string, origin: Origin): Promise<string> {
+    const css = await this.#read(reference, origin, async (source, inner) =>
+      this.#css(new TextDecoder().decode((await source.content()).bytes), inner),
+    );
+    return `\n${css ?? ""}\n`;
+  }
+
+  /** An image, font or colour profile as it is, or an SVG document with its own references replaced. */
+  async #loaded(reference: string, origin: Origin): Promise<string | undefined> {
+    const name = await this.#copy("loaded", reference.split("#")[0], origin, async (source, inner) => {
+      const { bytes } = await source.content();
+      const extension = binaryExtension(bytes);
+      if (extension) return [extension, bytes];
+      const root = rootElement(await source.tree());
+      if (root?.name.local !== "svg") throw unusable("it is not an image, font or colour profile.");
+      return ["svg", await this.document(root, inner)];
+    });
+    return name && name + fragmentOf(reference);
+  }
+
+  async #copy(
+    purpose: string,
+    reference: string,
+    origin: Origin,
+    make: (source: Opened, inner: Origin) => Promise<[extension: string, bytes: Uint8Array]>,
+  ): Promise<string | undefined> {
+    const key = JSON.stringify([purpose, origin.base, origin.isPosted, reference]);
+    if (this.#made.has(key)) return this.#made.get(key);
+    const copy = await this.#read(reference, origin, make);
+    const name = copy && `copy-${this.#references.size}.${copy[0]}`;
+    if (name) {
+      await writeFile(join(this.folder, name), copy[1]);
+      this.#references.set(name, abridged(reference));
+    }
+    this.#made.set(key, name);
+    return name;
+  }
+
+  /** As in Cocoon, what cannot be read is logged and left out. */
+  async #read<Result>(
+    reference: string,
+    origin: Origin,
+    use: (source: Opened, inner: Origin) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      const isData = /^data:/i.test(reference);
+      if (reference === "") throw unusable("it names nothing.");
+      if (origin.isPosted && !isData) throw unusable("a posted document may use only data: URIs.");
+      const source = isData ? await dataSource(reference) : this.#context.open(reference, origin.base);
+      if (origin.within.includes(source.uri) || origin.within.length === DEEPEST_REFERENCE) {
+        throw unusable("it refers to itself, or lies too many references deep.");
+      }
+      const base = isData ? origin.base : source.uri;
+      return await use(source, { ...origin, base, within: [...origin.within, source.uri] });
+    } catch (error) {
+      if (!isUnavailable(error)) throw error;
+      this.#context.log.warn(
+        `"${abridged(reference)}" is left out of the formatted document: ${(error as Error).message}`,
+      );
+      return undefined;
+    }
+  }
+}
+
+async function dataSource(uri: string): Promise<Opened> {
+  const response = await fetch(uri).catch(() => {
+    throw unusable("it is not a well-formed data: URI.");
+  });
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  return { uri, content: async () => ({ bytes }), tree: async () => parseXml(bytes) };
+}
+
+function fragmentOf(reference: string): string {
+  return /#[\p{L}\p{N}_.:-]+$/u.exec(reference)?.[0] ?? "";
+}
+
+function abridged(reference: string): string {
+  return reference.replace(/^(data:.{30}).+/is, "$1…");
+}
+
+function unusable(reason: string): ImagoError {
+  return new ImagoError("IMAGO_BAD_SOURCE", reason);
+}

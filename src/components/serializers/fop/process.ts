@@ -1,0 +1,49 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { ImagoError } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Copies } from "./copies.js";
+
+/** A line of Commons Logging's SimpleLog, which FOP's start scripts choose, or of java.util.logging. */
+const LOG_LINE = /^(?:\[(WARN|ERROR|FATAL)\] \S+ - |(WARNING|SEVERE): )(.*)/gm;
+const JAVA_DETAIL = /(?:[a-z]\w*\.)+\w*(?:Exception|Error):? ?|\(See position [\d:-]+\)|\(No context info available\)/g;
+const PLACE_IN_COPY = /(?:file:)?\S*document\.fo(?::\d+)*:? ?/g;
+
+/** Runs FOP in the folder of the copies, and logs what it complains of. */
+export async function runFop(program: string, command: string[], copies: Copies, context: Context): Promise<void> {
+  const path = program.includes("/") ? resolve(context.site.root, program) : program;
+  const child = spawn(path, command, { cwd: copies.folder, stdio: ["ignore", "ignore", "pipe"] });
+  if (child.pid !== undefined) child.once("exit", context.adoptProcess(child.pid));
+  try {
+    await once(child, "spawn");
+  } catch (error) {
+    throw new ImagoError(
+      "IMAGO_SERIALIZE",
+      `XSL-FO needs Apache FOP, which could not be started (${(error as NodeJS.ErrnoException).code}). Install it ` +
+        '("apt install fop" on Debian), or give its path in IMAGO_FOP or in a <fop> element of the serializer.',
+    );
+  }
+  const [report] = await Promise.all([text(child.stderr), once(child, "close")]);
+
+  let cause: string | undefined;
+  const messages = new Set<string>();
+  for (const [, simpleLevel, julLevel, line] of report.matchAll(LOG_LINE)) {
+    const message = readable(line, copies);
+    messages.add(message);
+    if (!(simpleLevel ?? julLevel).startsWith("WARN")) cause = message;
+  }
+  for (const message of messages) context.log.warn(`FOP: ${message}`);
+  if (child.exitCode === 0) return;
+  context.log.debug(`FOP's whole report:\n${report}`);
+  cause ??= `it ended with ${child.signalCode ?? `status ${child.exitCode}`}. The log has its report at level debug.`;
+  throw new ImagoError("IMAGO_SERIALIZE", `FOP could not format the document: ${cause}`);
+}
+
+function readable(line: string, copies: Copies): string {
+  // SimpleLog gives an exception as `Exception <its text>` followed by its text again.
+  const message = /^Exception <(.*?)(?:>\1|$)/.exec(line)?.[1] ?? line;
+  const plain = message.replace(JAVA_DETAIL, "").replace(PLACE_IN_COPY, "");
+  return copies.withOriginalNames(plain.replaceAll("{http://www.w3.org/1999/XSL/Format}", "fo:")).trim();
+}

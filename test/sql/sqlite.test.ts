@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
@@ -21,13 +21,13 @@ describe("the SQLite process", () => {
   it("is adopted, kept for reuse, and replaced when it dies", async () => {
     const db = freshDatabase();
     await db.values("create table tea as select 1 as id");
-    await db.values("select id from tea");
+    await db.values("select abs(id) from tea");
     expect(db.processes).toHaveLength(1);
     const [first] = db.processes;
     const endless = db.values("with recursive n(i) as (select 1 union all select i from n) select count(*) from n");
     process.kill(first, "SIGKILL");
     expect(await endless).toEqual([expect.stringContaining("process that runs SQLite ended")]);
-    expect(await db.values("select id from tea")).toEqual(["1"]);
+    expect(await db.values("select abs(id) from tea")).toEqual(["1"]);
     expect(db.processes).toHaveLength(1);
     expect(db.processes).not.toContain(first);
   });

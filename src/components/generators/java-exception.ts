@@ -6,7 +6,8 @@ const CASCADING = ["org.apache.avalon.framework.CascadingException", ...EXCEPTIO
 const PROCESSING = [
   "org.apache.cocoon.ProcessingException",
   "org.apache.cocoon.util.location.LocatedException",
-  ...CASCADING,
+  "org.apache.commons.lang.exception.NestableException",
+  ...EXCEPTION,
 ];
 const NOT_FOUND = ["org.apache.cocoon.ResourceNotFoundException", ...PROCESSING];
 const CONFIGURATION = ["org.apache.avalon.framework.configuration.ConfigurationException", ...CASCADING];

@@ -1,5 +1,9 @@
 import { lookup } from "mime-types";
+import { flag, setting } from "../../config/configuration.js";
 import { defineReader } from "../../pipeline/component.js";
+import type { Context } from "../../pipeline/context.js";
+import type { Step } from "../../pipeline/plan.js";
+import { numberParameter } from "../step-parameters.js";
 
 /** A larger file is sent from the disk. */
 const LARGEST_HELD = 1 << 20;
@@ -9,6 +13,7 @@ export const resourceReader = defineReader({
   name: "resource",
   javaClasses: ["org.apache.cocoon.reading.ResourceReader"],
   async read(step, context) {
+    setResourceHeaders(step, context);
     const source = context.open(step.src);
     const file = source.file();
     const typeOf = (stated?: string): string =>
@@ -20,3 +25,13 @@ export const resourceReader = defineReader({
     return { body: bytes, contentType: typeOf(contentType) };
   },
 });
+
+/** The server answers ranges and conditions itself, and derives Expires from max-age on each response. */
+export function setResourceHeaders(step: Step, context: Context): void {
+  const { configuration } = step.declaration;
+  const servesRanges = flag(step.parameters["byte-ranges"] ?? setting(configuration, "byte-ranges"), true);
+  if (!servesRanges) context.setHeader("accept-ranges", "none");
+  const milliseconds = numberParameter(step, "expires", setting(configuration, "expires")) ?? -1;
+  if (milliseconds === 0) context.setHeader("expires", new Date(0).toUTCString());
+  if (milliseconds > 0) context.setHeader("cache-control", `max-age=${Math.floor(milliseconds / 1000)}`);
+}

@@ -1,0 +1,52 @@
+import { flag } from "../../config/configuration.js";
+import { defineGenerator } from "../../pipeline/component.js";
+import type { Context } from "../../pipeline/context.js";
+import type { Step } from "../../pipeline/plan.js";
+import { type QName, qname, XHTML_NAMESPACE } from "../../xml/names.js";
+import { XmlNode } from "../../xml/node.js";
+import { Relay } from "../../xml/relay.js";
+import { toTree, type Xml } from "../../xml/xml.js";
+import { asPosted, postedContent } from "./posted.js";
+import { selectionOf } from "./selection.js";
+
+const HTML_TYPES = /^(?:text\/(?:plain|html|xml)|application\/(?:xhtml\+)?xml)\b/i;
+
+/** Emits the HTML at `src`, or else the HTML that was posted, as XHTML. */
+export const htmlGenerator = defineGenerator({
+  name: "html",
+  javaClasses: ["org.apache.cocoon.generation.HTMLGenerator"],
+  generate: (step, context) => generateHtml(step, context, true),
+});
+
+/** The same, in no namespace unless the page itself declares XHTML's. */
+export const nekoHtmlGenerator = defineGenerator({
+  name: "nekohtml",
+  javaClasses: ["org.apache.cocoon.generation.NekoHTMLGenerator"],
+  generate: (step, context) => generateHtml(step, context, false),
+});
+
+async function generateHtml(step: Step, context: Context, isAlwaysXhtml: boolean): Promise<Xml> {
+  const source = step.src ? context.open(srcWithQuery(step, context)) : undefined;
+  const content = source ? await source.content() : postedContent(step, context, HTML_TYPES);
+  const { parseHtml } = await import("./html-to-xml.js");
+  const { tree, declaresXhtml } = parseHtml(content, step.parameters.encoding);
+  const select = await selectionOf(step);
+  const result = toTree((out) => {
+    // The namespace comes last, so that an XPath needs no prefixes.
+    const named = isAlwaysXhtml || declaresXhtml ? new IntoXhtml(out) : out;
+    if (select) select(new XmlNode(tree), named);
+    else tree.copy(0, named);
+  }, source?.uri);
+  return source ? result : asPosted(result);
+}
+
+function srcWithQuery({ src, parameters }: Step, { request }: Context): string {
+  const query = flag(parameters["copy-parameters"]) ? request.query() : "";
+  return query ? `${src}${src.includes("?") ? "&" : "?"}${query}` : src;
+}
+
+class IntoXhtml extends Relay {
+  override startElement(name: QName): void {
+    super.startElement(name.uri ? name : qname(name.local, XHTML_NAMESPACE));
+  }
+}

@@ -1,0 +1,36 @@
+import type { Step } from "../../pipeline/plan.js";
+import { Namespaces } from "../../xml/namespaces.js";
+import { XmlNode } from "../../xml/node.js";
+import type { Receiver } from "../../xml/receiver.js";
+import { ATTRIBUTE, NAMESPACE } from "../../xml/tree.js";
+import { Unsupported, XPathError } from "../../xpath/error.js";
+import { badParameter } from "../step-parameters.js";
+
+/** Writes what an XPath selects from a node. Attributes, and values that are not nodes, become text. */
+export type Selection = (from: XmlNode, out: Receiver) => void;
+
+/** Compiles the step's `xpath` parameter, if it has one. */
+export async function selectionOf(step: Step, namespaces = Namespaces.NONE): Promise<Selection | undefined> {
+  const { xpath } = step.parameters;
+  if (!xpath) return undefined;
+  if (step.untrusted.includes("xpath")) {
+    throw badParameter(step, "xpath", "may not hold text from the request. Select in a stylesheet instead.");
+  }
+  const explained = <T>(run: () => T): T => {
+    try {
+      return run();
+    } catch (error) {
+      const isOfXPath = error instanceof XPathError || error instanceof Unsupported;
+      throw isOfXPath ? badParameter(step, "xpath", `is not valid: ${error.message}`) : error;
+    }
+  };
+  const { compileXPath } = await import("../../xpath/index.js");
+  const select = explained(() => compileXPath(xpath, { mode: "1.0", namespaces }));
+  const stringOf = compileXPath("string(.)", { mode: "1.0" });
+  return (from, out) => {
+    for (const item of explained(() => select(from))) {
+      if (item instanceof XmlNode && item.kind !== ATTRIBUTE && item.kind !== NAMESPACE) item.copyTo(out);
+      else out.text(stringOf(item)[0] as string);
+    }
+  };
+}

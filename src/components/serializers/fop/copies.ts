@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ImagoError, isUnavailable } from "../../../errors.js";
+import { ImagoError, isUnavailable, messageOf } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Source } from "../../../sources/source.js";
 import { qname } from "../../../xml/names.js";
@@ -187,10 +187,9 @@ export class Copies {
       const base = isData ? origin.base : source.uri;
       return await use(source, { ...origin, base, within: [...origin.within, source.uri] });
     } catch (error) {
-      if (!isUnavailable(error)) throw error;
-      this.#context.log.warn(
-        `"${abridged(reference)}" is left out of the formatted document: ${(error as Error).message}`,
-      );
+      const isUnknownScheme = error instanceof ImagoError && error.code === "IMAGO_UNSUPPORTED";
+      if (!isUnavailable(error) && !isUnknownScheme) throw error;
+      this.#context.log.warn(`"${abridged(reference)}" is left out of the formatted document: ${messageOf(error)}`);
       return undefined;
     }
   }

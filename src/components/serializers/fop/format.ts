@@ -6,6 +6,7 @@ import type { Context } from "../../../pipeline/context.js";
 import { rootElement } from "../../../xml/node.js";
 import type { Tree } from "../../../xml/tree.js";
 import { Copies } from "./copies.js";
+import { withBookmarks } from "./outlines.js";
 import { runFop } from "./process.js";
 import { readUserConfig } from "./user-config.js";
 import { FO_NAMESPACE } from "./vocabulary.js";
@@ -47,7 +48,7 @@ export async function formatFo(tree: Tree, context: Context, options: FormatOpti
     const { configuration, base } = await readUserConfig(options.userConfig, format, copies, context);
     const origin = { base: options.base ?? base, isPosted: tree.facts.posted === true, within: [] };
     await writeFile(join(folder, "fop.xconf"), configuration);
-    await writeFile(join(folder, "document.fo"), await copies.document(root, origin));
+    await writeFile(join(folder, "document.fo"), await copies.document(withBookmarks(root), origin));
     // -r relaxes validation, for FO that was written for FOP 0.20.
     const command = ["-r", "-c", "fop.xconf", "-fo", "document.fo", "-out", format, "result"];
     await runFop(options.program || process.env.IMAGO_FOP || "fop", command, copies, context);

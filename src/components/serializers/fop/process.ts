@@ -43,7 +43,7 @@ export async function runFop(program: string, command: string[], copies: Copies,
 
 function readable(line: string, copies: Copies): string {
   // SimpleLog gives an exception as `Exception <its text>` followed by its text again.
-  const message = /^Exception <(.*?)(?:>\1|$)/.exec(line)?.[1] ?? line;
+  const message = /^Exception <(.*?)(?:>\1|$)/.exec(line)?.[1] ?? line.replace(/ <([^<>]+)>\1$/, "");
   const plain = message.replace(JAVA_DETAIL, "").replace(PLACE_IN_COPY, "");
   return copies.withOriginalNames(plain.replaceAll("{http://www.w3.org/1999/XSL/Format}", "fo:")).trim();
 }

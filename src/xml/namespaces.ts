@@ -9,6 +9,7 @@ export class Namespaces {
   /** Set by `xmlns=""`: laid over other bindings, these take the default namespace away. */
   readonly #hidesDefault: boolean;
   #merged: WeakMap<Namespaces, Namespaces> | undefined;
+  #withoutUndeclaration: Namespaces | undefined;
   #lastBound: { prefix: string; uri: string; result: Namespaces } | undefined;
 
   private constructor(bindings: ReadonlyMap<string, string>, hidesDefault = false) {
@@ -52,6 +53,13 @@ export class Namespaces {
       this.#merged.set(inner, result);
     }
     return result;
+  }
+
+  /** The same bindings, but laid over others they leave the default namespace as it is. */
+  withoutUndeclaration(): Namespaces {
+    if (!this.#hidesDefault) return this;
+    this.#withoutUndeclaration ??= Namespaces.of(this.bindings);
+    return this.#withoutUndeclaration;
   }
 
   /** What is in scope on a child element with this name and these declarations. */

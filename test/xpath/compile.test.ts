@@ -32,6 +32,13 @@ describe("compiled XPath", () => {
     ["0.1 + 0.2", "0.3"],
     ["//z != 'a'", "false"],
     ["count(/a/namespace::*/..)", "1"],
+    ["count(1 to 10000000000), count(3 to 1), count(() to 1)", "10000000000 0 0"],
+    ["(5, 6, 7)[position() = 2 to 10000000000]", "6 7"],
+    ["(0, 1.5, 2.0, 3e0, number('x'), 1e0 div 0)[. = (1 to 3)]", "2 3"],
+    ["//c[(4 to 8) = .]", "8 4"],
+    ["for $n in (0, 7, 7.0, 7e0, 7.5) return $n = reverse(1 to 40)", "false true true true false"],
+    ["distinct-values((true(), 'true', true(), false()))", "true true false"],
+    ["2 div 3, -2 div 3, 6 div -3, 1 div 2000000000000000000", "0.666666666666666667 -0.666666666666666667 -2 0"],
   ])("evaluates %s", (text, expected) => {
     expect(evaluate(text)).toBe(expected);
   });
@@ -52,6 +59,8 @@ describe("compiled XPath", () => {
     ["(1, 2)/a", "XPTY0019"],
     ["//b/(c, 1)", "XPTY0018"],
     ["boolean((1, 2))", "FORG0006"],
+    ["'1' = (1 to 3)", "XPTY0004"],
+    ["//b[1] = (1 to 3)", "FORG0001"],
     ["$absent", "XPST0008"],
     ["absent()", "XPST0017"],
   ])("fails on %s with %s", (text, code) => {

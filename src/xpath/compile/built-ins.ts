@@ -1,10 +1,11 @@
 import type { QName } from "../../xml/names.js";
 import { FN_NAMESPACE } from "../context.js";
 import { sum1 } from "../runtime/operators.js";
+import { rangeLength } from "../runtime/sequences.js";
 import { type AtomicType, atomicTypeNamed, XS_NAMESPACE, xs } from "../values/atomic-types.js";
 import { castCode } from "./casts.js";
 import { withOccurrence } from "./coerce.js";
-import { booleanCode, type Code, doubleCode, intCode, isArray, stringCode } from "./code.js";
+import { atomic, booleanCode, type Code, doubleCode, intCode, isArray, one, stringCode } from "./code.js";
 import { asArray, asBoolean, asExistence, asNumber, asString, atomize, contextItem } from "./convert.js";
 import type { Environment } from "./environment.js";
 import type { Js } from "./unit.js";
@@ -48,7 +49,8 @@ function focusPart(part: "position" | "size", env: Environment): Code {
   return intCode(focus?.item.occurs === "one" ? js : `(${contextItem(env).js}, ${js})`);
 }
 
-function count(code: Code): Code {
+function count(code: Code, { unit }: Environment): Code {
+  if (code.bounds) return one(unit.call(rangeLength, ...code.bounds), atomic(xs.integer));
   return intCode(isArray(code) ? `${code.js}.length` : `(${asExistence(code)} ? 1 : 0)`);
 }
 

@@ -21,6 +21,8 @@ export interface Code extends SequenceType {
   readonly exists?: () => Js;
   /** Cheaper code for the atomized value of a node. */
   readonly atomized?: () => Code;
+  /** For `a to b`, its operands, so that the range need not be built. */
+  readonly bounds?: readonly [from: Js, to: Js];
 }
 
 export const ITEM: ItemType = { kind: "item" };

@@ -1,7 +1,7 @@
 import { collationNamed } from "../collation.js";
 import { CODEPOINT_COLLATION } from "../context.js";
 import { compareOrder } from "../runtime/nodes.js";
-import { type ComparisonSetting, compareGenerally, hasText } from "../runtime/operators.js";
+import { type ComparisonSetting, compareGenerally, equalsWithin, hasText } from "../runtime/operators.js";
 import type { Comparison, ExprOf } from "../syntax/tree.js";
 import { xs } from "../values/atomic-types.js";
 import { compareValues } from "../values/compare.js";
@@ -52,9 +52,13 @@ export function compileGeneralComparison(expr: ExprOf<"general-comparison">, env
   if (direct) return booleanCode(direct);
   const { mode, namespaces } = env.statics;
   const setting: ComparisonSetting = { operator, mode, namespaces, collation: collationOf(env) };
-  return booleanCode(
-    env.unit.call(compareGenerally, asArray(left, env), asArray(right, env), env.unit.constant(setting)),
-  );
+  const fixed = env.unit.constant(setting);
+  const [items, { bounds }] = right.bounds ? [left, right] : [right, left];
+  // In compatibility mode an operand that turns out to be a boolean has a rule of its own.
+  if (bounds && operator === "eq" && (mode === "2.0" || holds(items, xs.numeric))) {
+    return booleanCode(env.unit.call(equalsWithin, asArray(items, env), ...bounds, fixed));
+  }
+  return booleanCode(env.unit.call(compareGenerally, asArray(left, env), asArray(right, env), fixed));
 }
 
 function textComparison(operator: Comparison, left: Code, right: Code, env: Environment): Js | undefined {

@@ -138,7 +138,7 @@ function compileRange({ left, right }: ExprOf<"range">, env: Environment): Code 
     const checked = coerce(bound, { item: integer, occurs: "optional" }, env, "XPTY0004", 'an operand of "to"');
     return mapItems(checked, env, integer, (value) => unit.call(cast, value, unit.constant(xs.integer))).js;
   });
-  return { js: unit.call(range, from, to), item: integer, occurs: "any" };
+  return { js: unit.call(range, from, to), item: integer, occurs: "any", bounds: [from, to] };
 }
 
 function compileCall(call: ExprOf<"call">, env: Environment): Code {

@@ -11,7 +11,10 @@ type Part = string | number;
 const replacements = new LRUCache<string, { groups: number; parts: readonly Part[] }>({ max: 200 });
 
 function matches(text = "", pattern: string, flags = ""): boolean {
-  return text.search(compileRegex(pattern, flags)) >= 0;
+  const regex = compileRegex(pattern, flags);
+  const found = regex.test(text);
+  regex.lastIndex = 0;
+  return found;
 }
 
 function nonEmptyRegex(pattern: string, flags: string): Regex {

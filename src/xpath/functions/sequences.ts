@@ -24,12 +24,12 @@ function indexOf(statics: StaticContext, values: readonly Atomic[], wanted: Atom
 
 function distinctValues(statics: StaticContext, values: readonly Atomic[], uri?: string): Atomic[] {
   const keyOf = collationKeys(collationIn(statics, uri));
-  const texts = new Set<string>();
+  const plain = new Set<string | boolean>();
   const othersByHash = new Map<unknown, Atomic[]>();
   return values.filter((value) => {
-    if (typeof value === "string" || value instanceof TextValue) {
-      const known = texts.size;
-      return texts.add(keyOf(value.toString())).size > known;
+    if (typeof value === "string" || typeof value === "boolean" || value instanceof TextValue) {
+      const known = plain.size;
+      return plain.add(typeof value === "boolean" ? value : keyOf(value.toString())).size > known;
     }
     const hash = hashOf(value);
     const alike = othersByHash.get(hash) ?? [];

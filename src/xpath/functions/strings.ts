@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { fail } from "../error.js";
+import { integerOf } from "../runtime/items.js";
 import { collapseWhitespace } from "../values/facets.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { endIndex, startIndex } from "./sequences.js";
@@ -10,7 +11,10 @@ const SURROGATE = /[\uD800-\uDFFF]/;
 const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
 
 function stringLength(text = ""): number {
-  return SURROGATE.test(text) ? Array.from(text).length : text.length;
+  if (!SURROGATE.test(text)) return text.length;
+  let length = 0;
+  for (let at = 0; at < text.length; at += widthOf(text.codePointAt(at) as number)) length++;
+  return length;
 }
 
 function substring(text = "", start: number, length?: number): string {
@@ -84,18 +88,24 @@ function isXmlCharacter(code: number): boolean {
   return code < 0xd800 || (code >= 0xe000 && code <= 0xfffd) || (code >= 0x10000 && code <= 0x10ffff);
 }
 
+function characterOf(codePoint: bigint): string {
+  const code = Number(codePoint);
+  if (!isXmlCharacter(code)) fail("FOCH0001", `${codePoint} is not the code point of an XML character.`);
+  return String.fromCodePoint(code);
+}
+
 function codepointsToString(codePoints: readonly bigint[]): string {
-  let text = "";
-  for (const codePoint of codePoints) {
-    const code = Number(codePoint);
-    if (!isXmlCharacter(code)) fail("FOCH0001", `${codePoint} is not the code point of an XML character.`);
-    text += String.fromCodePoint(code);
-  }
-  return text;
+  return codePoints.length === 1 ? characterOf(codePoints[0]) : codePoints.map(characterOf).join("");
 }
 
 function stringToCodepoints(text = ""): bigint[] {
-  return Array.from(text, (character) => BigInt(character.codePointAt(0) as number));
+  const codePoints: bigint[] = [];
+  for (let at = 0; at < text.length; ) {
+    const code = text.codePointAt(at) as number;
+    codePoints.push(integerOf(code));
+    at += widthOf(code);
+  }
+  return codePoints;
 }
 
 export const stringFunctions: readonly FunctionDefinition[] = [

@@ -8,7 +8,15 @@ export interface Regex extends Translation {
 /** By pattern, then by flags. Bounded, since a pattern may come from a request. */
 const cache = new LRUCache<string, Record<string, Regex>>({ max: 1000 });
 
+/** A loop asks for the same one again and again. */
+let latest: { readonly pattern: string; readonly flags: string; readonly regex: Regex } | undefined;
+
 export function regexFor(pattern: string, flags: string): Regex {
+  if (latest?.pattern !== pattern || latest.flags !== flags) latest = { pattern, flags, regex: cached(pattern, flags) };
+  return latest.regex;
+}
+
+function cached(pattern: string, flags: string): Regex {
   const byFlags = cache.get(pattern);
   if (byFlags && Object.hasOwn(byFlags, flags)) return byFlags[flags];
   const translation = translate(pattern, flags);

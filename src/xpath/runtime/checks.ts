@@ -1,6 +1,6 @@
 import { XmlNode } from "../../xml/node.js";
 import { DOCUMENT } from "../../xml/tree.js";
-import { fail } from "../error.js";
+import { fail, XPathError } from "../error.js";
 import type { ItemType } from "../syntax/tree.js";
 import { type AtomicType, derivesFrom, xs } from "../values/atomic-types.js";
 import { cast } from "../values/cast.js";
@@ -45,12 +45,24 @@ export function ofType(item: Item, type: ItemType, { errorCode, what }: Requirem
 export function converted(value: Atomic, type: AtomicType, requirement: Requirement): Item {
   const own = typeOf(value);
   if (derivesFrom(own, type)) return value;
-  if (own === xs.untypedAtomic && type !== xs.QName) return cast(value, type === xs.numeric ? xs.double : type);
+  if (own === xs.untypedAtomic && type !== xs.QName) {
+    return castUntyped(value, type === xs.numeric ? xs.double : type, requirement);
+  }
   const promotes =
     (type === xs.double && derivesFrom(own, xs.numeric)) ||
     (type === xs.float && derivesFrom(own, xs.decimal)) ||
     (type === xs.string && own === xs.anyURI);
   return promotes ? cast(value, type) : ofType(value, { kind: "atomic", type }, requirement);
+}
+
+/** XPath reports a failed cast as such (3.1.5). XSLT has a code for each place where a value cannot be converted. */
+function castUntyped(value: Atomic, type: AtomicType, { errorCode, what }: Requirement): Atomic {
+  try {
+    return cast(value, type);
+  } catch (thrown) {
+    if (!(thrown instanceof XPathError) || !errorCode.startsWith("XTTE")) throw thrown;
+    return fail(errorCode, `${what} must be xs:${type.name}, but is ${describe(value)}.`);
+  }
 }
 
 export function noFocus(): never {

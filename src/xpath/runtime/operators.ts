@@ -8,9 +8,8 @@ import { compareValues } from "../values/compare.js";
 import { type Atomic, type Item, isNode, isUntyped, type Sequence, TextValue, typeOf } from "../values/items.js";
 import { isNumeric } from "../values/numbers.js";
 import { atomizeItem, effectiveBoolean, numberOf, numberOf1, stringValueOf } from "./items.js";
-
-/** From this many pairs on, equality is found by hashing. */
-const MANY_PAIRS = 64;
+import { shareValue } from "./membership.js";
+import type { Bound } from "./sequences.js";
 
 /** What is fixed about one general comparison. */
 export interface ComparisonSetting {
@@ -26,8 +25,8 @@ export function compareGenerally(left: Sequence, right: Sequence, setting: Compa
   if (compatible && (isBoolean(left) || isBoolean(right))) {
     return compareValues(setting.operator, effectiveBoolean(left), effectiveBoolean(right));
   }
-  const hashes = setting.operator === "eq" && !setting.collation && left.length * right.length >= MANY_PAIRS;
-  if (hashes && left.every(isText) && right.every(isText)) return shareText(left, right);
+  const shared = setting.operator === "eq" && !setting.collation ? shareValue(left, right) : undefined;
+  if (shared !== undefined) return shared;
   const comparePair = compatible ? compareCompatibly : compareStrictly;
   if (right.length === 0) return false;
   const others = right.map(atomizeItem);
@@ -44,19 +43,22 @@ function isBoolean(items: Sequence): boolean {
   return items.length === 1 && typeof items[0] === "boolean";
 }
 
-function isText(item: Item): boolean {
-  return typeof item === "string" || isNode(item) || isUntyped(item);
-}
-
-function shareText(left: Sequence, right: Sequence): boolean {
-  const [fewer, more] = left.length < right.length ? [left, right] : [right, left];
-  const texts = new Set(fewer.map(stringValueOf));
-  return more.some((item) => texts.has(stringValueOf(item)));
+/** `items = (from to to)`. Only the nearest integer of the range can equal an item, so the range is never built. */
+export function equalsWithin(items: Sequence, from: Bound, to: Bound, setting: ComparisonSetting): boolean {
+  if (from === undefined || to === undefined || from > to) return false;
+  return items.some((item) => {
+    if (typeof item === "bigint") return item >= from && item <= to;
+    const number = Math.round(numberOf(item));
+    const nearest = number >= to ? to : number > from ? BigInt(number) : from;
+    return compareGenerally([item], [nearest], setting);
+  });
 }
 
 /** `=` (or, unless `equal`, `!=`) between items that are all text and one string. */
 export function hasText(items: Sequence, text: string | undefined, equal: boolean): boolean {
   if (text === undefined) return false;
+  const shared = equal ? shareValue([text], items) : undefined;
+  if (shared !== undefined) return shared;
   for (const item of items) {
     if ((stringValueOf(item) === text) === equal) return true;
   }

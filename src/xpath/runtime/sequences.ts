@@ -2,7 +2,7 @@ import type { XmlNode } from "../../xml/node.js";
 import { fail } from "../error.js";
 import { EMPTY, type Item, type Sequence } from "../values/items.js";
 import { isNumeric, toDouble } from "../values/numbers.js";
-import { effectiveBoolean, integerOf } from "./items.js";
+import { effectiveBoolean } from "./items.js";
 import { compareOrder, inDocumentOrder } from "./nodes.js";
 
 /** About what a thread's heap can hold. */
@@ -70,11 +70,21 @@ export function firstResult<Result>(items: Sequence, each: WithFocus<Result | un
   return undefined;
 }
 
-export function range(from: bigint | undefined, to: bigint | undefined): Sequence {
-  if (from === undefined || to === undefined || from > to) return EMPTY;
-  const length = Number(to - from) + 1;
+/** An operand of `to`. */
+export type Bound = bigint | undefined;
+
+export function rangeLength(from: Bound, to: Bound): bigint {
+  return from === undefined || to === undefined || from > to ? 0n : to - from + 1n;
+}
+
+export function range(from: Bound, to: Bound): Sequence {
+  const length = Number(rangeLength(from, to));
+  if (from === undefined || length === 0) return EMPTY;
   if (length > LONGEST_RANGE) fail("XPDY0130", `the range ${from} to ${to} has more than ${LONGEST_RANGE} items.`);
-  return Array.from({ length }, (_, offset) => from + integerOf(offset));
+  // oxlint-disable-next-line unicorn/no-new-array -- Array.from takes several times as long.
+  const integers = new Array<bigint>(length);
+  for (let at = 0, next = from; at < length; at++) integers[at] = next++;
+  return integers;
 }
 
 export function join(items: Sequence, separator: string, stringOf: (item: Item) => string): string {

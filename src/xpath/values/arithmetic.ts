@@ -3,7 +3,7 @@ import type { Arithmetic } from "../syntax/tree.js";
 import { xs } from "./atomic-types.js";
 import { cast, describeValue } from "./cast.js";
 import { calculateWithDates } from "./date-arithmetic.js";
-import { DecimalValue, divide, type Exact, truncateToInteger } from "./decimal.js";
+import { DecimalValue, divide, divideIntegers, type Exact, truncateToInteger } from "./decimal.js";
 import { type Atomic, isUntyped } from "./items.js";
 import { FloatValue, isNumeric, type Numeric, toDouble, toExact, toFloat, withoutSubtype } from "./numbers.js";
 
@@ -80,7 +80,7 @@ function calculateIntegers(operator: Arithmetic, a: bigint, b: bigint): Numeric 
     case "*":
       return a * b;
     case "div":
-      return calculateDecimals(operator, toExact(a), toExact(b));
+      return b === 0n ? divisionByZero(operator) : new DecimalValue(divideIntegers(a, b));
     case "idiv":
       return b === 0n ? divisionByZero(operator) : a / b;
     case "mod":

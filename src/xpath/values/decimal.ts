@@ -10,6 +10,7 @@ export const ZERO = new Exact(0);
 
 /** The fractional digits of a quotient, beyond those that the operands account for. Saxon keeps as many. */
 const QUOTIENT_DIGITS = 18;
+const QUOTIENT_SCALE = 10n ** BigInt(QUOTIENT_DIGITS);
 
 /** An xs:decimal that is not an xs:integer, though its value may be whole. */
 export class DecimalValue extends TypedValue {
@@ -35,6 +36,16 @@ export function divide(dividend: Exact, divisor: Exact): Exact {
   const twiceRemainder = scaled.minus(truncated.times(divisor)).times(2);
   const rounded = twiceRemainder.abs().gt(divisor.abs()) ? truncated.plus(dividend.s * divisor.s) : truncated;
   return rounded.times(`1e-${places}`);
+}
+
+/** As `divide`, in a fraction of its time. */
+export function divideIntegers(dividend: bigint, divisor: bigint): Exact {
+  if (dividend % divisor === 0n) return new Exact(dividend / divisor);
+  const scaled = dividend * QUOTIENT_SCALE;
+  const truncated = scaled / divisor;
+  const twiceRemainder = (scaled % divisor) * 2n;
+  const away = dividend < 0n === divisor < 0n ? 1n : -1n;
+  return new Exact(`${twiceRemainder ** 2n > divisor ** 2n ? truncated + away : truncated}e-${QUOTIENT_DIGITS}`);
 }
 
 /** The very value of a finite double, where `new Exact(0.1)` takes the shortest digits that identify it. */

@@ -56,7 +56,8 @@ export function copy({ copyNamespaces, attributeSets, body }: InstructionOf<"cop
   const { unit } = scope;
   const kind = unit.name("kind");
   const item = currentItem(scope, "XTTE0945", "xsl:copy");
-  return `const ${kind} = ${unit.call(startCopy, "out", item.js, literal(copyNamespaces))};
+  const asXalan = literal(scope.generation.program.dialect === "xalan");
+  return `const ${kind} = ${unit.call(startCopy, "out", item.js, literal(copyNamespaces), asXalan)};
 if (${kind} >= 0) {
 ${attributeSets.length > 0 ? `if (${kind} === ${ELEMENT}) { ${useAttributeSets(attributeSets, scope)} }` : ""}
 ${scope.generation.body(body, scope)}

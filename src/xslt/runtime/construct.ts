@@ -71,7 +71,7 @@ export function copyItemsAsXslt1(out: Output, items: Sequence, withNamespaces: b
 }
 
 /** Begins an xsl:copy. Gives the kind of node that it has left open, or -1 if the copy is complete. */
-export function startCopy(out: Output, item: Item, withNamespaces: boolean): number {
+export function startCopy(out: Output, item: Item, withNamespaces: boolean, asXalan: boolean): number {
   if (!(item instanceof XmlNode)) {
     out.item(item);
     return -1;
@@ -83,8 +83,9 @@ export function startCopy(out: Output, item: Item, withNamespaces: boolean): num
     return -1;
   }
   const baseUri = out instanceof SequenceOutput ? baseUriOf(item) : undefined;
+  const namespaces = withNamespaces ? tree.namespaces(index) : Namespaces.NONE;
   if (kind === DOCUMENT) out.startDocument(baseUri);
-  else out.startElement(tree.name(index), withNamespaces ? tree.namespaces(index) : Namespaces.NONE, baseUri);
+  else out.startElement(tree.name(index), asXalan ? namespaces : namespaces.withoutUndeclaration(), baseUri);
   return kind;
 }
 

@@ -6,7 +6,7 @@ import { ATTRIBUTE } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
 import { stringOf } from "../../xpath/values/cast.js";
 import type { Item } from "../../xpath/values/items.js";
-import { type Output, writeNode } from "./output.js";
+import { InheritingDefault, type Output, writeNode } from "./output.js";
 
 /** Constructs complex content (XSLT 2.0, 5.7.1). It holds a start tag back until all its attributes are known. */
 export class ContentOutput implements Output {
@@ -122,7 +122,11 @@ export class ContentOutput implements Output {
   copy(node: XmlNode, withNamespaces: boolean): void {
     this.#afterAtomic = false;
     if (this.#asXalan && node.kind === ATTRIBUTE) this.#rebindAsXalan(node.name);
-    writeNode(node, this, withNamespaces);
+    const { tree, index } = node;
+    const scope = tree.namespaces(index);
+    const inherits = withNamespaces && !this.#asXalan && scope !== scope.withoutUndeclaration();
+    if (inherits) tree.copy(index, new InheritingDefault(this));
+    else writeNode(node, this, withNamespaces);
   }
 
   /** Xalan lets a copied attribute take over its element's prefix, which moves the element to another namespace. */

@@ -27,6 +27,25 @@ export function writeNode(node: XmlNode, out: Output, withNamespaces: boolean): 
   else tree.copy(index, new WithoutNamespaces(out));
 }
 
+/**
+ * `xmlns=""` is no namespace node, so a copy inherits the default namespace of its new parent (5.7.1, rule 12). Only
+ * an undeclaration of a default that is itself copied stays.
+ */
+export class InheritingDefault extends Relay {
+  /** Of each open element, whether the original has a default namespace. */
+  readonly #hadDefault: boolean[] = [];
+
+  override startElement(name: QName, namespaces = Namespaces.NONE): void {
+    this.out.startElement(name, this.#hadDefault.at(-1) ? namespaces : namespaces.withoutUndeclaration());
+    this.#hadDefault.push(namespaces.defaultUri !== "");
+  }
+
+  override endElement(): void {
+    this.#hadDefault.pop();
+    this.out.endElement();
+  }
+}
+
 class WithoutNamespaces extends Relay {
   override startElement(name: QName): void {
     this.out.startElement(name, Namespaces.NONE);

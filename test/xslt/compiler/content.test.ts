@@ -10,6 +10,28 @@ describe("constructed content", () => {
     expect(await result(root(`<a>${body}</a>`))).toBe("<a>1 234</a>");
   });
 
+  it("lets a copy inherit its new parent's default namespace, but keeps an undeclaration within the copy", async () => {
+    const source = '<p:a xmlns:p="urn:p" xmlns="urn:a"><p:b xmlns=""><p:c/></p:b></p:a>';
+    const inParent = (body) => result(root(`<o xmlns="urn:o">${body}</o>`), source);
+    expect(await inParent('<xsl:copy-of select="*/*"/>')).toBe(
+      '<o xmlns="urn:o"><p:b xmlns:p="urn:p"><p:c/></p:b></o>',
+    );
+    expect(await inParent('<xsl:for-each select="*/*"><xsl:copy/></xsl:for-each>')).not.toContain('xmlns=""');
+    expect(await inParent('<xsl:copy-of select="*"/>')).toContain('<p:b xmlns=""><p:c/></p:b>');
+  });
+
+  it("finds values in a long variable as it does in a short one", async () => {
+    const body = `<xsl:variable name="numbers" select="1 to 40"/>
+      <xsl:variable name="texts" select="for $n in $numbers return string($n)"/>
+      ${value("(0, 1, 2e0, 2.5, 3.0, 41, doc)[. = $numbers], ('0', '5', '05', '6', doc)[. = $texts]")}`;
+    expect(await result(root(body), "<doc>07</doc>")).toBe("1 2 3 07 5 6");
+  });
+
+  it("gives XSLT's code when text cannot be converted to a variable's type", async () => {
+    const body = `<xsl:variable name="n" as="xs:integer" select="doc"/>${value("$n")}`;
+    await expect(result(root(body), "<doc>x</doc>")).rejects.toThrow(/XTTE0570.*must be xs:integer/);
+  });
+
   it("merges adjacent text nodes before it applies a separator", async () => {
     const select = "doc/text(), doc/b, 1";
     expect(await result(root(`<xsl:value-of select="${select}" separator="|"/>`), "<doc>x<b>b</b>y</doc>")).toBe(

@@ -9,6 +9,7 @@ import { coerce, singleValue } from "./coerce.js";
 import { atomic, booleanCode, type Code, holds, isArray, NODE } from "./code.js";
 import { asArray, asBoolean, asNumber, asOptionalText, boxed, isRawNumber, withValue } from "./convert.js";
 import type { Compile, Environment } from "./environment.js";
+import { InnerFocus } from "./focus.js";
 import { type Js, literal } from "./unit.js";
 
 const OPERATORS: Readonly<Record<Comparison, Js>> = { eq: "===", ne: "!==", lt: "<", le: "<=", gt: ">", ge: ">=" };
@@ -46,8 +47,9 @@ function asText(code: Code, env: Environment): Code {
 
 export function compileGeneralComparison(expr: ExprOf<"general-comparison">, env: Environment, compile: Compile): Code {
   const { operator } = expr;
-  const left = compile(expr.left, env);
-  const right = compile(expr.right, env);
+  const [left, right] = [expr.left, expr.right].map((each) =>
+    env.focus instanceof InnerFocus ? env.focus.operand(each, env, compile) : compile(each, env),
+  );
   const direct = textComparison(operator, left, right, env) ?? scalarComparison(operator, left, right, env);
   if (direct) return booleanCode(direct);
   const { mode, namespaces } = env.statics;

@@ -114,9 +114,12 @@ function compileLiteral(value: Atomic, { unit }: Environment): Code {
 export function sequenceOf(all: readonly Code[], env: Environment): Code {
   const parts = all.filter(({ js }) => js !== NOTHING.js);
   if (parts.length <= 1) return parts[0] ?? NOTHING;
-  const elements = parts.map((part) => (part.occurs === "one" ? boxed(part, env).js : `...${asArray(part, env)}`));
   const { item } = parts.reduce((sofar, part) => ({ ...part, occurs: "any", item: commonItemType(sofar, part) }));
-  return { js: `[${elements.join(", ")}]`, item, occurs: occurrenceOf(parts.every(mayBeEmpty), true) };
+  // concat() copies an array at once, where a spread would iterate over it.
+  const js = parts.every(({ occurs }) => occurs === "one")
+    ? `[${parts.map((part) => boxed(part, env).js).join(", ")}]`
+    : `[].concat(${parts.map((part) => asArray(part, env)).join(", ")})`;
+  return { js, item, occurs: occurrenceOf(parts.every(mayBeEmpty), true) };
 }
 
 /** One value or the other, in a shape that suits both. */

@@ -9,6 +9,8 @@ import { endIndex, startIndex } from "./sequences.js";
 
 const SURROGATE = /[\uD800-\uDFFF]/;
 const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
+/** Arguments take room on the stack. */
+const MOST_ARGUMENTS = 1024;
 
 function stringLength(text = ""): number {
   if (!SURROGATE.test(text)) return text.length;
@@ -88,14 +90,18 @@ function isXmlCharacter(code: number): boolean {
   return code < 0xd800 || (code >= 0xe000 && code <= 0xfffd) || (code >= 0x10000 && code <= 0x10ffff);
 }
 
-function characterOf(codePoint: bigint): string {
+function checkedCode(codePoint: bigint): number {
   const code = Number(codePoint);
-  if (!isXmlCharacter(code)) fail("FOCH0001", `${codePoint} is not the code point of an XML character.`);
-  return String.fromCodePoint(code);
+  return isXmlCharacter(code) ? code : fail("FOCH0001", `${codePoint} is not the code point of an XML character.`);
 }
 
 function codepointsToString(codePoints: readonly bigint[]): string {
-  return codePoints.length === 1 ? characterOf(codePoints[0]) : codePoints.map(characterOf).join("");
+  if (codePoints.length === 1) return String.fromCodePoint(checkedCode(codePoints[0]));
+  let text = "";
+  for (let at = 0; at < codePoints.length; at += MOST_ARGUMENTS) {
+    text += String.fromCodePoint(...codePoints.slice(at, at + MOST_ARGUMENTS).map(checkedCode));
+  }
+  return text;
 }
 
 function stringToCodepoints(text = ""): bigint[] {

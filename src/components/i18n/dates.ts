@@ -51,12 +51,13 @@ const patterns = new LRUCache<string, string>({ max: 200 });
 
 /** Intl does not tell its patterns, so they are read back from a date that it has written. */
 function patternOfStyle(type: DateType, style: Style, tag: string): string {
+  // Java 8 joins the two with a space, where Intl has a comma or a word.
+  if (type === "date-time") return `${patternOfStyle("date", style, tag)} ${patternOfStyle("time", style, tag)}`;
   const key = `${type} ${style} ${tag}`;
   let pattern = patterns.get(key);
   if (pattern !== undefined) return pattern;
   const parts = new Intl.DateTimeFormat(tag, {
-    dateStyle: type === "time" ? undefined : style,
-    timeStyle: type === "date" ? undefined : style,
+    [type === "date" ? "dateStyle" : "timeStyle"]: style,
     calendar: "gregory",
     numberingSystem: "latn",
     timeZone: "UTC",
@@ -89,7 +90,7 @@ function lettersFor({ type, value }: Intl.DateTimeFormatPart, style: Style, hasH
     case "second":
       return "s".repeat(value.length);
     case "timeZoneName":
-      return style === "full" ? "zzzz" : "z";
+      return "z";
     default:
       // Sources have a plain space before AM and PM, where newer locale data has a narrow one.
       return `'${value.replaceAll("'", "''").replaceAll("\u202f", " ")}'`;

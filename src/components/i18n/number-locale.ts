@@ -1,13 +1,13 @@
 import countryToCurrency from "country-to-currency";
 import { LRUCache } from "lru-cache";
-import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat } from "../../xslt/format/number.js";
 import { intlTag, type Locale } from "./locale.js";
 
 export type NumberStyle = "decimal" | "percent" | "currency";
 
 /** How a locale writes numbers. */
 export interface NumberLocale {
-  readonly symbols: DecimalFormat;
+  readonly decimalSeparator: string;
+  readonly groupingSeparator: string;
   /** A Java pattern for each style, with `n` where the digits go. */
   readonly frames: Readonly<Record<NumberStyle, string>>;
   readonly currency: { readonly code: string; readonly symbol: string; readonly decimals: number };
@@ -28,19 +28,14 @@ export function numberLocale(locale: Locale): NumberLocale {
 }
 
 function readLocale(tag: string, code: string): NumberLocale {
-  const plain = new Intl.NumberFormat(tag);
+  const plain = new Intl.NumberFormat(tag, { numberingSystem: "latn" });
   const money = new Intl.NumberFormat(tag, { style: "currency", currency: code });
   const part = (format: Intl.NumberFormat, type: string): string =>
     format.formatToParts(-1234567.5).find((each) => each.type === type)?.value ?? "";
   return {
-    symbols: {
-      ...DEFAULT_DECIMAL_FORMAT,
-      decimalSeparator: part(plain, "decimal"),
-      groupingSeparator: part(plain, "group"),
-      minusSign: part(plain, "minusSign"),
-      zeroDigit: plain.format(0),
-      infinity: "∞",
-    },
+    decimalSeparator: part(plain, "decimal"),
+    // Java has the plain forms of the narrow space and the curled apostrophe.
+    groupingSeparator: part(plain, "group").replace("\u202f", "\u00a0").replace("’", "'"),
     frames: { decimal: frameOf(tag, "decimal"), percent: frameOf(tag, "percent"), currency: frameOf(tag, "currency") },
     currency: {
       code,
@@ -57,11 +52,20 @@ const SIGNS: Readonly<Record<string, string | undefined>> = {
   currency: "¤",
 };
 
+/** Where Java 8 writes a negative amount as ($5.00). */
+const BRACKETS_DEBTS = ["en-US"];
+
 function frameOf(tag: string, style: NumberStyle): string {
   // With $, since Intl puts a space beside a currency in letters, and Java does not.
   const options = { style, currency: "USD", currencyDisplay: "narrowSymbol", maximumFractionDigits: 0 } as const;
-  const format = new Intl.NumberFormat(tag, options);
-  const frame = (number: number): string[] =>
-    format.formatToParts(number).map(({ type, value }) => SIGNS[type] ?? `'${value}'`);
-  return `${frame(1).join("")};${frame(-1).join("")}`;
+  const format = new Intl.NumberFormat(tag, { ...options, numberingSystem: "latn" });
+  // Java 8 has a plain space where Intl has one that does not break, and in most languages none before a percent sign.
+  const space = style === "percent" && !/^(?:fr|sv|de-CH)\b/.test(tag) ? "" : " ";
+  const frame = (number: number): string =>
+    format
+      .formatToParts(number)
+      .map(({ type, value }) => SIGNS[type] ?? value.replace(/\s/g, space))
+      .join("");
+  const isBracketed = style === "currency" && BRACKETS_DEBTS.includes(tag);
+  return `${frame(1)};${isBracketed ? `(${frame(1)})` : frame(-1)}`;
 }

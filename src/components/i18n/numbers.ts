@@ -3,7 +3,7 @@ import { ImagoError, messageOf } from "../../errors.js";
 import { didYouMean } from "../../suggest.js";
 import type { XmlNode } from "../../xml/node.js";
 import { parseJavaPicture } from "../../xslt/format/java-number-picture.js";
-import { type DecimalFormat, formatNumber } from "../../xslt/format/number.js";
+import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../xslt/format/number.js";
 import { type Locale, parseLocale } from "./locale.js";
 import { type NumberLocale, type NumberStyle, numberLocale } from "./number-locale.js";
 
@@ -17,6 +17,16 @@ const STYLES = new Map<string, NumberStyle>([
   ["int-currency-no-unit", "decimal"],
 ]);
 
+/** Stand-ins for the separators until the number is written: a locale's own may mean something in a pattern. */
+const POINT = "\ue000";
+const GROUP = "\ue001";
+const SYMBOLS: DecimalFormat = {
+  ...DEFAULT_DECIMAL_FORMAT,
+  decimalSeparator: POINT,
+  groupingSeparator: GROUP,
+  infinity: "∞",
+};
+
 /** As many as Java writes of a double. */
 const MOST_DECIMALS = 340;
 
@@ -25,9 +35,8 @@ export function formatLocalNumber(value: string, type: string, element: XmlNode,
   const localeIn = (attribute: string): NumberLocale => numberLocale(parseLocale(element.attribute(attribute), locale));
   const source = localeIn("src-locale");
   // As in Cocoon, `locale` gives the separators alone. The rest comes from `currency`, or else from the page's locale.
-  const { decimalSeparator, groupingSeparator } = localeIn("locale").symbols;
-  const base = localeIn("currency");
-  const target = { ...base, symbols: { ...base.symbols, decimalSeparator, groupingSeparator } };
+  const { decimalSeparator, groupingSeparator } = localeIn("locale");
+  const target = localeIn("currency");
   try {
     const style = STYLES.get(type);
     if (!style) throw new Error(`there is no type "${type}".${didYouMean(type, [...STYLES.keys()])}`);
@@ -36,7 +45,9 @@ export function formatLocalNumber(value: string, type: string, element: XmlNode,
     const pattern =
       element.attribute("pattern") ??
       target.frames[style].replaceAll("n", digitsFor(type, value, element, source, target));
-    return formatNumber(amount, localPattern(pattern, target), target.symbols, "1.0");
+    return formatNumber(amount, pictureOf(pattern, target), SYMBOLS, "1.0")
+      .replaceAll(POINT, decimalSeparator)
+      .replaceAll(GROUP, groupingSeparator);
   } catch (error) {
     throw new ImagoError("IMAGO_COMPONENT", `in <${element.name.lexical}>, ${messageOf(error)}`, element.location);
   }
@@ -50,20 +61,17 @@ function digitsFor(type: string, value: string, element: XmlNode, source: Number
     const decimals = zeros(Number(asked ?? (type === "percent" ? 0 : target.currency.decimals)));
     return decimals ? `#,##0.${decimals}` : "#,##0";
   }
-  const [whole, fraction = ""] = value.split(source.symbols.decimalSeparator);
-  const integer = zeros(whole.match(/\p{Nd}/gu)?.length ?? 0).padStart(4, "#");
+  const [whole, fraction = ""] = value.split(source.decimalSeparator);
+  const integer = zeros(whole.match(/\d/g)?.length ?? 0).padStart(4, "#");
   const decimals = asked === undefined ? zeros(fraction.length).padEnd(MOST_DECIMALS, "#") : zeros(Number(asked));
   return `${integer.slice(0, -3)},${integer.slice(-3)}${decimals && `.${decimals}`}`;
 }
 
-/** A Java pattern is written with the same signs in every locale; an XSLT picture with its format's own. */
-function localPattern(pattern: string, { symbols, currency }: NumberLocale): string {
+function pictureOf(pattern: string, { currency }: NumberLocale): string {
   const signs: Record<string, string | undefined> = {
-    ".": symbols.decimalSeparator,
-    ",": symbols.groupingSeparator,
-    "0": symbols.zeroDigit,
-    "-": symbols.minusSign,
-    "¤": currency.symbol.replace(/[.,]/g, "'$&'"),
+    ".": POINT,
+    ",": GROUP,
+    "¤": currency.symbol,
     "¤¤": currency.code,
   };
   return pattern.replace(/'[^']*'|¤¤|./g, (token) => signs[token] ?? token);
@@ -71,12 +79,11 @@ function localPattern(pattern: string, { symbols, currency }: NumberLocale): str
 
 /** Reads the start of `text` as java.text.DecimalFormat does. The result is a decimal in JavaScript's notation. */
 function readNumber(text: string, pattern: string | undefined, source: NumberLocale): string {
-  const { positive, negative } = parseJavaPicture(localPattern(pattern ?? "#,##0;-#", source), source.symbols);
-  const typed = text.replace(/^-/, source.symbols.minusSign);
+  const { positive, negative } = parseJavaPicture(pictureOf(pattern ?? "#,##0", source), SYMBOLS);
   for (const layout of [negative, positive]) {
-    if (!typed.startsWith(layout.prefix)) continue;
-    const rest = typed.slice(layout.prefix.length);
-    const digits = /^(?=[,.]*\d)[\d,]*(?:\.\d*)?(?:E-?\d{1,3})?/.exec(inPlainSigns(rest, source.symbols))?.[0];
+    if (!text.startsWith(layout.prefix)) continue;
+    const rest = text.slice(layout.prefix.length);
+    const digits = /^(?=[,.]*\d)[\d,]*(?:\.\d*)?(?:E-?\d{1,3})?/.exec(inPlainSigns(rest, source))?.[0];
     if (digits === undefined || !rest.startsWith(layout.suffix, digits.length)) continue;
     return shifted((layout === negative ? "-" : "") + digits.replaceAll(",", ""), -layout.scale);
   }
@@ -84,12 +91,11 @@ function readNumber(text: string, pattern: string | undefined, source: NumberLoc
 }
 
 /** Keeps the length. A point or comma that means nothing in the locale becomes a sign that ends the number. */
-function inPlainSigns(text: string, { decimalSeparator, groupingSeparator, zeroDigit }: DecimalFormat): string {
+function inPlainSigns(text: string, { decimalSeparator, groupingSeparator }: NumberLocale): string {
   return text.replace(/[^\d]/g, (character) => {
     if (character === decimalSeparator) return ".";
     if (character === groupingSeparator) return ",";
-    const digit = character.charCodeAt(0) - zeroDigit.charCodeAt(0);
-    return digit >= 0 && digit <= 9 ? String(digit) : character.replace(/[.,]/, "?");
+    return character.replace(/[.,]/, "?");
   });
 }
 

@@ -9,6 +9,7 @@ import type { Context } from "./context.js";
 import type { Bytes, Checkpoint, Job, Outcome, Product, Trace } from "./job.js";
 import type { Declaration, Step } from "./plan.js";
 import type { Lease } from "./pools.js";
+import { markPosted, notePosted } from "./posted.js";
 import { StepContext, type Surroundings } from "./step-context.js";
 
 export interface StageComponents {
@@ -99,8 +100,9 @@ export class Run {
       const xml = input
         ? await this.#stage("transformer", step, (each, own) => each.transform(input, step, context, own))
         : await this.#stage("generator", step, (generator, own) => generator.generate(step, context, own));
+      notePosted(xml, this.#dependencies);
       if (done === stages.length && !this.#needsLastTree()) return xml;
-      tree = toTree(xml, input?.facts.uri ?? scope.uri);
+      tree = markPosted(toTree(xml, input?.facts.uri ?? scope.uri), this.#dependencies);
       this.#noteTree(done, tree);
     }
     return tree as Tree;
@@ -117,7 +119,7 @@ export class Run {
   /** Otherwise the last stage may write straight into the serializer. */
   #needsLastTree(): boolean {
     const { wants, checkpoint, plan } = this.#job;
-    if (wants === "tree") return true;
+    if (wants === "tree" || this.#dependencies.postedNamespaces) return true;
     if (checkpoint === "never" || this.#dependencies.uncacheable !== undefined) return false;
     try {
       return (

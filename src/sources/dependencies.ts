@@ -12,6 +12,8 @@ export interface Dependencies {
   expires: number;
   /** Why the result must not be reused. */
   uncacheable: string | undefined;
+  /** Where a posted document was read: the namespaces of its elements. */
+  postedNamespaces?: ReadonlySet<string>;
 }
 
 export function noDependencies(): Dependencies {
@@ -41,6 +43,11 @@ export function addDependencies(
   outer.modified = Math.max(outer.modified, inner.modified);
   outer.expires = Math.min(outer.expires, inner.expires);
   outer.uncacheable ??= inner.uncacheable;
+  if (inner.postedNamespaces) addPosted(outer, inner.postedNamespaces);
+}
+
+export function addPosted(dependencies: Dependencies, namespaces: Iterable<string>): void {
+  dependencies.postedNamespaces = new Set([...(dependencies.postedNamespaces ?? []), ...namespaces]);
 }
 
 export function isValid(dependencies: Dependencies, snapshot: Snapshot): boolean {

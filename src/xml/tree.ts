@@ -43,6 +43,8 @@ export interface TreeFacts {
   doctype?: Doctype;
   /** Made from what a client sent. Nothing that it names may be loaded. */
   posted?: true;
+  /** The namespaces of the elements that the client itself sent. The runner fills it in. */
+  postedNamespaces?: ReadonlySet<string>;
   /** The element for each value of an attribute that a DTD declares as ID. */
   ids?: Map<string, number>;
   /** The attributes that a DTD declares as IDREF or IDREFS. */

@@ -1,4 +1,5 @@
 import { defineTransformer } from "../../pipeline/component.js";
+import { refusePosted } from "../../pipeline/posted.js";
 import { QueryReader, sqlNamespace } from "../../sql/query.js";
 import { QueryRunner } from "../../sql/runner.js";
 import { TreeBuilder } from "../../xml/builder.js";
@@ -25,6 +26,7 @@ export const sqlTransformer = defineTransformer({
   async transform(input, step, context) {
     const pending = outermostElements(input, sqlNamespace(step)).reverse();
     if (pending.length === 0) return input;
+    refusePosted(new XmlNode(input, pending[0]));
     const out = new TreeBuilder(input.facts.uri);
     const reader = new QueryReader(step, out);
     const runner = new QueryRunner(step, context, out);

@@ -1,0 +1,74 @@
+import { MIMEType } from "node:util";
+import iconv from "iconv-lite";
+import { ImagoError, isNotFound, messageOf } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import { schemeOf } from "../../../sources/uri.js";
+import type { Source } from "../../../sources/source.js";
+import { XmlNode } from "../../../xml/node.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, type Tree } from "../../../xml/tree.js";
+import { fault } from "../instruction.js";
+
+// What the three include transformers insert.
+
+/** Of both include and cinclude. */
+export const INCLUDE_NAMESPACE = "http://apache.org/cocoon/include/1.0";
+const DEEPEST = 64;
+
+/** The chain of includes that leads to `name`, unless it loops or is too long. */
+export function descend(chain: readonly string[], name: string, instruction: XmlNode): string[] {
+  const longer = [...chain, name];
+  if (chain.includes(name)) {
+    throw new ImagoError("IMAGO_CYCLE", `a document includes itself: ${longer.join(" → ")}`, instruction.location);
+  }
+  if (chain.length > DEEPEST) {
+    const message = `includes nest more than ${DEEPEST} deep: ${chain.slice(0, 5).join(" → ")} → …`;
+    throw new ImagoError("IMAGO_CYCLE", message, instruction.location);
+  }
+  return longer;
+}
+
+export function wantsText(instruction: XmlNode): boolean {
+  const parse = instruction.attribute("parse") ?? "xml";
+  if (parse !== "xml" && parse !== "text") throw fault(instruction, `has parse="${parse}". Write "xml" or "text".`);
+  return parse === "text";
+}
+
+/** XInclude 1.0, 4.3: the source's own charset comes first, then the encoding attribute, then UTF-8. */
+export async function textOf(source: Source, instruction: XmlNode): Promise<string> {
+  const { bytes, contentType } = await source.content();
+  const stated = contentType ? new MIMEType(contentType).params.get("charset") : undefined;
+  const encoding = stated ?? instruction.attribute("encoding") ?? "UTF-8";
+  if (!iconv.encodingExists(encoding)) throw fault(instruction, `names the unknown encoding "${String(encoding)}".`);
+  const text = iconv.decode(Buffer.from(bytes), encoding);
+  if (text.includes("\uFFFD") && !Buffer.from(bytes).includes("\uFFFD")) {
+    const message = `the text is not valid ${encoding}. Save it as ${encoding}, or name its encoding in the include's encoding attribute.`;
+    throw new ImagoError("IMAGO_ENCODING", message, { uri: source.uri });
+  }
+  return text.replace(/\r\n?/g, "\n");
+}
+
+export function contentOf(tree: Tree, stripsRoot: boolean): XmlNode[] {
+  const nodes = new XmlNode(tree).children();
+  return stripsRoot ? nodes.flatMap((node) => (node.kind === ELEMENT ? node.children() : [node])) : nodes;
+}
+
+/** Selected nodes as content: a document stands for its children. */
+export function insertable(nodes: readonly XmlNode[], instruction: XmlNode): XmlNode[] {
+  if (nodes.some(({ kind }) => kind === ATTRIBUTE || kind === NAMESPACE)) {
+    throw fault(instruction, "selects an attribute or a namespace, which cannot be included. Select its element.");
+  }
+  return nodes.flatMap((node) => (node.kind === DOCUMENT ? node.children() : [node]));
+}
+
+/** Adds parameters to the query of a URI. A file has no query. */
+export function withParameters(uri: string, parameters: [name: string, value: string][]): string {
+  if (parameters.length === 0 || ["file", "context"].includes(schemeOf(uri) ?? "file")) return uri;
+  return `${uri}${uri.includes("?") ? "&" : "?"}${new URLSearchParams(parameters).toString()}`;
+}
+
+/** For a source that a page does without. A missing file is watched, but another failure may pass unseen. */
+export function noteFailure(src: string, error: unknown, context: Context): void {
+  if (isNotFound(error)) return;
+  context.uncacheable(`the include of "${src}" failed`);
+  context.log.warn(`the include of "${src}" failed: ${messageOf(error)}`);
+}

@@ -12,7 +12,10 @@ export function parseRows(saved: string, uri: string, separator?: string, quote 
   const text = saved.slice(firstLine.length);
   const options = { ...LENIENT, quote, escape: quote };
   try {
-    return parse(text, { ...options, delimiter: named ?? separator ?? likelySeparator(text, options) });
+    const delimiter = named ?? separator ?? likelySeparator(text, options);
+    // People type a space after the separator. The quote that follows it must still open a field.
+    const ltrim = text.includes(`${delimiter} ${quote}`);
+    return parse(text, { ...options, delimiter, ltrim });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     if (error.code !== "CSV_QUOTE_NOT_CLOSED") throw new ImagoError("IMAGO_ILL_FORMED", error.message, { uri });

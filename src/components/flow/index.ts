@@ -1,3 +1,9 @@
 import type { ComponentTable } from "../table.js";
+import { flowReader } from "./flow.js";
+import { jxGenerator, jxTransformer } from "./jx.js";
 
-export const flowComponents: ComponentTable = {};
+export const flowComponents: ComponentTable = {
+  generator: [jxGenerator],
+  transformer: [jxTransformer],
+  reader: [flowReader],
+};

@@ -1,0 +1,76 @@
+import { LRUCache } from "lru-cache";
+import { ImagoError } from "../../../errors.js";
+import type { Namespaces } from "../../../xml/namespaces.js";
+import { Unsupported, XPathError } from "../../../xpath/error.js";
+import { compileJexl } from "./jexl.js";
+import { compileJxPath, unwrapped } from "./jxpath.js";
+import type { Scope } from "./scope.js";
+import { isNodeList, itemsOf, reject, textOf } from "./values.js";
+
+/** A `${…}`, a `#{…}`, or the text between them. */
+interface Part {
+  value(scope: Scope): unknown;
+  /** What is written or tested. Of the data that a JXPath selects, that is the first. */
+  shown(scope: Scope): unknown;
+  items(scope: Scope): readonly unknown[];
+}
+
+function partOf(value: Part["value"]): Part {
+  return { value, shown: value, items: (scope) => itemsOf(value(scope)) };
+}
+
+/** Has errors quote the expression. */
+function quoting<Result>(source: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof ImagoError) throw new ImagoError(thrown.code, `in ${source}: ${thrown.message}`);
+    if (thrown instanceof XPathError || thrown instanceof Unsupported) reject(`in ${source}: ${thrown.message}`);
+    if (thrown instanceof RangeError) throw new ImagoError("IMAGO_LIMIT", `${source} is too large or too deep.`);
+    throw thrown;
+  }
+}
+
+function compilePart(source: string, namespaces: Namespaces): Part {
+  const code = source.slice(2, -1).replace(/\\(.)/gs, "$1");
+  if (source.startsWith("$")) {
+    const evaluate = quoting(source, () => compileJexl(code));
+    return partOf((scope) => quoting(source, () => evaluate(scope)));
+  }
+  const select = quoting(source, () => compileJxPath(code, namespaces));
+  const items = (scope: Scope) => quoting(source, () => select(scope));
+  return {
+    items,
+    value: (scope) => unwrapped(items(scope)),
+    shown(scope) {
+      const values = items(scope);
+      return isNodeList(values) ? values : values[0];
+    },
+  };
+}
+
+function compileParts(text: string, namespaces: Namespaces): Part[] {
+  // The pieces at odd places are the expressions.
+  return text.split(/([$#]\{(?:\\.|[^\\}])*\})/s).flatMap((piece, index) => {
+    if (index % 2 === 1) return [compilePart(piece, namespaces)];
+    if (/[$#]\{/.test(piece)) reject(`an expression in "${piece.trim()}" has no closing "}".`);
+    return piece === "" ? [] : [partOf(() => piece)];
+  });
+}
+
+const compiled = new LRUCache<string, { namespaces: Namespaces; parts: Part[] }>({ max: 5000 });
+
+export function partsOf(text: string, namespaces: Namespaces): readonly Part[] {
+  if (!text.includes("{")) return [partOf(() => text)];
+  let entry = compiled.get(text);
+  if (!entry || (text.includes("#{") && entry.namespaces !== namespaces)) {
+    compiled.set(text, (entry = { namespaces, parts: compileParts(text, namespaces) }));
+  }
+  return entry.parts;
+}
+
+/** An attribute's value. One expression by itself keeps its type; anything else is text. */
+export function expressionOf(text: string, namespaces: Namespaces): Part {
+  const parts = partsOf(text, namespaces);
+  return parts.length === 1 ? parts[0] : partOf((scope) => parts.map((part) => textOf(part.shown(scope))).join(""));
+}

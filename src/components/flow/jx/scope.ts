@@ -1,0 +1,65 @@
+import { ImagoError } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Step } from "../../../pipeline/plan.js";
+import { EMPTY_SESSION, requestMethods } from "../request-methods.js";
+import { Bean, propertyOf } from "./values.js";
+
+/** The variables at one place in a template. */
+export class Scope {
+  readonly #variables = new Map<string, unknown>();
+
+  constructor(
+    private readonly outer: (name: string) => unknown,
+    /** Where a relative JXPath starts. */
+    readonly focus: () => unknown,
+  ) {}
+
+  get(name: string): unknown {
+    return this.#variables.has(name) ? this.#variables.get(name) : this.outer(name);
+  }
+
+  set(name: string, value: unknown): void {
+    this.#variables.set(name, value);
+  }
+
+  inner(focus = this.focus): Scope {
+    return new Scope((name) => this.get(name), focus);
+  }
+
+  /** An inner scope in which the properties of `bean` are variables. */
+  about(bean: unknown): Scope {
+    return new Scope(
+      (name) => propertyOf(bean, name) ?? this.get(name),
+      () => bean,
+    );
+  }
+}
+
+function parametersBean({ parameters }: Step): Bean {
+  const get = (name: string, otherwise?: string) => parameters[name] ?? otherwise;
+  const getNames = () => Object.keys(parameters);
+  const isParameter = (name: string) => name in parameters;
+  return new Bean(
+    { get, getParameter: get, getProperty: get, getNames, isParameter, containsKey: isParameter },
+    (name) => get(name) ?? (name === "names" ? getNames() : null),
+  );
+}
+
+export function outermostScope(step: Step, context: Context): Scope {
+  // Read last of all, since it keeps the page out of the cache.
+  const flowData = () => context.request.flowData();
+  const scope = new Scope((name) => {
+    const value = propertyOf(flowData(), name);
+    if (value !== null || (name !== "java" && name !== "Packages")) return value;
+    throw new ImagoError("IMAGO_UNSUPPORTED", `"${name}" needs Java classes, which Imago does not run.`);
+  }, flowData);
+  const objects = {
+    request: new Bean(requestMethods(context)),
+    session: new Bean(EMPTY_SESSION),
+    parameters: parametersBean(step),
+  };
+  scope.set("cocoon", new Bean({}, (name) => propertyOf(objects, name)));
+  // Older templates name them without "cocoon.".
+  for (const [name, bean] of Object.entries(objects)) scope.set(name, bean);
+  return scope;
+}

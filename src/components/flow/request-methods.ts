@@ -1,0 +1,63 @@
+import type { Context } from "../../pipeline/context.js";
+
+/** Java methods by name. They take text and give plain data. A getter is one that declares no argument. */
+export type Methods = Readonly<Record<string, (...args: string[]) => unknown>>;
+
+/** Imago keeps no sessions. */
+export const EMPTY_SESSION: Methods = {
+  getAttribute: (_name) => null,
+  getAttributeNames: () => [],
+  getId: () => null,
+};
+
+/** Cocoon's Request, as templates and scripts see it. Nothing is read until it is asked for. */
+export function requestMethods({ request, site, sitemap }: Context): Methods {
+  const header = (name: string) => request.header(name.toLowerCase());
+  const host = () => /^(.*?)(?::(\d+))?$/.exec(header("host") ?? "localhost") ?? [];
+  const isSecure = () => request.connection("scheme") === "https";
+  const cookies = () => request.cookieNames().map((name) => ({ name, value: request.cookie(name) }));
+  return {
+    get: (name) => request.parameter(name) ?? request.attribute(name),
+    getParameter: (name) => request.parameter(name),
+    getParameterNames: () => request.parameterNames(),
+    getParameterValues(name) {
+      const values = request.parameterValues(name);
+      return values.length > 0 ? values : null;
+    },
+    getHeader: header,
+    getHeaderNames: () => request.headerNames(),
+    getCookies: cookies,
+    getCookieMap: () => Object.fromEntries(cookies().map((cookie) => [cookie.name, cookie])),
+    getAttribute: (name) => request.attribute(name),
+    getAttributeNames: () => request.attributeNames(),
+    getMethod: () => request.method(),
+    getRequestURI: () => request.uri(),
+    getQueryString: () => request.query() || null,
+    getContextPath: () => site.basePath,
+    getServletPath: () => `/${request.path()}`,
+    getSitemapURI: () => request.path().slice(sitemap.prefix.length),
+    getSitemapURIPrefix: () => sitemap.prefix,
+    getScheme: () => request.connection("scheme"),
+    getProtocol: () => request.connection("protocol"),
+    getRemoteAddr: () => request.connection("remoteAddress"),
+    getRemoteHost: () => request.connection("remoteAddress"),
+    getRemoteUser: () => null,
+    getServerName: () => host()[1],
+    getServerPort: () => Number(host()[2]) || (isSecure() ? 443 : 80),
+    isSecure,
+    getContentType: () => header("content-type"),
+    getContentLength: () => Number(header("content-length") ?? -1),
+    getLocale: () => /^[a-z]+(?:-\w+)*/i.exec(header("accept-language") ?? "")?.[0].replaceAll("-", "_") ?? "en",
+  };
+}
+
+export function methodNamed(methods: Methods, name: string): Methods[string] | undefined {
+  return Object.hasOwn(methods, name) ? methods[name] : undefined;
+}
+
+/** A bean's property: what its getter gives or, where there is none, what its `get(name)` does. */
+export function beanProperty(methods: Methods, name: string): unknown {
+  const suffix = name.charAt(0).toUpperCase() + name.slice(1);
+  const getter = methodNamed(methods, `get${suffix}`) ?? methodNamed(methods, `is${suffix}`);
+  return getter?.length === 0 ? getter() : methodNamed(methods, "get")?.(name);
+}

@@ -1,0 +1,86 @@
+import { Script } from "node:vm";
+import { getLineInfo, type Options, type Program, parse, type Token, tokenizer, tokTypes } from "acorn";
+import { ImagoError, messageOf } from "../../../errors.js";
+
+export interface CompiledScript {
+  readonly script: Script;
+  /** The names that its top level declares. */
+  readonly names: readonly string[];
+}
+
+/** Later editions have `async` and `import()`, which would outlive the request or reach out of the context. */
+const OPTIONS: Options = { ecmaVersion: 2016 };
+
+/** What stands before and after the place where the parser stops. */
+const RHINO_SYNTAX: readonly [before: RegExp, after: RegExp, construct: string][] = [
+  [/\bfor\s+$/, /^each\b/, "Rhino's for each"],
+  [/\bcatch\s*\(\s*[\w$]+\s+$/, /^if\b/, "Rhino's conditional catch"],
+  [/(?:\bcatch\s*\(\s*)$|\}\s*$|;\s*$/, /^(?:catch\s*\(\s*)?(?:break|continue|return)\s*\)/, "A continuation's catch"],
+  [/(?:[=(,]|\breturn)\s*$/, /^<[\w>{]/, "Rhino's XML syntax (E4X)"],
+  [/\.$/, /^[@.*]/, "Rhino's XML syntax (E4X)"],
+];
+
+export function unsupportedMessage(construct: string): string {
+  return `${construct} cannot run: Imago runs flowscript without continuations, Java or Rhino's extensions.`;
+}
+
+/** Where the outermost block that is still open starts: as a rule, a function's body. */
+function openBlock(tokens: readonly Token[]): number | undefined {
+  const open: (number | undefined)[] = [];
+  tokens.forEach(({ type, start }, index) => {
+    if (type === tokTypes.braceL) open.push(tokens[index - 1]?.type === tokTypes.parenR ? start : undefined);
+    if (type === tokTypes.braceR) open.pop();
+  });
+  return open.find((start) => start !== undefined);
+}
+
+function blockEnd(text: string, start: number): number | undefined {
+  let depth = 0;
+  try {
+    for (const { type, end } of tokenizer(text.slice(start), OPTIONS)) {
+      if (type === tokTypes.braceL || type === tokTypes.dollarBraceL) depth++;
+      if (type === tokTypes.braceR && --depth === 0) return start + end;
+    }
+  } catch {
+    // XML syntax need not be made of JavaScript's tokens. The whole script is then refused.
+  }
+  return undefined;
+}
+
+/** Has the block that holds Rhino's syntax fail when it is run, so that the script's other functions still work. */
+function withoutBlock(text: string, tokens: readonly Token[], at: number, construct: string): string | undefined {
+  const start = openBlock(tokens);
+  const end = start === undefined ? undefined : blockEnd(text, start);
+  if (end === undefined) return undefined;
+  const lineEnds = (part: string) => part.replace(/[^\r\n]/g, "");
+  const refusal = `imagoUnsupported(${JSON.stringify(construct)});`;
+  const block = `{${lineEnds(text.slice(start, at))}${refusal}${lineEnds(text.slice(at, end))}}`;
+  return text.slice(0, start) + block + text.slice(end);
+}
+
+function declaredNames({ body }: Program): string[] {
+  return body.flatMap((statement) => {
+    if (statement.type === "FunctionDeclaration") return [statement.id.name];
+    if (statement.type !== "VariableDeclaration") return [];
+    return statement.declarations.flatMap(({ id }) => (id.type === "Identifier" ? [id.name] : []));
+  });
+}
+
+export function compileScript(text: string, uri: string): CompiledScript {
+  const tokens: Token[] = [];
+  try {
+    const program = parse(text, { ...OPTIONS, onToken: tokens });
+    return { script: new Script(text, { filename: uri }), names: declaredNames(program) };
+  } catch (thrown) {
+    const at = (thrown as { pos?: number }).pos ?? 0;
+    const location = { uri, line: getLineInfo(text, at).line };
+    const [lead, rest] = [text.slice(Math.max(0, at - 80), at), text.slice(at)];
+    const construct = RHINO_SYNTAX.find(([before, after]) => before.test(lead) && after.test(rest))?.[2];
+    if (construct === undefined) {
+      throw new ImagoError("IMAGO_COMPONENT", `the script is not valid JavaScript: ${messageOf(thrown)}.`, location);
+    }
+    const repaired = withoutBlock(text, tokens, at, construct);
+    if (repaired === undefined) throw new ImagoError("IMAGO_UNSUPPORTED", unsupportedMessage(construct), location);
+    return compileScript(repaired, uri);
+  }
+}

@@ -1,0 +1,183 @@
+/** The one way out of a script's context. The answer is JSON, or undefined when the script must stop. */
+export type Bridge = (operation: string, args: unknown[]) => string | undefined;
+
+/** What the host may ask of a script's context. */
+export interface Guest {
+  call(name: string): void;
+  report(thrown: unknown): void;
+}
+
+/**
+ * Makes the globals that flowscript expects. Its source text is run inside the script's context, so that every object
+ * there belongs to that context. It can therefore use nothing else in this file.
+ */
+export function installObjectModel(bridge: Bridge): Guest {
+  const globals = globalThis as Record<string, unknown>;
+  const stop = new Error("The script was stopped.");
+
+  function hide(owner: object, members: object): void {
+    for (const [name, value] of Object.entries(members)) {
+      Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+    }
+  }
+
+  /** Gives a list the methods of an Enumeration, and a cookie its getters. */
+  function revive(_key: string, value: unknown): unknown {
+    if (Array.isArray(value)) {
+      let next = 0;
+      hide(value, { hasMoreElements: () => next < value.length, nextElement: () => value[next++] });
+    } else if (typeof value === "object" && value !== null) {
+      const entries = value as Record<string, unknown>;
+      const keys = Object.keys(entries);
+      hide(value, { get: (name: string) => (keys.includes(name) ? entries[name] : null) });
+      for (const key of keys) hide(value, { [`get${capitalized(key)}`]: () => entries[key] });
+    }
+    return value;
+  }
+
+  function capitalized(key: string): string {
+    return key.charAt(0).toUpperCase() + key.slice(1);
+  }
+
+  function ask(operation: string, ...args: unknown[]): unknown {
+    let answer: string | undefined;
+    try {
+      answer = bridge(operation, args);
+    } catch {
+      // Only a full stack gets here, and that error belongs to the host.
+      throw new RangeError("Maximum call stack size exceeded");
+    }
+    if (answer === undefined) throw stop;
+    return JSON.parse(answer, revive);
+  }
+
+  /** A copy without functions, which can leave the thread. */
+  function plain(value: unknown, copies = new Map<unknown, unknown>()): unknown {
+    if (typeof value === "function" || typeof value === "symbol") return null;
+    if (typeof value !== "object" || value === null || value instanceof Date) return value;
+    if (value instanceof String || value instanceof Number || value instanceof Boolean) return value.valueOf();
+    if (copies.has(value)) return copies.get(value);
+    const copy = Array.isArray(value) || value instanceof Set ? [] : {};
+    copies.set(value, copy);
+    const entries = value instanceof Map ? [...value] : Object.entries(value instanceof Set ? [...value] : value);
+    for (const [key, entry] of entries) {
+      if (typeof entry === "function") continue;
+      Object.defineProperty(copy, key, { value: plain(entry, copies), enumerable: true, writable: true });
+    }
+    return copy;
+  }
+
+  function withText(operation: string, ...first: string[]) {
+    return (...args: unknown[]) => ask(operation, ...first, ...args.map(String));
+  }
+
+  function refusing(construct: string) {
+    // Not an arrow, so that `new` reaches it too.
+    return function refuse() {
+      ask("unsupported", construct);
+    };
+  }
+
+  function bean(owner: string, members: Record<string, unknown>): object {
+    for (const name of ask("methods", owner) as string[]) members[name] ??= withText("invoke", owner, name);
+    return new Proxy(members, {
+      get: (target, name) =>
+        typeof name === "symbol" || name in target ? Reflect.get(target, name) : ask("property", owner, name),
+    });
+  }
+
+  const javaNames = new WeakMap<object, string>();
+
+  /** Naming a class is harmless, as scripts do it at their top. Using one is refused. */
+  function javaName(path: string): object {
+    const refuse = refusing(`The Java name ${path}`);
+    const name = new Proxy(refuse, {
+      get: (_target, member) => (typeof member === "symbol" ? refuse : javaName(`${path}.${member}`)),
+    });
+    javaNames.set(name, path);
+    return name;
+  }
+
+  const attributes = new Map<string, unknown>();
+  const request = bean("request", {
+    getAttribute: (name: string) =>
+      attributes.has(name) ? attributes.get(name) : ask("invoke", "request", "getAttribute", String(name)),
+    setAttribute(name: string, value: unknown) {
+      attributes.set(name, value);
+      ask("setAttribute", String(name), String(value));
+    },
+    getSession: () => session,
+  });
+  const session = bean("session", {
+    setAttribute: refusing("session.setAttribute (there are no sessions)"),
+    removeAttribute() {},
+    invalidate() {},
+  });
+
+  const log: Record<string, unknown> = {};
+  for (const level of ["debug", "info", "warn", "error"]) {
+    log[level] = withText("log", level);
+    log[`is${capitalized(level)}Enabled`] = () => true;
+  }
+
+  const parameters = ask("parameters") as [string, string][];
+  const cocoon: Record<string, unknown> = {
+    request,
+    session,
+    log,
+    parameters: Object.fromEntries(parameters),
+    response: {
+      setHeader: withText("setHeader"),
+      addHeader: withText("addHeader"),
+      setStatus: withText("setStatus"),
+      createCookie: refusing("cocoon.response.createCookie"),
+      addCookie: refusing("cocoon.response.addCookie"),
+    },
+    load: withText("load"),
+    sendPage: (uri: unknown, data: unknown) => ask("sendPage", String(uri), plain(data)),
+    redirectTo: withText("redirectTo"),
+    sendStatus: withText("sendStatus"),
+    exit: withText("exit"),
+    context: javaName("cocoon.context"),
+  };
+  const continuations = ["sendPageAndWait", "createWebContinuation", "createPageLocal", "makeWebContinuation"];
+  const components = ["getComponent", "releaseComponent", "createObject", "disposeObject", "processPipelineTo"];
+  for (const name of [...continuations, ...components]) cocoon[name] = refusing(`cocoon.${name}`);
+
+  for (const name of ["Packages", "java", "javax", "org", "com", "net", "edu"]) globals[name] = javaName(name);
+  for (const name of ["Continuation", "JavaAdapter", "JavaImporter", "XML"]) globals[name] = refusing(name);
+  // Nothing may run after the request has been answered.
+  for (const name of ["Promise", "WebAssembly", "FinalizationRegistry", "Atomics"]) delete globals[name];
+  Object.assign(globals, {
+    cocoon,
+    print: withText("log", "info"),
+    imagoUnsupported: withText("unsupported"),
+    importPackage: (name: object) => ask("skip", `importPackage(${javaNames.get(name)})`),
+    importClass(name: object) {
+      const path = javaNames.get(name) ?? "";
+      globals[path.slice(path.lastIndexOf(".") + 1)] = javaName(`${path} (importClass)`);
+    },
+  });
+  hide(String.prototype, {
+    equals(this: string, other: unknown) {
+      return this === other;
+    },
+    equalsIgnoreCase(this: string, other: unknown) {
+      return typeof other === "string" && this.toLowerCase() === other.toLowerCase();
+    },
+  });
+
+  function report(thrown: unknown): void {
+    if (thrown === stop) return;
+    ask("thrown", String(thrown), thrown instanceof Error ? String(thrown.stack) : "");
+  }
+
+  return {
+    report,
+    call(name) {
+      const callee = globals[name];
+      if (typeof callee === "function") callee(...parameters.map(([, value]) => value));
+      else ask("undeclared");
+    },
+  };
+}

@@ -49,6 +49,8 @@ export interface TreeFacts {
   ids?: Map<string, number>;
   /** The attributes that a DTD declares as IDREF or IDREFS. */
   idrefs?: number[];
+  /** The element types that a DTD allows to hold elements and no text. White space in them is ignorable. */
+  elementContent?: ReadonlySet<string>;
   unparsedEntities?: Map<string, UnparsedEntity>;
   /** The URI of the external entity, for each node at the top of one. */
   entityUris?: Map<number, string>;

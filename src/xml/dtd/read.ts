@@ -25,8 +25,10 @@ const SECTION_KEYWORDS = new Set(["INCLUDE", "IGNORE"]);
 const ATTRIBUTE_TYPES = new Set("CDATA ID IDREF IDREFS ENTITY ENTITIES NMTOKEN NMTOKENS NOTATION".split(" "));
 const UNCLOSED_SECTION = `a conditional section is not closed. End it with "]]>".`;
 
-/** Reads a DTD for its entities and attributes. Nothing is validated, so content models are passed over. */
+/** Reads a DTD for its entities and attributes. Nothing is validated. */
 export class DtdReader {
+  /** The element types that may hold elements and no text (3.2.1). */
+  readonly elementContent = new Set<string>();
   readonly #entities: Entities;
   readonly #attributes: AttributeDeclarations;
   readonly #parameters: Parameters;
@@ -67,6 +69,7 @@ export class DtdReader {
       const [, keyword, body, parameter, condition]: (string | undefined)[] = match;
       if (keyword === "ENTITY") this.#readEntity(this.#tokens(keyword, body, place), uri, place);
       else if (keyword === "ATTLIST") this.#readAttributeList(this.#tokens(keyword, body, place), place);
+      else if (keyword === "ELEMENT") this.#readElement(body, place);
       else if (parameter !== undefined) this.#readParameter(parameter, uri, place);
       else if (condition === undefined) continue;
       else if (this.#isIncluded(condition, place)) openSections.push(place);
@@ -102,6 +105,12 @@ export class DtdReader {
       this.#entities.declare(name, entity);
     }
     tokens.end();
+  }
+
+  /** Productions 45 to 51. */
+  #readElement(body: string, place: Place): void {
+    const tokens = this.#parameters.tokenize(body, place);
+    if (tokens[1] === "(" && !tokens.includes("#PCDATA")) this.elementContent.add(tokens[0]);
   }
 
   /** Productions 52 to 60. */

@@ -100,9 +100,9 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
 
   #doctype(): void {
     const { builder, entities, attributes } = this.#parse;
-    builder.doctype(
-      new DtdReader(entities, attributes).readDoctype(sliceInput(this.#input, this.#mark, this.position)),
-    );
+    const dtd = new DtdReader(entities, attributes);
+    builder.doctype(dtd.readDoctype(sliceInput(this.#input, this.#mark, this.position)));
+    if (dtd.elementContent.size > 0) builder.facts.elementContent = dtd.elementContent;
     this.#passTo(this.position);
   }
 

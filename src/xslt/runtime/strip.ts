@@ -15,7 +15,6 @@ type Verdict = (tree: Tree, element: number) => boolean | undefined;
 
 /** Gives a function that strips a tree, once for each. */
 export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => Tree {
-  if (spaceRules.length === 0) return (tree) => tree;
   const copies = new WeakMap<Tree, Tree>();
   const verdicts = new Map<number, boolean | undefined>();
   const verdict: Verdict = (tree, element) => {
@@ -26,7 +25,10 @@ export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => T
     return verdicts.get(type);
   };
   return (tree) => {
-    const copy = copies.get(tree) ?? stripped(tree, verdict, dialect === "xalan");
+    // Saxon drops the white space that a DTD makes ignorable, whatever the stylesheet says. Xalan keeps it.
+    const ignorable = dialect === "xalan" ? undefined : tree.facts.elementContent;
+    if (spaceRules.length === 0 && !ignorable) return tree;
+    const copy = copies.get(tree) ?? stripped(tree, verdict, ignorable, dialect === "xalan");
     copies.set(tree, copy);
     return copy;
   };
@@ -37,13 +39,19 @@ interface OpenElement {
   readonly strips: boolean;
   /** By xml:space. */
   readonly preserves: boolean;
+  /** By the DTD. */
+  readonly ignores: boolean;
 }
 
-function stripped(tree: Tree, verdict: Verdict, asXalan: boolean): Tree {
+function dropsSpace({ strips, preserves, ignores }: OpenElement): boolean {
+  return ignores || (strips && !preserves);
+}
+
+function stripped(tree: Tree, verdict: Verdict, ignorable: TreeFacts["elementContent"], asXalan: boolean): Tree {
   const builder = new TreeBuilder();
   const newRows = new Int32Array(tree.size);
   const ancestors: OpenElement[] = [];
-  let open: OpenElement = { end: tree.size + 1, strips: false, preserves: false };
+  let open: OpenElement = { end: tree.size + 1, strips: false, preserves: false, ignores: false };
   for (let row = 1; row < tree.size; row++) {
     for (; open.end <= row; open = ancestors.pop() as OpenElement) builder.endElement();
     newRows[row] = builder.size;
@@ -57,8 +65,9 @@ function stripped(tree: Tree, verdict: Verdict, asXalan: boolean): Tree {
         // In Xalan, an element that no rule names is treated as its parent is.
         strips: verdict(tree, row) ?? (asXalan && open.strips),
         preserves: space < 0 ? open.preserves : tree.stringValue(space).trim() === "preserve",
+        ignores: ignorable?.has(tree.name(row).lexical) ?? false,
       };
-    } else if (kind !== TEXT || !open.strips || open.preserves || NOT_WHITE.test(tree.stringValue(row))) {
+    } else if (kind !== TEXT || !dropsSpace(open) || NOT_WHITE.test(tree.stringValue(row))) {
       tree.copy(row, builder);
     }
   }
@@ -75,5 +84,6 @@ function renumbered(facts: TreeFacts, newRows: Int32Array): TreeFacts {
     idrefs: idrefs?.map((row) => newRows[row]),
     entityUris: entityUris && new Map([...entityUris].map(([row, uri]) => [newRows[row], uri])),
     positions: undefined,
+    elementContent: undefined,
   };
 }

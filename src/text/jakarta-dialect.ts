@@ -60,7 +60,10 @@ export function translateJakarta(pattern: string): Translation {
   for (const [token, repeat] of pattern.matchAll(TOKEN)) {
     if (token === "|" || token[0] === "?") choices++;
     else if (repeat) repeats += previous === ")" ? Number.POSITIVE_INFINITY : 1;
-    needsBacktracking ||= /^(?:\\[1-9]|\(\?[=!])$/.test(token);
+    else if (/^(?:\\[1-9]|\(\?[=!])$/.test(token)) {
+      needsBacktracking = true;
+      repeats++; // Either may read the text once more.
+    }
     source += repeat ?? translateToken(token, pattern);
     previous = token;
   }

@@ -1,15 +1,14 @@
 import { createRequire } from "node:module";
-import { type Context, createContext, Script } from "node:vm";
 import { LRUCache } from "lru-cache";
-import { ImagoError, messageOf } from "../errors.js";
+import { messageOf } from "../errors.js";
 import { badRegexp, translateJakarta } from "./jakarta-dialect.js";
+import { withinTimeLimit } from "./time-limit.js";
 
 /** Searches anywhere in the text. Gives the stretch that matched and then each group, or nothing. */
 export type JakartaRegexp = (text: string) => (string | undefined)[] | undefined;
 
 /** Up to this bound the built-in engine is safe, and far quicker than one written in JavaScript. */
 const MOST_ATTEMPTS = 200_000;
-const TIME_LIMIT_MS = 100;
 
 const compiled = new LRUCache<string, JakartaRegexp>({ max: 1000, memoMethod: compile });
 
@@ -54,20 +53,7 @@ function inLinearTime(source: string): JakartaRegexp {
   };
 }
 
-const SEARCH = new Script("regexp.exec(text)");
-let sandbox: Context | undefined;
-
 function underTimeLimit(regexp: RegExp, pattern: string): JakartaRegexp {
-  return (text) => {
-    sandbox = Object.assign(sandbox ?? createContext(), { regexp, text });
-    try {
-      const found: RegExpExecArray | null = SEARCH.runInContext(sandbox, { timeout: TIME_LIMIT_MS });
-      return found?.slice();
-    } catch {
-      throw new ImagoError(
-        "IMAGO_LIMIT",
-        `the regular expression "${pattern}" ran for over ${TIME_LIMIT_MS} ms. Write it without back-references and look-ahead.`,
-      );
-    }
-  };
+  const remedy = "Write it without back-references and look-ahead.";
+  return (text) => withinTimeLimit(() => regexp.exec(text)?.slice(), `the regular expression "${pattern}"`, remedy);
 }

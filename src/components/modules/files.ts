@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { parse as parseProperties } from "dot-properties";
 import { LRUCache } from "lru-cache";
@@ -6,6 +7,7 @@ import { ImagoError, messageOf } from "../../errors.js";
 import type { RouteContext } from "../../pipeline/routing-component.js";
 import type { Source } from "../../sources/source.js";
 import { schemeOf } from "../../sources/uri.js";
+import { withinTimeLimit } from "../../text/time-limit.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
 import type { XPath } from "../../xpath/index.js";
@@ -15,7 +17,7 @@ import { defineModule, trusted } from "./define.js";
 export const propertiesFileModule = trusted(
   defineModule("properties-file", ["PropertiesFileModule"], (key, context, configuration) => {
     const { bytes } = declaredFile(context, configuration).contentNow();
-    const properties = parsedProperties.memo(Buffer.from(bytes).toString("latin1"));
+    const properties = parsedProperties.memo(new TextDecoder(isUtf8(bytes) ? "utf-8" : "latin1").decode(bytes));
     return Object.hasOwn(properties, key) ? String(properties[key]) : undefined;
   }),
 );
@@ -33,7 +35,8 @@ export const xmlFileModule = defineModule(
     const path = setting(configuration, "parameter") || asked;
     const root = new XmlNode(declaredFile(context, configuration).treeNow());
     try {
-      const [item] = compiled(path, configuration)(root);
+      const select = compiled(path, configuration);
+      const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
       if (item === undefined) return undefined;
       return load<typeof import("../../xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(item);
     } catch (error) {

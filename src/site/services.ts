@@ -13,6 +13,8 @@ import { Threads } from "../pipeline/threads/threads.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { scopeOf } from "../sitemap/routing.js";
 import { realPathOf } from "../sources/guard.js";
+import { logWithoutCredentials } from "../sources/remote/credentials.js";
+import { Fetcher } from "../sources/remote/fetcher.js";
 import { SiteFiles } from "../sources/sources.js";
 import { createLogger } from "./logger.js";
 import { rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
@@ -26,12 +28,18 @@ const DEFAULTS = {
   queue: 512,
 };
 
+/** A URL's share of a page's deadline. A failed revalidation and a failed read then still leave time to recover. */
+const URL_TIME_SHARE = 1 / 3;
+/** A response's share of a thread's memory, in which its text and its tree must fit as well. */
+const URL_MEMORY_SHARE = 1 / 32;
+
 /** What all the requests of a site share. */
 export interface Services {
   readonly files: SiteFiles;
   readonly rootScope: Scope;
   readonly cache: Cache;
   readonly threads: Threads;
+  readonly fetcher: Fetcher;
   readonly listener: SitemapListener;
   readonly log: Log;
 }
@@ -41,27 +49,38 @@ export function startServices(options: SiteOptions): Services {
   const rootScope = scopeOf(pathToFileURL(rootSitemapOf(root)).href, "");
   const xconf = readXconf(root);
   const settings = settingsOf(root, options, xconf);
-  const log = createLogger(options, root);
+  const log = logWithoutCredentials(createLogger(options, root));
   const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
   const sitePipes = ["event-pipeline", "stream-pipeline"]
     .flatMap((name) => childrenNamed(xconf, name))
     .map((each) => declare(each.name, each.attributes.class ?? "Caching", each, { uri: "cocoon.xconf" }, warn));
   const memory = options.memory ?? DEFAULTS.memory;
+  const budgetBytes = memory * 2 ** 20;
+  const timeoutMs = 1000 * (options.timeout ?? DEFAULTS.timeout);
+  const fetcher = new Fetcher({
+    allowedHosts: settings.allowedHosts,
+    timeoutMs: timeoutMs * URL_TIME_SHARE,
+    mostBytes: budgetBytes * URL_MEMORY_SHARE,
+  });
   const threads = new Threads({
     entry: new URL("./render-thread.js", import.meta.url),
-    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes: memory * 2 ** 20 },
+    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },
     heapMb: memory,
     workers: options.workers ?? DEFAULTS.workers,
-    timeoutMs: 1000 * (options.timeout ?? DEFAULTS.timeout),
+    timeoutMs,
     queueLength: options.queue ?? DEFAULTS.queue,
+    onClose: () => fetcher.close(),
     log,
   });
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);
   return {
     files: new SiteFiles(settings),
     rootScope,
-    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes)),
+    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), (call, dependencies) =>
+      fetcher.fetch(call, dependencies),
+    ),
     threads,
+    fetcher,
     listener: { warn, wantsInstances: (kind, declaration) => threads.prepare(kind, declaration) },
     log,
   };

@@ -1,9 +1,14 @@
+import type { Validators } from "./remote/validators.js";
 import type { Snapshot, Stamp } from "./stamp.js";
 
 /** What was read to make a result. Plain data, so it crosses threads. */
 export interface Dependencies {
   /** By path. A folder's stamp covers its listing. */
   readonly files: Map<string, Stamp>;
+  /** By URL as it was written, so with any credentials. `isValid` leaves these out, as asking takes time. */
+  readonly urls: Map<string, Validators>;
+  /** Whether any of the content came from a URL. */
+  remote: boolean;
   /** The request values that were read. They choose among a result's variants. */
   readonly requestKeys: Set<string>;
   /** The newest modification time among the files. */
@@ -19,6 +24,8 @@ export interface Dependencies {
 export function noDependencies(): Dependencies {
   return {
     files: new Map(),
+    urls: new Map(),
+    remote: false,
     requestKeys: new Set(),
     modified: 0,
     expires: Number.POSITIVE_INFINITY,
@@ -37,6 +44,10 @@ export function addDependencies(
   concernsOuter: (requestKey: string) => boolean = () => true,
 ): void {
   for (const [path, stamp] of inner.files) addFile(outer, path, stamp);
+  for (const [url, validators] of inner.urls) {
+    if (!outer.urls.has(url)) outer.urls.set(url, validators);
+  }
+  outer.remote ||= inner.remote;
   for (const key of inner.requestKeys) {
     if (concernsOuter(key)) outer.requestKeys.add(key);
   }

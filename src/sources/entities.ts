@@ -4,6 +4,7 @@ import { readCatalog } from "../xml/catalog/read.js";
 import { resolveInCatalogs } from "../xml/catalog/resolve.js";
 import { builtInDtd } from "../xml/dtd/built-in.js";
 import type { EntityLoader, ExternalId } from "../xml/dtd/external.js";
+import { withoutCredentials } from "./remote/credentials.js";
 import { resolveUri, schemeOf } from "./uri.js";
 
 /** The file access that DTDs, entities and catalogs need. Every read is recorded as a dependency. */
@@ -31,7 +32,7 @@ export function entityLoader(files: EntityFiles, catalogs: readonly string[]): E
     if (id.role === "dtd" && !LOCAL_SCHEMES.has(schemeOf(uri) ?? "")) return undefined;
     const isExempt = mapped === undefined ? id.role === "dtd" && DTD_FILE.test(uri) : schemeOf(uri) === "file";
     const bytes = isExempt ? files.readOwn(uri) : readIfAllowed(files, uri);
-    return bytes ? { uri, bytes } : withoutFile(id, uri, isExempt);
+    return bytes ? { uri: withoutCredentials(uri), bytes } : withoutFile(id, uri, isExempt);
   };
 }
 

@@ -9,6 +9,7 @@ export interface Asker {
   snapshot(): Snapshot;
   /** The request's values for these keys, as one string. */
   variant(requestKeys: Iterable<string>): string;
+  urlsUnchanged(urls: Dependencies["urls"]): Promise<boolean>;
 }
 
 interface Remembered {
@@ -50,8 +51,10 @@ export class Memo {
     asker: Asker,
     make: (dependencies: Dependencies) => Promise<T>,
   ): Promise<T> {
-    const known = this.recall<T>(key, asker);
-    if (known) return known;
+    const known = this.#find(key, asker);
+    if (known && (known.dependencies.urls.size === 0 || (await asker.urlsUnchanged(known.dependencies.urls)))) {
+      return reuse(known, asker);
+    }
     const dependencies = noDependencies();
     try {
       return this.#keep(key, asker, await make(dependencies), dependencies);
@@ -60,12 +63,16 @@ export class Memo {
     }
   }
 
+  /** Gives nothing that has read a URL, as revalidating one means waiting. */
   recall<T extends object>(key: string, asker: Asker): T | undefined {
+    const known = this.#find(key, asker);
+    return known?.dependencies.urls.size === 0 ? reuse(known, asker) : undefined;
+  }
+
+  #find(key: string, asker: Asker): Remembered | undefined {
     const known = this.#values.get(key);
     if (!known || !isValid(known.dependencies, asker.snapshot())) return undefined;
-    if (known.variant !== asker.variant(known.dependencies.requestKeys)) return undefined;
-    addDependencies(asker.dependencies, known.dependencies);
-    return known.value as T;
+    return known.variant === asker.variant(known.dependencies.requestKeys) ? known : undefined;
   }
 
   #keep<T extends object>(key: string, asker: Asker, value: T, dependencies: Dependencies): T {
@@ -74,4 +81,9 @@ export class Memo {
     }
     return value;
   }
+}
+
+function reuse<T extends object>({ value, dependencies }: Remembered, asker: Asker): T {
+  addDependencies(asker.dependencies, dependencies);
+  return value as T;
 }

@@ -1,19 +1,25 @@
 import { readFileSync } from "node:fs";
 import { ImagoError, isNotFound } from "../errors.js";
+import { parseXml } from "../xml/parse.js";
 import { Tree } from "../xml/tree.js";
+import { addDependencies, type Dependencies, noDependencies } from "./dependencies.js";
+import { inStatedCharset } from "./remote/charset.js";
+import type { Validators } from "./remote/validators.js";
 import type { Content, FileBody, Source } from "./source.js";
 
-/** What a `cocoon:` URI asks for. */
+/** What a `cocoon:` URI, or a URL, asks of the main thread. */
 export interface PipelineCall {
   /** As it was written. */
   readonly uri: string;
   /** "nothing" only finds out whether a pipeline answers. A reader gives bytes even where a tree is wanted. */
   readonly wants: "tree" | "bytes" | "nothing";
+  /** For a URL: the version that is known, which makes the request conditional. */
+  readonly since?: Validators;
 }
 
 export type PipelineResult = Tree | { readonly body: Uint8Array | FileBody; readonly contentType: string };
 
-/** Runs pipelines for the current request, and records what they read. */
+/** Runs pipelines and fetches URLs for the current request, and records what they read. */
 export interface Pipelines {
   call(call: PipelineCall): Promise<PipelineResult>;
   callNow(call: PipelineCall): PipelineResult;
@@ -35,7 +41,8 @@ export function parseCocoonUri(uri: string): CocoonUri {
 }
 
 export interface PipelineAccess {
-  readonly pipelines: Pipelines;
+  readonly dependencies: Dependencies;
+  pipelines(dependencies: Dependencies): Pipelines;
   /** The part of the site's URL space that the current sitemap is mounted at. */
   readonly prefix: string;
   parse(bytes: Uint8Array, uri: string): Tree;
@@ -53,30 +60,34 @@ export class PipelineSource implements Source {
     this.#access = access;
   }
 
-  async exists(): Promise<boolean> {
-    try {
-      await this.#access.pipelines.call({ uri: this.#written, wants: "nothing" });
-      return true;
-    } catch (error) {
-      if (isNotFound(error)) return false;
-      throw error;
-    }
+  exists(): Promise<boolean> {
+    return answers(this.#pipelines, this.#written);
   }
 
   async tree(): Promise<Tree> {
-    return this.#treeOf(await this.#access.pipelines.call({ uri: this.#written, wants: "tree" }));
+    const read = noDependencies();
+    try {
+      return this.#treeOf(await this.#access.pipelines(read).call({ uri: this.#written, wants: "tree" }), read);
+    } finally {
+      addDependencies(this.#access.dependencies, read);
+    }
   }
 
   treeNow(): Tree {
-    return this.#treeOf(this.#access.pipelines.callNow({ uri: this.#written, wants: "tree" }));
+    const read = noDependencies();
+    try {
+      return this.#treeOf(this.#access.pipelines(read).callNow({ uri: this.#written, wants: "tree" }), read);
+    } finally {
+      addDependencies(this.#access.dependencies, read);
+    }
   }
 
   async content(): Promise<Content> {
-    return contentOf(await this.#access.pipelines.call({ uri: this.#written, wants: "bytes" }));
+    return contentOf(await this.#pipelines.call({ uri: this.#written, wants: "bytes" }));
   }
 
   contentNow(): Content {
-    return contentOf(this.#access.pipelines.callNow({ uri: this.#written, wants: "bytes" }));
+    return contentOf(this.#pipelines.callNow({ uri: this.#written, wants: "bytes" }));
   }
 
   file(): undefined {
@@ -87,14 +98,33 @@ export class PipelineSource implements Source {
     throw new ImagoError("IMAGO_NOT_FOUND", `${this.#written} is a pipeline, not a folder.`);
   }
 
-  #treeOf(result: PipelineResult): Tree {
-    if (!(result instanceof Tree)) return this.#access.parse(contentOf(result).bytes, this.uri);
+  get #pipelines(): Pipelines {
+    return this.#access.pipelines(this.#access.dependencies);
+  }
+
+  #treeOf(result: PipelineResult, { remote }: Dependencies): Tree {
+    if (!(result instanceof Tree)) {
+      const { uri } = this;
+      const content = contentOf(result);
+      // A remote document that a reader passes on gets no loader either.
+      return remote ? parseXml(inStatedCharset(content, uri), { uri }) : this.#access.parse(content.bytes, uri);
+    }
     const { rows, text, values, scopes, facts } = result;
     return new Tree({ rows, text, values, scopes, facts: { ...facts, uri: this.uri, entityUris: undefined } });
   }
 }
 
-function contentOf(result: PipelineResult): Content {
+export async function answers(pipelines: Pipelines, uri: string): Promise<boolean> {
+  try {
+    await pipelines.call({ uri, wants: "nothing" });
+    return true;
+  } catch (error) {
+    if (isNotFound(error)) return false;
+    throw error;
+  }
+}
+
+export function contentOf(result: PipelineResult): Content {
   if (result instanceof Tree) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
   const { body, contentType } = result;
   return { bytes: body instanceof Uint8Array ? body : readFileSync(body.path), contentType };

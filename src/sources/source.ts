@@ -28,7 +28,7 @@ export interface FileFacts {
  * The methods that end in `Now` are for XSLT, which cannot wait. For a source other than a file they block the thread.
  */
 export interface Source {
-  /** Absolute: `file:` for a file (and for `context:`), `cocoon://` for a pipeline. */
+  /** Absolute: `file:` for a file (and for `context:`), `cocoon://` for a pipeline. A URL has no credentials. */
   readonly uri: string;
   exists(): Promise<boolean>;
   tree(options?: TreeOptions): Promise<Tree>;

@@ -9,10 +9,13 @@ import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
+import { inStatedCharset } from "./remote/charset.js";
+import { RemoteSource } from "./remote/remote-source.js";
+import { urlsUnchanged } from "./remote/revalidation.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
 import { unsupportedScheme } from "./unsupported-schemes.js";
-import { folderUri, pathOfUri, resolveSrc, resolveUri, schemeOf } from "./uri.js";
+import { folderUri, isRemote, pathOfUri, resolveSrc, resolveUri, schemeOf } from "./uri.js";
 
 /** What the sources of one site share on one thread. */
 export class SiteFiles {
@@ -59,6 +62,10 @@ export class Sources implements Asker, EntityFiles {
     return this.#caller.variant(requestKeys);
   }
 
+  urlsUnchanged(urls: Dependencies["urls"]): Promise<boolean> {
+    return urlsUnchanged(urls, (call, dependencies) => this.#caller.pipelines(dependencies).call(call));
+  }
+
   /** Without `base`, `reference` is a `src` as a sitemap writes it. */
   open(reference: string, base?: string): Source {
     const uri = this.#resolve(reference, base);
@@ -68,10 +75,14 @@ export class Sources implements Asker, EntityFiles {
         return new FileSource(uri, this);
       case "cocoon":
         return new PipelineSource(uri, {
-          pipelines: this.#caller.pipelines(this.dependencies),
+          dependencies: this.dependencies,
+          pipelines: (dependencies) => this.#caller.pipelines(dependencies),
           prefix: this.#caller.scope.prefix,
           parse: (bytes, from) => this.parse(bytes, from),
         });
+      case "http":
+      case "https":
+        return new RemoteSource(uri, this.#caller.pipelines(this.dependencies));
       case "empty":
         return new EmptySource(uri);
       default:
@@ -98,7 +109,8 @@ export class Sources implements Asker, EntityFiles {
   }
 
   readGuarded(uri: string): Uint8Array {
-    return this.open(uri, uri).contentNow().bytes;
+    const content = this.open(uri, uri).contentNow();
+    return isRemote(uri) ? inStatedCharset(content, uri) : content.bytes;
   }
 
   readOwn(uri: string): Uint8Array | undefined {

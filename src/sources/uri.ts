@@ -10,6 +10,10 @@ export function schemeOf(uri: string): string | undefined {
   return SCHEME.exec(uri)?.[1].toLowerCase();
 }
 
+export function isRemote(uri: string): boolean {
+  return /^https?:/i.test(uri);
+}
+
 /** RFC 3986 resolution, except that what follows `cocoon://` or `context://` is a path and not a host. */
 export function resolveUri(reference: string, base: string): string {
   const scheme = schemeOf(reference);

@@ -1,3 +1,4 @@
+import type { UrlCall } from "../../sources/remote/revalidation.js";
 import { Snapshot } from "../../sources/stamp.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Plan } from "../plan.js";
@@ -5,6 +6,7 @@ import { type Builder, Builds, likenessOf } from "./builds.js";
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Entry, Store } from "./store.js";
+import { UrlChecks } from "./url-checks.js";
 
 /** First for the request that finds out which values matter, then for one of its own variant. */
 const MOST_WAITS = 2;
@@ -40,8 +42,10 @@ export class Cache {
   readonly counts: CacheCounts = { hits: 0, misses: 0, stale: 0, bypassed: 0, prefixes: 0 };
   readonly #builds = new Builds();
   readonly #sitePolicy: CachePolicy;
+  readonly #urlChecks: UrlChecks;
 
-  constructor(capacity: number, sitePolicy: CachePolicy) {
+  constructor(capacity: number, sitePolicy: CachePolicy, callUrl: UrlCall) {
+    this.#urlChecks = new UrlChecks(callUrl);
     this.store = new Store(capacity);
     this.#sitePolicy = sitePolicy;
   }
@@ -55,7 +59,7 @@ export class Cache {
     const policy = pipelinePolicy(demand.plan.pipeline, this.#sitePolicy);
     const supply =
       policy.stages || policy.responses
-        ? await new Lookup(demand, policy, this.store, this.#builds).supply()
+        ? await new Lookup(demand, policy, this.store, this.#builds, this.#urlChecks).supply()
         : await bypass(demand);
     this.counts[COUNTED_AS[supply.cache]]++;
     if (supply.prefix) this.counts.prefixes++;
@@ -75,18 +79,20 @@ class Lookup {
   readonly #policy: CachePolicy;
   readonly #store: Store;
   readonly #builds: Builds;
+  readonly #urlChecks: UrlChecks;
   readonly #keys: readonly string[];
   /** The key of the whole result, unless the policy keeps that out of the cache. */
   readonly #key: string | undefined;
   #stale = false;
 
-  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds) {
+  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds, urlChecks: UrlChecks) {
     const { plan, wants, request } = demand;
     // A posted request is meant to have its effects.
     this.#policy = request.method === "GET" ? policy : { ...policy, lifetime: undefined };
     this.#demand = demand;
     this.#store = store;
     this.#builds = builds;
+    this.#urlChecks = urlChecks;
     this.#keys = keysOf(plan, this.#policy.lifetime);
     if (wants === "tree" && plan.stages.length > 0) this.#key = policy.stages ? this.#keys.at(-2) : undefined;
     else this.#key = policy.responses ? this.#keys.at(-1) : undefined;
@@ -95,9 +101,13 @@ class Lookup {
   async supply(): Promise<Supply> {
     let { snapshot } = this.#demand;
     for (let waits = 0; ; waits++) {
-      const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot);
+      let { entry, resume } = this.#best(snapshot, true);
+      const read = (entry ?? resume)?.dependencies;
+      if (read && read.urls.size > 0 && !(await this.#urlChecks.unchanged(read, snapshot))) {
+        this.#stale = true;
+        ({ entry, resume } = this.#best(snapshot, false));
+      }
       if (entry) return { outcome: entry, cache: "hit", prefix: false };
-      const resume = this.#longestPrefix(snapshot);
       const shared = this.#sharedKey(resume);
       if (shared === undefined) return this.#build(resume, () => {});
       const variant = this.#store.likelyKey(shared, this.#demand.request);
@@ -112,15 +122,21 @@ class Lookup {
     }
   }
 
-  #find(key: string, snapshot: Snapshot): Entry | undefined {
-    const found = this.#store.find(key, this.#demand.request, snapshot);
-    if (found === "stale") this.#stale = true;
-    return typeof found === "object" ? found : undefined;
+  /** The whole result, or else the most stages of it. `withUrls` admits those that have read a URL. */
+  #best(snapshot: Snapshot, withUrls: boolean): { entry?: Entry; resume?: Checkpoint } {
+    const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot, withUrls);
+    return entry ? { entry } : { resume: this.#longestPrefix(snapshot, withUrls) };
   }
 
-  #longestPrefix(snapshot: Snapshot): Checkpoint | undefined {
+  #find(key: string, snapshot: Snapshot, withUrls: boolean): Entry | undefined {
+    const found = this.#store.find(key, this.#demand.request, snapshot);
+    if (found === "stale") this.#stale = true;
+    return typeof found === "object" && (withUrls || found.dependencies.urls.size === 0) ? found : undefined;
+  }
+
+  #longestPrefix(snapshot: Snapshot, withUrls: boolean): Checkpoint | undefined {
     for (let stages = this.#policy.stages ? this.#keys.length - 1 : 0; stages > 0; stages--) {
-      const entry = this.#find(this.#keys[stages - 1], snapshot);
+      const entry = this.#find(this.#keys[stages - 1], snapshot, withUrls);
       if (entry && "tree" in entry) return { ...entry, stages };
     }
     return undefined;
@@ -164,5 +180,7 @@ class Lookup {
 
 function lapseAfter({ dependencies }: Entry, seconds: number): void {
   dependencies.uncacheable = undefined;
+  // Sparing a remote server is what such a pipeline is for.
+  dependencies.urls.clear();
   dependencies.expires = Math.min(dependencies.expires, Date.now() + 1000 * seconds);
 }

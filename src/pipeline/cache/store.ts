@@ -28,7 +28,8 @@ function sizeOf(slot: Slot, key: string): number {
   if (slot instanceof Uint8Array) return overhead + slot.buffer.byteLength;
   if (!("dependencies" in slot)) return overhead;
   const content = "tree" in slot ? slot.tree.buffer : slot.output.body;
-  return overhead + slot.dependencies.files.size * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
+  const { files, urls } = slot.dependencies;
+  return overhead + (files.size + urls.size) * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
 }
 
 /** The one LRU of responses, stage trees and compressed bodies, bounded in bytes. */
@@ -53,7 +54,7 @@ export class Store {
     this.#slots.clear();
   }
 
-  /** The valid entry for this request, if there is one. */
+  /** The valid entry for this request, if there is one. Its URLs are still to be revalidated. */
   find(key: string, request: RequestData, snapshot: Snapshot): Entry | "stale" | "miss" {
     const slot = this.#slots.get(key);
     if (slot && "dependencies" in slot) return isValid(slot.dependencies, snapshot) ? slot : "stale";

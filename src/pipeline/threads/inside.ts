@@ -4,6 +4,7 @@ import { ImagoError } from "../../errors.js";
 import type { Log } from "../../log.js";
 import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
 import type { PipelineCall, PipelineResult, Pipelines } from "../../sources/pipeline-source.js";
+import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
 import { SiteFiles } from "../../sources/sources.js";
 import { Snapshot } from "../../sources/stamp.js";
 import { openBudget } from "../../xml/budget.js";
@@ -114,7 +115,8 @@ export class ThreadInside implements Workshop {
   async #run(jobId: number, job: Job): Promise<void> {
     if (this.#jobsRunning++ === 0) openBudget(this.#data.budgetBytes);
     const report = (checkpoint: Checkpoint): void => this.#send({ type: "checkpoint", jobId, checkpoint });
-    const outcome = await new Run(job, this, this.#surroundingsOf(jobId, job), report).outcome();
+    const ended = await new Run(job, this, this.#surroundingsOf(jobId, job), report).outcome();
+    const outcome = "error" in ended ? { ...ended, error: errorWithoutCredentials(ended.error) } : ended;
     this.#jobsRunning--;
     this.#send({ type: "done", jobId, outcome, worn: nameCount() > MOST_NAMES || this.#pools.size > MOST_POOLS });
   }

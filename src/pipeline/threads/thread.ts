@@ -5,6 +5,7 @@ import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
+import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
 import { identityOf } from "../cache/keys.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Declaration, Plan } from "../plan.js";
@@ -31,7 +32,7 @@ export interface ThreadOptions {
 
 /** Whoever has a job run. */
 export interface JobOwner {
-  /** Serves a `cocoon:` source of the job. `thread` is the job's own, unless that is blocked. Never rejects. */
+  /** Serves a `cocoon:` source or a URL of the job. `thread` is the job's own, unless that is blocked. Never rejects. */
   call(call: PipelineCall, thread: RenderThread | undefined): Promise<Outcome>;
   onCheckpoint(checkpoint: Checkpoint): void;
 }
@@ -42,7 +43,8 @@ interface RunningJob {
 }
 
 export function failed(error: ImagoError): Outcome {
-  return { error: error.toData(), dependencies: { ...noDependencies(), uncacheable: error.message }, headers: {} };
+  const data = errorWithoutCredentials(error.toData());
+  return { error: data, dependencies: { ...noDependencies(), uncacheable: data.message }, headers: {} };
 }
 
 /** A render thread, seen from the main thread. */

@@ -23,6 +23,8 @@ export interface ThreadsOptions extends ThreadOptions {
   readonly timeoutMs: number;
   /** How many jobs may wait for a thread. */
   readonly queueLength: number;
+  /** Ends whatever the main thread is still doing for the jobs. */
+  readonly onClose: () => void;
 }
 
 interface Task {
@@ -97,6 +99,7 @@ export class Threads {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#ticker);
+    this.#options.onClose();
     for (const task of this.#line.splice(0)) task.finish(failed(closing()));
     await Promise.all([...this.#all].map((thread) => thread.stop(closing())));
   }

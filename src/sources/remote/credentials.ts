@@ -1,0 +1,39 @@
+import { unescape as percentDecode } from "node:querystring";
+import type { ErrorData, Location } from "../../errors.js";
+import type { Log } from "../../log.js";
+
+/** The second form is a password with a slash or space that should have been escaped. It is a secret all the same. */
+const CREDENTIALS = /(?<!cocoon|context|raw):\/\/(?:[^\s/?#"]*|[^\s/:["]*:(?!\d*\W)[^"\n]{1,256}?)@/g;
+
+/** The text, with the user and password taken out of each URL in it. */
+export function withoutCredentials(text: string): string {
+  return text.replace(CREDENTIALS, "://");
+}
+
+/** An error quotes `src` attributes and system identifiers, and an error handler may put it on a page. */
+export function errorWithoutCredentials({ code, message, location, trail, stack }: ErrorData): ErrorData {
+  const place = (known: Location): Location => ({ ...known, uri: withoutCredentials(known.uri) });
+  return {
+    code,
+    message: withoutCredentials(message),
+    location: location && place(location),
+    trail: trail.map((frame) => ({ label: withoutCredentials(frame.label), location: place(frame.location) })),
+    stack: stack && withoutCredentials(stack),
+  };
+}
+
+export function logWithoutCredentials(log: Log): Log {
+  const at = (level: keyof Log) => (message: string) => log[level](withoutCredentials(message));
+  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}
+
+/** The URL as it is asked for and shown: without user, password and fragment. */
+export function addressOf({ protocol, host, pathname, search }: URL): string {
+  return `${protocol}//${host}${pathname}${search}`;
+}
+
+/** The Authorization header for the URL's user and password (RFC 7617). */
+export function authorizationOf({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(percentDecode(`${username}:${password}`)).toString("base64")}`;
+}

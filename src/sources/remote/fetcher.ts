@@ -1,0 +1,130 @@
+import { ImagoError, messageOf } from "../../errors.js";
+import type { Dependencies } from "../dependencies.js";
+import type { PipelineCall } from "../pipeline-source.js";
+import { addressOf, authorizationOf } from "./credentials.js";
+import { AllowedHosts } from "./hosts.js";
+import { conditionOf, type Validators, validatorsOf } from "./validators.js";
+
+const MOST_REDIRECTS = 10;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MISSING = new Set([404, 410]);
+const NOT_MODIFIED = 304;
+const NOTHING: Fetched = { body: new Uint8Array(), contentType: "" };
+
+export interface FetcherOptions {
+  readonly allowedHosts: readonly string[];
+  /** For one URL, with its redirects and its whole body. */
+  readonly timeoutMs: number;
+  /** Of a body, once it is decompressed. */
+  readonly mostBytes: number;
+}
+
+interface Fetched {
+  readonly body: Uint8Array;
+  readonly contentType: string;
+}
+
+/** Reads `http:` and `https:` URLs, on the main thread. */
+export class Fetcher {
+  readonly #options: FetcherOptions;
+  readonly #hosts: AllowedHosts;
+  readonly #underWay = new Set<AbortController>();
+
+  constructor(options: FetcherOptions) {
+    this.#options = options;
+    this.#hosts = new AllowedHosts(options.allowedHosts);
+  }
+
+  /** Records the version that it finds in `dependencies`. For a call that wants nothing, the body is left unread. */
+  async fetch(call: PipelineCall, dependencies: Dependencies): Promise<Fetched> {
+    const url = new URL(call.uri);
+    const failure = `${addressOf(url)} cannot be read`;
+    const refusal = this.#hosts.refusal(url);
+    if (refusal) throw new ImagoError("IMAGO_BAD_SOURCE", `${failure}: ${refusal}`);
+    const { timeoutMs } = this.#options;
+    const controller = new AbortController();
+    const late = `it took more than ${Number((timeoutMs / 1000).toFixed(1))} s. Raise --timeout if that is meant.`;
+    const timer = setTimeout(() => controller.abort(new Error(late)), timeoutMs);
+    this.#underWay.add(controller);
+    try {
+      return await this.#read(call, await this.#follow(url, call.since, controller.signal), dependencies);
+    } catch (thrown) {
+      // A caller may go on without the document, and nothing would tell when it can be had again.
+      dependencies.uncacheable ??= failure;
+      const code = thrown instanceof ImagoError ? thrown.code : "IMAGO_BAD_SOURCE";
+      throw new ImagoError(code, `${failure}: ${causeOf(thrown)}`);
+    } finally {
+      clearTimeout(timer);
+      this.#underWay.delete(controller);
+      // Lets go of any body that was not read to its end.
+      controller.abort();
+    }
+  }
+
+  close(): void {
+    for (const controller of this.#underWay) controller.abort(new Error("the site was closed."));
+  }
+
+  /** Follows redirects by hand, as each target must be allowed before it is asked. */
+  async #follow(start: URL, since: Validators | undefined, signal: AbortSignal): Promise<Response> {
+    let url = start;
+    for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      const address = addressOf(url);
+      const authorization = authorizationOf(url) ?? (url.origin === start.origin ? authorizationOf(start) : undefined);
+      const headers = {
+        "user-agent": "Imago",
+        ...(authorization && { authorization }),
+        ...(since?.address === address && conditionOf(since)),
+      };
+      const response = await fetch(address, { headers, signal, redirect: "manual" });
+      const location = response.headers.get("location");
+      if (location === null || !REDIRECTS.has(response.status)) return response;
+      await response.body?.cancel();
+      url = new URL(location, address);
+      const refusal = this.#hosts.refusal(url);
+      if (refusal) throw new Error(`it redirects to ${addressOf(url)}, and ${refusal}`);
+    }
+    throw new Error(`it redirects more than ${MOST_REDIRECTS} times.`);
+  }
+
+  async #read({ uri, wants, since }: PipelineCall, response: Response, dependencies: Dependencies): Promise<Fetched> {
+    const { status, headers, url } = response;
+    if (status === NOT_MODIFIED && since?.address === url) {
+      dependencies.urls.set(uri, since);
+      return NOTHING;
+    }
+    if (!response.ok) {
+      const code = MISSING.has(status) ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE";
+      throw new ImagoError(code, `the server answers with status ${status}.`);
+    }
+    const validators = validatorsOf(url, headers);
+    if (validators) dependencies.urls.set(uri, validators);
+    else dependencies.uncacheable ??= `${url} has no ETag or Last-Modified to revalidate it by`;
+    if (wants === "nothing") return NOTHING;
+    dependencies.remote = true;
+    const modified = Date.parse(headers.get("last-modified") ?? "") || Date.now();
+    dependencies.modified = Math.max(dependencies.modified, modified);
+    return { body: await this.#bodyOf(response), contentType: headers.get("content-type") ?? "" };
+  }
+
+  /** Counts what arrives, as Content-Length may be missing or be that of the compressed body. */
+  async #bodyOf({ body }: Response): Promise<Uint8Array> {
+    const { mostBytes } = this.#options;
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    for await (const chunk of body ?? []) {
+      length += chunk.length;
+      if (length > mostBytes) {
+        throw new Error(`it is larger than ${mostBytes / 2 ** 20} MB. Raise --memory if that is meant.`);
+      }
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+}
+
+/** fetch() says only "fetch failed", and gives the reason as its cause: one for each address, if it tried several. */
+function causeOf(thrown: unknown): string {
+  if (thrown instanceof AggregateError) return thrown.errors.map(causeOf).join(", ");
+  return thrown instanceof Error && thrown.cause ? causeOf(thrown.cause) : messageOf(thrown);
+}

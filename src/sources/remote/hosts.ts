@@ -1,0 +1,31 @@
+import { ImagoError } from "../../errors.js";
+
+const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*,[\]]+)(?::(\d+))?$/i;
+
+/** The hosts of --allow-host. They are compared as written, so that deciding takes no name look-up. */
+export class AllowedHosts {
+  readonly #entries: ReadonlySet<string>;
+
+  constructor(entries: readonly string[]) {
+    this.#entries = new Set(entries.map(normalize));
+  }
+
+  /** Why the URL may not be asked for, if it may not. */
+  refusal({ protocol, hostname, port }: URL): string | undefined {
+    if (protocol !== "http:" && protocol !== "https:") return "only http: and https: are followed.";
+    const address = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+    if (this.#entries.has(hostname) || this.#entries.has(address)) return undefined;
+    return `its host is not allowed. To read it, start Imago with --allow-host ${address}.`;
+  }
+}
+
+/** Spells the host as a parsed URL does: in lower case, and in Punycode. */
+function normalize(entry: string): string {
+  const parts = HOST_AND_PORT.exec(entry);
+  if (!parts || !URL.canParse(`http://${entry}`)) {
+    const message = "--allow-host takes one host or host:port, such as example.org or localhost:8983";
+    throw new ImagoError("IMAGO_CONFIGURATION", `${message}, and not "${entry}".`);
+  }
+  const { hostname } = new URL(`http://${entry}`);
+  return parts[2] === undefined ? hostname : `${hostname}:${Number(parts[2])}`;
+}

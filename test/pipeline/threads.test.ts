@@ -132,7 +132,14 @@ describe("a render thread", () => {
         });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
-    const threads = new Threads({ entry, heapMb: 64, workers: 1, timeoutMs: 60_000, queueLength: 1 });
+    const threads = new Threads({
+      entry,
+      heapMb: 64,
+      workers: 1,
+      timeoutMs: 60_000,
+      queueLength: 1,
+      onClose: () => {},
+    });
     onTestFinished(() => threads.close());
     const step = { declaration: {}, src: "", location: {} };
     const plan = { scope: {}, stages: [], last: step, pipeline: step };

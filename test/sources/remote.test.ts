@@ -1,0 +1,224 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { gzipSync } from "node:zlib";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { AllowedHosts } from "../../src/sources/remote/hosts.js";
+import { sitemap, stylesheet, testSite } from "../support/site.js";
+
+async function startServer(respond: RequestListener) {
+  const seen = { connections: 0, requests: [] as IncomingMessage[] };
+  const server = createServer((request, response) => {
+    seen.requests.push(request);
+    respond(request, response);
+  });
+  server.on("connection", () => seen.connections++);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return Object.assign(seen, { host: `127.0.0.1:${(server.address() as AddressInfo).port}` });
+}
+
+const template = (select: string) =>
+  stylesheet(`<xsl:template match="/"><a>[<xsl:value-of select="${select}"/>]</a></xsl:template>`, "2.0");
+
+const page = (pattern: string, src: string, steps = "") =>
+  `<map:match pattern="${pattern}"><map:generate src="${src}"/>${steps}<map:serialize type="xml"/></map:match>`;
+
+/** A site that reads from `host` in each way, and may do so unless `options` say otherwise. */
+function siteOn(host: string, options = {}, credentials = "") {
+  const url = `http://${credentials}${host}`;
+  const pipeline = `${page("generate/*", `${url}/{1}`)}
+    ${page("document", "empty:a", '<map:transform src="document.xsl"/>')}
+    ${page("base", `${url}/a`, '<map:transform src="base.xsl"/>')}
+    ${page("styled", "empty:a", `<map:transform src="${url}/a"/>`)}
+    ${page("passed-on", "cocoon:/read")}
+    ${page("local", "local.xml")}
+    <map:match pattern="read"><map:read src="${url}/a"/></map:match>
+    <map:match pattern="exists/*"><map:select type="resource-exists">
+      <map:when test="${url}/{1}">${page("**", "empty:yes")}</map:when>
+      <map:otherwise>${page("**", "empty:no")}</map:otherwise>
+    </map:select></map:match>
+    <map:handle-errors>
+      <map:generate type="exception"/><map:serialize type="xml" status-code="500"/>
+    </map:handle-errors>`;
+  const files = {
+    "sitemap.xmap": sitemap(credentials ? pipeline : pipeline.replace(/<map:handle-errors>.*/s, "")),
+    "document.xsl": template(`document('${url}/a')`),
+    "base.xsl": template("base-uri(*), ."),
+    "local.xml": "<a>local</a>",
+  };
+  return testSite(files, { allowHosts: [host], ...options });
+}
+
+describe("allowed hosts", () => {
+  it.each([
+    ["Example.test", "https://example.test:8443/", true],
+    ["example.test:80", "http://example.test/", true],
+    ["[::1]:81", "http://[::1]:81/", true],
+    ["example.test:80", "https://example.test/", false],
+    ["example.test", "http://www.example.test/", false],
+    ["example.test", "http://example.test@other.test/", false],
+    ["example.test", "ftp://example.test/", false],
+  ])("with %s, %s is allowed: %s", (entry, url, allowed) => {
+    expect(new AllowedHosts([entry]).refusal(new URL(url)) === undefined).toBe(allowed);
+  });
+
+  it.each(["http://example.test", "*.example.test", "a:99999", ""])("does not take %j for a host", (entry) => {
+    expect(() => new AllowedHosts([entry])).toThrow(/--allow-host takes/);
+  });
+
+  it("refuses another port without connecting, and lets document() go on", async () => {
+    const [allowed, other] = [await startServer(() => {}), await startServer(() => {})];
+    const { get, log } = await siteOn(other.host, { allowHosts: [allowed.host] });
+    expect((await get("/generate/a")).status).toBe(500);
+    expect(log.join()).toContain(`--allow-host ${other.host}`);
+    expect((await get("/document")).text).toContain("[]");
+    expect((await get("/exists/a")).text).toContain("<no");
+    expect(other.connections).toBe(0);
+  });
+
+  it("follows redirects, but only so far and only to allowed hosts", async () => {
+    const other = await startServer(() => {});
+    const targets = { "/near": "/a", "/far": `http://${other.host}/a`, "/loop": "/loop" };
+    const { host } = await startServer(({ url }, response) =>
+      url in targets ? response.writeHead(302, { location: targets[url] }).end() : response.end("<a>here</a>"),
+    );
+    const { get, log } = await siteOn(host);
+    expect((await get("/generate/near")).text).toContain("here");
+    expect([(await get("/generate/far")).status, (await get("/generate/loop")).status]).toEqual([500, 500]);
+    expect(log.join()).toMatch(/redirects to .* --allow-host.*more than 10 times/s);
+    expect(other.connections).toBe(0);
+  });
+});
+
+describe("caching", () => {
+  const byTag = ["etag", "if-none-match", (version: number) => `"${version}"`] as const;
+  const byDate = [
+    "last-modified",
+    "if-modified-since",
+    (version: number) => new Date(version * 1e9).toUTCString(),
+  ] as const;
+
+  it.each([
+    ["/generate/a", ...byTag],
+    ["/generate/a", ...byDate],
+    ["/document", ...byTag],
+    ["/styled", ...byTag],
+    ["/passed-on", ...byTag],
+  ])("revalidates %s by %s", async (path, header, condition, validatorOf) => {
+    let version = 1;
+    const { host, requests } = await startServer(({ headers }, response) => {
+      if (headers[condition] === validatorOf(version)) response.writeHead(304).end();
+      else
+        response
+          .setHeader(header, validatorOf(version))
+          .end(stylesheet(`<xsl:template match="/"><a>v${version}</a></xsl:template>`));
+    });
+    const { get } = await siteOn(host);
+    expect((await get(path)).text).toContain("v1");
+    expect((await get(path)).headers["cache-status"]).toBe("imago; hit");
+    expect(requests.map(({ headers }) => headers[condition])).toEqual([undefined, validatorOf(1)]);
+    version++;
+    expect((await get(path)).text).toContain("v2");
+  });
+
+  it.each([
+    ["no validators", () => ({})],
+    ["no-store", () => ({ etag: '"1"', "cache-control": "no-store" })],
+    ["a date within the second of sending", (date = new Date().toUTCString()) => ({ date, "last-modified": date })],
+  ])("does not cache a response with %s", async (_, headers) => {
+    let count = 0;
+    const { host } = await startServer((_, response) => response.writeHead(200, headers()).end(`<a>v${++count}</a>`));
+    const { get } = await siteOn(host);
+    await get("/generate/a");
+    expect((await get("/generate/a")).text).toContain("v2");
+  });
+
+  it("follows a server that fails and comes back", async () => {
+    let status = 200;
+    const { host } = await startServer((_, response) => response.writeHead(status, { etag: '"1"' }).end("<a>up</a>"));
+    const { get } = await siteOn(host);
+    expect((await get("/exists/a")).text).toContain("<yes");
+    for (status of [200, 503, 200]) expect((await get("/document")).text).toContain(status === 200 ? "[up]" : "[]");
+    status = 404;
+    expect((await get("/generate/a")).status).toBe(404);
+  });
+});
+
+describe("responses", () => {
+  it.each([
+    ["text/xml; charset=windows-1252", Buffer.from('<?xml version="1.0" encoding="UTF-8"?><a>\xe9\x80</a>', "latin1")],
+    ['text/xml; charset="utf-8"', Buffer.from('<?xml version="1.0" encoding="ISO-8859-1"?><a>é€</a>')],
+    ["text/xml", Buffer.from('<?xml version="1.0" encoding="windows-1252"?><a>\xe9\x80</a>', "latin1")],
+    ["text/xml; charset=iso-8859-1", Buffer.from("\uFEFF<a>é€</a>")],
+  ])("decodes %s", async (type, body) => {
+    const { host } = await startServer((_, response) => response.setHeader("content-type", type).end(body));
+    expect((await (await siteOn(host)).get("/generate/a")).text).toContain("é€");
+  });
+
+  it("limits the size after decompression", async () => {
+    const body = gzipSync(`<a>${" ".repeat(5 << 20)}</a>`);
+    const { host } = await startServer((_, response) => response.setHeader("content-encoding", "gzip").end(body));
+    const { get, log } = await siteOn(host, { memory: 128 });
+    expect((await get("/generate/a")).status).toBe(500);
+    expect(log.join()).toContain("larger than 4 MB");
+  });
+
+  it("gives up on a body that never ends", async () => {
+    const { host } = await startServer((_, response) => response.write("<a>"));
+    const { get, log } = await siteOn(host, { timeout: 6 });
+    expect((await get("/generate/a")).status).toBe(500);
+    expect(log.join()).toContain("took more than 2 s");
+  }, 20_000);
+
+  it("serves other pages while its only worker waits in document()", async () => {
+    let finish: (() => void) | undefined;
+    const { host } = await startServer((_, response) => {
+      finish = () => response.end("<a>late</a>");
+    });
+    const { get } = await siteOn(host, { workers: 1 });
+    const slow = get("/document");
+    await vi.waitUntil(() => finish, 15_000);
+    expect((await get("/local")).text).toContain("local");
+    finish?.();
+    expect((await slow).text).toContain("[late]");
+  }, 20_000);
+
+  it.each(["/generate/a", "/passed-on"])("loads no entity and no DTD for %s", async (path) => {
+    let body = "";
+    const { host, requests } = await startServer((_, response) => response.end(body));
+    const { get, folder, log } = await siteOn(host);
+    for (const uri of [`file://${folder}/local.xml`, "context://local.xml", "cocoon://local"]) {
+      body = `<!DOCTYPE a [<!ENTITY e SYSTEM "${uri}">]><a>&e;</a>`;
+      expect((await get(path)).status).toBe(500);
+      expect(log.at(-1)).toContain("may not use other files");
+    }
+    body = `<!DOCTYPE a SYSTEM "http://${host}/a.dtd"><a/>`;
+    expect((await get(path)).status).toBe(200);
+    expect(requests.map(({ url }) => url)).not.toContain("/a.dtd");
+  });
+});
+
+describe("credentials", () => {
+  it("sends them to their own origin, and shows them nowhere", async () => {
+    const other = await startServer((_, response) => response.writeHead(500).end());
+    const { host, requests } = await startServer(({ url }, response) =>
+      url === "/a" ? response.end("<a>in</a>") : response.writeHead(302, { location: `http://${other.host}/` }).end(),
+    );
+    const { get, log } = await siteOn(host, { allowHosts: [host, other.host] }, "keeper:secret%21@");
+    expect((await get("/base")).text).toContain(`[http://${host}/a in]`);
+    expect(requests[0].headers.authorization).toBe(`Basic ${btoa("keeper:secret!")}`);
+    const { text } = await get("/generate/away");
+    expect(other.requests[0].headers.authorization).toBeUndefined();
+    expect(text).toContain("status 500");
+    expect(text + log.join()).not.toMatch(/keeper|secret/);
+  });
+
+  it("hides a password that makes its URL invalid", async () => {
+    const { host } = await startServer(() => {});
+    const { get, log } = await siteOn(host, {}, "keeper:secret/word@");
+    const { text } = await get("/generate/a");
+    expect(text).toContain("not a valid URL");
+    expect(text + log.join()).not.toMatch(/keeper|secret/);
+  });
+});

@@ -1,0 +1,107 @@
+import {
+  type ErrorDetail,
+  RelaxNGValidator,
+  XmlBufferInputProvider,
+  XmlDocument,
+  XmlLibError,
+  XsdValidator,
+  xmlCleanupInputProvider,
+  xmlRegisterInputProvider,
+} from "libxml2-wasm";
+import { ImagoError } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import { resolveUri } from "../../../sources/uri.js";
+import type { QName } from "../../../xml/names.js";
+import type { Namespaces } from "../../../xml/namespaces.js";
+import { rootElement } from "../../../xml/node.js";
+import type { Receiver } from "../../../xml/receiver.js";
+import { Relay } from "../../../xml/relay.js";
+import { serializeToString } from "../../../xml/serialize/index.js";
+import type { Tree } from "../../../xml/tree.js";
+
+const XSD = "http://www.w3.org/2001/XMLSchema";
+const RELAX_NG = "http://relaxng.org/ns/structure/1.0";
+/** The attribute with which each language names another file. */
+const REFERENCES = new Map([
+  [XSD, "schemaLocation"],
+  [RELAX_NG, "href"],
+]);
+
+export class Schema {
+  /** With its document, into which it points. */
+  readonly #compiled: { readonly validator: XsdValidator | RelaxNGValidator; readonly document: XmlDocument };
+
+  constructor(document: XmlDocument, language: string) {
+    const validator = language === XSD ? XsdValidator.fromDoc(document) : RelaxNGValidator.fromDoc(document);
+    this.#compiled = { validator, document };
+  }
+
+  problemsOf(tree: Tree): ErrorDetail[] {
+    let document: XmlDocument | undefined;
+    try {
+      document = XmlDocument.fromString(serializeToString((out) => tree.copy(0, out)));
+      this.#compiled.validator.validate(document);
+      return [];
+    } catch (error) {
+      if (!(error instanceof XmlLibError)) throw error;
+      return error.details.length > 0 ? error.details : [{ message: "it does not fit.", level: 2, line: 0, col: 0 }];
+    } finally {
+      document?.dispose();
+    }
+  }
+}
+
+/** libxml2 reads nothing itself: it gets copies of the schema's files, under made-up names. */
+export async function loadSchema(src: string, grammar: string | undefined, context: Context): Promise<Schema> {
+  const source = context.open(src);
+  const principal = await source.tree();
+  const language = grammar || (rootElement(principal)?.name.uri ?? "");
+  if (!REFERENCES.has(language)) {
+    const message = `the grammar "${language}" is not known. Use XML Schema, or RELAX NG in its XML syntax.`;
+    throw new ImagoError("IMAGO_UNSUPPORTED", message, { uri: source.uri });
+  }
+  const uris = [source.uri];
+  const copies: Record<string, Uint8Array> = {};
+  for (const [index, uri] of uris.entries()) {
+    const tree = index === 0 ? principal : await context.open(uri, uri).tree();
+    const rename = (reference: string): string => {
+      const target = resolveUri(reference, uri);
+      if (!uris.includes(target)) uris.push(target);
+      return copyName(uris.indexOf(target));
+    };
+    copies[copyName(index)] = Buffer.from(serializeToString((out) => tree.copy(0, new Renamer(out, rename))));
+  }
+  xmlRegisterInputProvider(new XmlBufferInputProvider(copies));
+  try {
+    return new Schema(XmlDocument.fromBuffer(copies[copyName(0)], { url: copyName(0) }), language);
+  } catch (error) {
+    if (!(error instanceof XmlLibError)) throw error;
+    const uri = uris.find((_, index) => copyName(index) === error.details[0]?.file) ?? source.uri;
+    throw new ImagoError("IMAGO_COMPONENT", `the schema is faulty: ${error.message.trim()}`, { uri });
+  } finally {
+    xmlCleanupInputProvider();
+  }
+}
+
+function copyName(index: number): string {
+  return `schema://copies/${index}`;
+}
+
+class Renamer extends Relay {
+  readonly #rename: (reference: string) => string;
+  #reference: string | undefined;
+
+  constructor(out: Receiver, rename: (reference: string) => string) {
+    super(out);
+    this.#rename = rename;
+  }
+
+  override startElement(name: QName, namespaces?: Namespaces): void {
+    this.#reference = REFERENCES.get(name.uri);
+    super.startElement(name, namespaces);
+  }
+
+  override attribute(name: QName, value: string): void {
+    super.attribute(name, name.lexical === this.#reference ? this.#rename(value.trim()) : value);
+  }
+}

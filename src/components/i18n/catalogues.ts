@@ -38,7 +38,13 @@ function readCatalogue(element: Configuration): [id: string, catalogue: Catalogu
     const message = "an i18n catalogue needs an id, a name, and either a location attribute or location elements.";
     throw new ImagoError("IMAGO_CONFIGURATION", message);
   }
-  return [id, { name, locations: location === undefined ? elements : [location] }];
+  const locations = location === undefined ? elements : [location];
+  const variable = [name, ...locations].find((text) => /\{.*\}/.test(text));
+  if (variable !== undefined) {
+    const remedy = "Use a cocoon: location, and put the variable in its pipeline.";
+    throw new ImagoError("IMAGO_UNSUPPORTED", `the i18n catalogue "${id}" has a variable in "${variable}". ${remedy}`);
+  }
+  return [id, { name, locations }];
 }
 
 /** The messages for one run. A file is read when a lookup first reaches it, so a page depends on no other. */

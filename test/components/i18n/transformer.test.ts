@@ -21,7 +21,7 @@ const PIPELINE = `
     <map:serialize type="xml"/>
   </map:match>`;
 
-const catalogue = (messages) =>
+const catalogue = (messages: Record<string, string>) =>
   `<catalogue>${Object.entries(messages)
     .map(([key, text]) => `<message key="${key}">${text}</message>`)
     .join("")}</catalogue>`;

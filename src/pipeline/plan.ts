@@ -24,6 +24,8 @@ export interface Step {
   readonly parameters: Readonly<Record<string, string | undefined>>;
   /** The names of the parameters that hold, in whole or in part, text that the sitemap itself does not spell. */
   readonly untrusted: readonly string[];
+  /** For those that are so only in part: their pieces, with such text at the odd places. */
+  readonly pieces?: Readonly<Record<string, readonly string[] | undefined>>;
   /** For a serializer or reader: the type that the step or else its declaration gives. */
   readonly mimeType?: string;
   /** For a serializer that nests others: all that the sitemap declares, by name. */

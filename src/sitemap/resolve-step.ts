@@ -4,7 +4,7 @@ import type { RouteContext } from "../pipeline/routing-component.js";
 import type { ParameterTemplates, PartTemplate, StepTemplate } from "./model.js";
 import type { Level, Template } from "./variables.js";
 
-type ResolvedParameters = Pick<Step, "parameters" | "untrusted">;
+type ResolvedParameters = Pick<Step, "parameters" | "untrusted" | "pieces">;
 
 const NO_PARAMETERS: ResolvedParameters = { parameters: Object.freeze(Object.create(null)), untrusted: [] };
 
@@ -20,24 +20,27 @@ export function resolveParameters(
   if (templates.length === 0) return NO_PARAMETERS;
   const parameters: Record<string, string> = Object.create(null);
   const untrusted: string[] = [];
+  const pieces: Record<string, readonly string[] | undefined> = Object.create(null);
   for (const [nameTemplate, valueTemplate] of templates) {
     const name = textOf(nameTemplate, level, context);
-    const { text, trusted } = valueTemplate.evaluate(level, context);
-    parameters[name] = text;
-    if (!trusted) untrusted.push(name);
+    const value = valueTemplate.evaluate(level, context);
+    parameters[name] = value.text;
+    pieces[name] = value.trusted ? undefined : value.pieces;
+    if (!value.trusted) untrusted.push(name);
   }
-  return { parameters, untrusted };
+  return { parameters, untrusted, pieces };
 }
 
 /** Fills in the variables of an element that names a component. */
 export function resolveStep(template: StepTemplate, level: Level | undefined, context: RouteContext): Step {
   const { declaration, location } = template;
-  const { parameters, untrusted } = resolveParameters(template.parameters, level, context);
+  const { parameters, untrusted, pieces } = resolveParameters(template.parameters, level, context);
   return {
     declaration,
     src: textOf(template.src, level, context),
     parameters,
     untrusted,
+    pieces,
     mimeType: textOf(template.mimeType, level, context) || declaration.configuration.attributes["mime-type"],
     parts: template.parts?.map((part) => resolvePart(part, level, context)),
     serializers: template.serializers,

@@ -18,6 +18,8 @@ export interface Value {
   readonly text: string;
   /** Whether the sitemap itself spells all of it. */
   readonly trusted: boolean;
+  /** Where it is joined from both kinds of text: the sitemap's and the other in turn. */
+  readonly pieces?: readonly string[];
 }
 
 type Piece = (level: Level | undefined, context: RouteContext) => Value;
@@ -133,14 +135,14 @@ function constantPiece(text: string): Piece {
 }
 
 function joined(pieces: readonly Piece[]): Piece {
+  if (pieces.length === 1) return pieces[0];
   return (level, context) => {
-    let text = "";
-    let trusted = true;
+    const inTurn = [""];
     for (const piece of pieces) {
-      const value = piece(level, context);
-      text += value.text;
-      trusted &&= value.trusted;
+      const { text, trusted } = piece(level, context);
+      if (trusted) inTurn[inTurn.length - 1] += text;
+      else inTurn.push(text, "");
     }
-    return { text, trusted };
+    return { text: inTurn.join(""), trusted: inTurn.length === 1, pieces: inTurn };
   };
 }

@@ -1,9 +1,10 @@
 import type { Plan, Step } from "../plan.js";
 
 /** All of a step that bears on its result. Each piece states its length or is quoted, so no two steps run together. */
-function keyOf({ declaration, src, parameters, untrusted, mimeType, parts, serializers }: Step): string {
+function keyOf({ declaration, src, parameters, untrusted, pieces, mimeType, parts, serializers }: Step): string {
   let key = `|${declaration.key} ${src.length} ${src} ${mimeType?.length} ${mimeType}`;
-  for (const name in parameters) key += JSON.stringify([name, parameters[name], untrusted.includes(name)]);
+  for (const name in parameters)
+    key += JSON.stringify([name, pieces?.[name] ?? parameters[name], untrusted.includes(name)]);
   for (const name in serializers) key += serializers[name].key;
   return parts ? key + JSON.stringify(parts) : key;
 }

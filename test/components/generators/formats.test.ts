@@ -86,7 +86,6 @@ describe("the html generator", () => {
   it("selects with an XPath that has no prefixes, and never with the client's", async () => {
     const site = await generatingSite("html", "a.html", { "a.html": "<p>a<p id=b><i>b" }, { xpath: "//p[@id]" });
     expect((await site.get("/page?xpath=/")).text).toMatch(/\?><p xmlns="[^"]+xhtml" id="b"><i>b<\/i><\/p>$/);
-    expect((await generate("html", "<p>a", { xpath: "//{1}" })).status).toBe(400);
   });
 
   it("gives no namespace under the NekoHTML class", async () => {

@@ -1,4 +1,5 @@
 import type { Context } from "../../pipeline/context.js";
+import { localesOf } from "../i18n/locale.js";
 
 /** Java methods by name. They take text and give plain data. A getter is one that declares no argument. */
 export type Methods = Readonly<Record<string, (...args: string[]) => unknown>>;
@@ -47,7 +48,8 @@ export function requestMethods({ request, site, sitemap }: Context): Methods {
     isSecure,
     getContentType: () => header("content-type"),
     getContentLength: () => Number(header("content-length") ?? -1),
-    getLocale: () => /^[a-z]+(?:-\w+)*/i.exec(header("accept-language") ?? "")?.[0].replaceAll("-", "_") ?? "en",
+    getLocale: () => localesOf(request)[0].toString(),
+    getLocales: () => localesOf(request).map(String),
   };
 }
 

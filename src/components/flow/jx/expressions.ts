@@ -8,7 +8,7 @@ import type { Scope } from "./scope.js";
 import { isNodeList, itemsOf, reject, textOf } from "./values.js";
 
 /** A `${…}`, a `#{…}`, or the text between them. */
-interface Part {
+export interface Part {
   value(scope: Scope): unknown;
   /** What is written or tested. Of the data that a JXPath selects, that is the first. */
   shown(scope: Scope): unknown;

@@ -1,5 +1,7 @@
 import { formatJavaDate } from "../../../text/java-date-format.js";
 import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../xslt/format/number.js";
+import { intlTag, type Locale, parseLocale } from "../../i18n/locale.js";
+import { numberLocale } from "../../i18n/number-locale.js";
 import type { Instruction } from "./instruction.js";
 import { isNull, numberOf, reject, timeOf } from "./values.js";
 
@@ -11,32 +13,28 @@ function choice<Word extends string>(instruction: Instruction, name: string, all
   return allowed.find((each) => each === word) ?? reject(`${name} is "${word}"; use one of ${allowed.join(", ")}.`);
 }
 
-function localeOf(instruction: Instruction): string | undefined {
-  return instruction.option("locale")?.replaceAll("_", "-");
+function localeOf(instruction: Instruction): Locale {
+  return parseLocale(instruction.option("locale"));
 }
 
-function currencyOf(instruction: Instruction, locale: string | undefined): string {
-  const currency = instruction.option("currencyCode") ?? (instruction.has("currencySymbol") ? "XXX" : undefined);
-  if (currency !== undefined) return currency;
-  const { region } = new Intl.Locale(new Intl.NumberFormat(locale).resolvedOptions().locale).maximize();
-  return region === "US" ? "USD" : reject("a currency needs currencyCode or currencySymbol in this locale.");
+function currencyOf(instruction: Instruction): string {
+  return instruction.option("currencyCode") ?? numberLocale(localeOf(instruction)).currency.code;
+}
+
+/** A code goes before a symbol. */
+function symbolOf(instruction: Instruction): string {
+  const options = { style: "currency", currency: currencyOf(instruction) } as const;
+  const parts = new Intl.NumberFormat(intlTag(localeOf(instruction)), options).formatToParts(0);
+  const own = instruction.has("currencyCode") ? undefined : instruction.option("currencySymbol");
+  return own ?? parts.find((part) => part.type === "currency")?.value ?? "";
 }
 
 function formatByPattern(instruction: Instruction, number: number, pattern: string): string {
-  const locale = localeOf(instruction);
-  const parts = new Intl.NumberFormat(locale).formatToParts(1234567.5);
-  const sign = (type: string) => parts.find((part) => part.type === type)?.value ?? "";
+  const { decimalSeparator, groupingSeparator } = numberLocale(localeOf(instruction));
   // A pattern is written with English signs, whatever the locale.
-  const text = formatNumber(number, pattern.replaceAll("¤", "'¤'"), DEFAULT_DECIMAL_FORMAT, "1.0");
-  return text
-    .replace(/(?<=\d),(?=\d)|\.(?=\d)/g, (found) => sign(found === "," ? "group" : "decimal"))
-    .replace(/¤/g, () => symbolOf(instruction, locale));
-}
-
-function symbolOf(instruction: Instruction, locale: string | undefined): string {
-  const format = new Intl.NumberFormat(locale, { style: "currency", currency: currencyOf(instruction, locale) });
-  const own = instruction.has("currencyCode") ? undefined : instruction.option("currencySymbol");
-  return own ?? format.formatToParts(0).find((part) => part.type === "currency")?.value ?? "";
+  return formatNumber(number, pattern.replaceAll("¤", "'¤'"), DEFAULT_DECIMAL_FORMAT, "1.0")
+    .replace(/(?<=\d),(?=\d)|\.(?=\d)/g, (sign) => (sign === "," ? groupingSeparator : decimalSeparator))
+    .replace(/¤/g, () => symbolOf(instruction));
 }
 
 export function numberText(instruction: Instruction): string {
@@ -44,13 +42,13 @@ export function numberText(instruction: Instruction): string {
   if (isNull(value)) return "";
   const pattern = instruction.option("pattern");
   if (pattern !== undefined) return formatByPattern(instruction, numberOf(value), pattern);
-  const locale = localeOf(instruction);
+  const locale = intlTag(localeOf(instruction));
   const type = choice(instruction, "type", ["number", "currency", "percent"]);
   const integerDigits = instruction.integer("maxIntegerDigits");
   const limit = integerDigits === undefined ? Infinity : 10 ** (integerDigits - (type === "percent" ? 2 : 0));
   const format = new Intl.NumberFormat(locale, {
     style: type === "number" ? "decimal" : type,
-    currency: type === "currency" ? currencyOf(instruction, locale) : undefined,
+    currency: type === "currency" ? currencyOf(instruction) : undefined,
     useGrouping: instruction.option("isGroupingUsed") !== "false",
     minimumIntegerDigits: instruction.integer("minIntegerDigits") || undefined,
     minimumFractionDigits: instruction.integer("minFractionDigits"),
@@ -58,13 +56,13 @@ export function numberText(instruction: Instruction): string {
     roundingMode: "halfEven",
   });
   const parts = format.formatToParts(numberOf(value) % limit);
-  return parts.map((part) => (part.type === "currency" ? symbolOf(instruction, locale) : part.value)).join("");
+  return parts.map((part) => (part.type === "currency" ? symbolOf(instruction) : part.value)).join("");
 }
 
 export function dateText(instruction: Instruction): string {
   const value = instruction.shown("value");
   if (isNull(value)) return "";
-  const locale = localeOf(instruction);
+  const locale = intlTag(localeOf(instruction));
   const timeZone = instruction.option("timeZone");
   const pattern = instruction.option("pattern");
   if (pattern !== undefined) return formatJavaDate(timeOf(value), pattern, { locale, timeZone });

@@ -1,5 +1,5 @@
 import type { XmlNode } from "../../../xml/node.js";
-import { expressionOf } from "./expressions.js";
+import { expressionOf, type Part } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { isNull, numberOf, reject, textOf } from "./values.js";
 
@@ -15,7 +15,7 @@ export class Instruction {
   }
 
   /** The attribute must be there. */
-  expression(name: string): ReturnType<typeof expressionOf> {
+  expression(name: string): Part {
     const { element } = this;
     const text = element.attribute(name) ?? reject(`${element.name.lexical} needs the attribute "${name}".`);
     return expressionOf(text, element.namespaces);

@@ -35,9 +35,11 @@ function openBlock(tokens: readonly Token[]): number | undefined {
 }
 
 function blockEnd(text: string, start: number): number | undefined {
+  // The slash of an XML tag would be taken for the start of a regular expression.
+  const code = text.slice(start).replace(/<\/(?=[\w:.-]*>)|(?<=[\w"'}] ?)\/>|\.@/g, "  ");
   let depth = 0;
   try {
-    for (const { type, end } of tokenizer(text.slice(start), OPTIONS)) {
+    for (const { type, end } of tokenizer(code, OPTIONS)) {
       if (type === tokTypes.braceL || type === tokTypes.dollarBraceL) depth++;
       if (type === tokTypes.braceR && --depth === 0) return start + end;
     }

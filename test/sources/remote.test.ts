@@ -14,7 +14,7 @@ async function startServer(respond: RequestListener) {
   });
   server.on("connection", () => seen.connections++);
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return Object.assign(seen, { host: `127.0.0.1:${(server.address() as AddressInfo).port}` });
 }
 

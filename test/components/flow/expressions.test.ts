@@ -24,7 +24,8 @@ it("gives any expression a result that is no function, or a coded error", () => 
     try {
       value = expressionOf(`${sign}{${text}}`, Namespaces.NONE).value(scope);
     } catch (thrown) {
-      return void expect(thrown).toBeInstanceOf(ImagoError);
+      expect(thrown).toBeInstanceOf(ImagoError);
+      return;
     }
     expect(value).not.toBeTypeOf("function");
     expect(value).not.toBe(Object.prototype);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import type { ServeFlags } from "./commands/serve.js";
 import { byteSize, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
 import { ImagoError } from "./errors.js";
 import { describeError } from "./site/report.js";
@@ -19,9 +20,10 @@ withSiteFlags(program.command("serve"))
   .option("--cache-size <size>", "the most that the cache holds, such as 64MB (default: 128MB)", byteSize)
   .option("--workers <number>", "how many render threads compute at once (default: cores + 1)", wholeNumber(1, 256))
   .option("--queue <number>", "how many requests may wait for a thread (default: 512)", wholeNumber(0, 100_000))
-  .action(async (folder: string, { host, port, ...flags }: SiteFlags & { host: string; port: number }) => {
+  .option("--dev", "show errors in the browser, and reload it when a page's files change")
+  .action(async (folder: string, { host, port, dev, ...flags }: SiteFlags & ServeFlags) => {
     const { serve } = await import("./commands/serve.js");
-    await serve(siteOptionsOf(folder, flags), host, port);
+    await serve(siteOptionsOf(folder, flags), { host, port, dev });
   });
 
 withSiteFlags(program.command("render"))
@@ -31,6 +33,45 @@ withSiteFlags(program.command("render"))
   .action(async (path: string, { site, ...flags }: SiteFlags & { site: string }) => {
     const { render } = await import("./commands/render.js");
     if (!(await render(siteOptionsOf(site, flags), path))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("explain"))
+  .description("show how one page is made")
+  .argument("<path>", "the page's path, with any query")
+  .option("--site <dir>", "the site's folder", ".")
+  .option("--stage <number>", "print the XML after this stage, counting from 1", wholeNumber(1, 1000))
+  .action(async (path: string, { site, stage, ...flags }: SiteFlags & { site: string; stage?: number }) => {
+    const { explain } = await import("./commands/explain.js");
+    if (!(await explain(siteOptionsOf(site, flags), path, stage))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("check"))
+  .description("find out whether a site will run, without serving it")
+  .argument("[dir]", "the site's folder", ".")
+  .option("--json", "print the findings as JSON")
+  .action(async (folder: string, { json = false, ...flags }: SiteFlags & { json?: boolean }) => {
+    const { check } = await import("./commands/check.js");
+    if (!(await check(siteOptionsOf(folder, flags), json))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("build"))
+  .description("write a static copy of a site, following its links")
+  .argument("[dir]", "the site's folder", ".")
+  .argument("[paths...]", "the pages to start from (default: /)")
+  .requiredOption("--out <dir>", "the folder to write to")
+  .option("--base-path <path>", "the path under which the copy will be served")
+  .action(async (folder: string, paths: string[], { out, ...flags }: SiteFlags & { out: string }) => {
+    const { build } = await import("./commands/build.js");
+    if (!(await build(siteOptionsOf(folder, flags), out, paths))) process.exitCode = 1;
+  });
+
+program
+  .command("init")
+  .description("write a small working site")
+  .argument("<dir>", "the folder to make")
+  .action(async (folder: string) => {
+    const { init } = await import("./commands/init.js");
+    await init(folder);
   });
 
 try {

@@ -4,7 +4,13 @@ import { ImagoError, messageOf } from "../errors.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 
-export async function serve(options: SiteOptions, host: string, port: number): Promise<void> {
+export interface ServeFlags {
+  readonly host: string;
+  readonly port: number;
+  readonly dev?: boolean;
+}
+
+export async function serve(options: SiteOptions, { host, port }: ServeFlags): Promise<void> {
   const site = new OpenSite(options);
   // Fastify loads while the first render thread starts.
   const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);

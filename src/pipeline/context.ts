@@ -67,6 +67,8 @@ export interface Context {
    * that it is given; on a hit, those reads count for the caller too.
    */
   remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T>;
+  /** Tells `imago explain` how the step does its work. */
+  note(text: string): void;
   setHeader(name: string, value: string): void;
   /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */
   adoptProcess(pid: number): () => void;

@@ -38,5 +38,16 @@ export interface Bytes {
 
 export type Product = { readonly tree: PackedTree } | Bytes;
 
+/** How one step ran, for a request that is watched. */
+export interface StepReport {
+  /** With the time of its sub-requests. */
+  ms: number;
+  /** What the component says of itself, such as its XSLT engine. */
+  note?: string;
+  /** Set on the step at which the chain of keys stops. */
+  uncacheable?: string;
+}
+
 /** How a job or a sub-request ended. */
-export type Outcome = (Product | { readonly error: ErrorData }) & Trace;
+export type Outcome = (Product | { readonly error: ErrorData }) &
+  Trace & { readonly reports?: readonly (StepReport | undefined)[] };

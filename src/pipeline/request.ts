@@ -18,6 +18,8 @@ export interface RequestData {
   /** By lower-case name. */
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;
   readonly connection: Connection;
+  /** Someone wants to know how each step runs. */
+  readonly watched?: boolean;
   readonly body?: Uint8Array;
   readonly uploads?: ReadonlyMap<string, Upload>;
   /** Routing adds these as it goes. A sub-request starts with its caller's, and hands none back. */

@@ -5,8 +5,7 @@ import type { PackedTree } from "../xml/pack.js";
 import { Tree } from "../xml/tree.js";
 import { toTree, type Xml } from "../xml/xml.js";
 import type { Generator, MaybePromise, Output, Reader, Serializer, Transformer } from "./component.js";
-import type { Context } from "./context.js";
-import type { Bytes, Checkpoint, Job, Outcome, Product, Trace } from "./job.js";
+import type { Bytes, Checkpoint, Job, Outcome, Product, StepReport, Trace } from "./job.js";
 import type { Declaration, Step } from "./plan.js";
 import type { Lease } from "./pools.js";
 import { markPosted, notePosted } from "./posted.js";
@@ -46,7 +45,9 @@ export class Run {
   readonly #report: (checkpoint: Checkpoint) => void;
   readonly #headers: Record<string, string>;
   readonly #dependencies: Dependencies = noDependencies();
-  readonly #context: Context;
+  readonly #context: StepContext;
+  /** Only for a request that is watched. */
+  readonly #reports: (StepReport | undefined)[] | undefined;
   /** Held to the end, as a stage's writer may still be running in the serializer. */
   readonly #leases: Lease[] = [];
   /** The last tree that may be cached, until it is reported. */
@@ -58,12 +59,13 @@ export class Run {
     this.#job = job;
     this.#workshop = workshop;
     this.#report = report;
+    this.#reports = job.request.watched ? [] : undefined;
     this.#headers = surroundings.headers;
     this.#context = new StepContext(surroundings, this.#dependencies);
   }
 
   async outcome(): Promise<Outcome> {
-    const trace = { dependencies: this.#dependencies, headers: this.#headers };
+    const trace = { dependencies: this.#dependencies, headers: this.#headers, reports: this.#reports };
     try {
       const product = await this.#produce();
       if (this.#job.checkpoint === "always" || this.#dependencies.uncacheable !== undefined) this.#reportCheckpoint();
@@ -80,14 +82,26 @@ export class Run {
     const { last } = plan;
     const context = this.#context;
     for (const pipe of [plan.pipeline.declaration, ...this.#workshop.sitePipes]) await this.#lease("pipe", pipe);
-    if (plan.stages.length === 0) {
-      return this.#bytesOf(await this.#perform("reader", last, (reader, own) => reader.read(last, context, own)));
-    }
-    const xml = await this.#runStages();
+    const xml = plan.stages.length === 0 ? undefined : await this.#runStages();
     if (xml instanceof Tree && wants === "tree") return { tree: this.#workshop.pack(xml) };
-    return this.#bytesOf(
-      await this.#perform("serializer", last, (each, own) => each.serialize(xml, last, context, own)),
-    );
+    const endReport = this.#startReport(plan.stages.length);
+    const output = xml
+      ? await this.#perform("serializer", last, (each, own) => each.serialize(xml, last, context, own))
+      : await this.#perform("reader", last, (reader, own) => reader.read(last, context, own));
+    endReport?.();
+    return this.#bytesOf(output);
+  }
+
+  #startReport(place: number): (() => void) | undefined {
+    const reports = this.#reports;
+    if (!reports) return undefined;
+    const started = performance.now();
+    const wasCacheable = this.#dependencies.uncacheable === undefined;
+    this.#context.noted = undefined;
+    return () => {
+      const uncacheable = wasCacheable ? this.#dependencies.uncacheable : undefined;
+      reports[place] = { ms: performance.now() - started, note: this.#context.noted, uncacheable };
+    };
   }
 
   async #runStages(): Promise<Xml> {
@@ -95,6 +109,7 @@ export class Run {
     const context = this.#context;
     let tree = this.#resume();
     for (let done = this.#job.resume?.stages ?? 0; done < stages.length; ) {
+      const endReport = this.#startReport(done);
       const step = stages[done++];
       const input = tree;
       const xml = input
@@ -103,6 +118,7 @@ export class Run {
       notePosted(xml, this.#dependencies);
       if (done === stages.length && !this.#needsLastTree()) return xml;
       tree = markPosted(toTree(xml, input?.facts.uri ?? scope.uri), this.#dependencies);
+      endReport?.();
       this.#noteTree(done, tree);
     }
     return tree as Tree;
@@ -119,7 +135,7 @@ export class Run {
   /** Otherwise the last stage may write straight into the serializer. */
   #needsLastTree(): boolean {
     const { wants, checkpoint, plan } = this.#job;
-    if (wants === "tree" || this.#dependencies.postedNamespaces) return true;
+    if (wants === "tree" || this.#reports || this.#dependencies.postedNamespaces) return true;
     if (checkpoint === "never" || this.#dependencies.uncacheable !== undefined) return false;
     try {
       return (

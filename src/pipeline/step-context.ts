@@ -19,6 +19,8 @@ export interface Surroundings extends Caller {
 /** A context that records what is read in one set of dependencies. */
 export class StepContext implements Context {
   readonly request: RequestValues;
+  /** The latest note. */
+  noted: string | undefined;
   readonly #surroundings: Surroundings;
   readonly #sources: Sources;
 
@@ -58,6 +60,10 @@ export class StepContext implements Context {
     return surroundings.files.memo.remember(`${surroundings.scope.key} ${key}`, this.#sources, (inner) =>
       make(new StepContext(surroundings, inner)),
     );
+  }
+
+  note(text: string): void {
+    this.noted = text;
   }
 
   setHeader(name: string, value: string): void {

@@ -9,13 +9,14 @@ import type { Surroundings } from "../pipeline/step-context.js";
 import type { RenderThread } from "../pipeline/threads/thread.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { lineageOf, Router } from "../sitemap/route.js";
-import type { Route, Routing } from "../sitemap/routing.js";
+import type { Decision, Route, Routing } from "../sitemap/routing.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import { type PipelineCall, type Pipelines, parseCocoonUri } from "../sources/pipeline-source.js";
 import { Snapshot } from "../sources/stamp.js";
 import { isRemote } from "../sources/uri.js";
 import { unpackTree } from "../xml/pack.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
+import type { Attempt, Explanation } from "./explanation.js";
 import { serveRemote } from "./remote-call.js";
 import { describeError, publicFailure } from "./report.js";
 import type { Services } from "./services.js";
@@ -31,6 +32,10 @@ export class Exchange implements Routing {
   /** The response headers that routing set. */
   readonly headers: Record<string, string> = {};
   readonly facesClient: boolean;
+  /** Only for a request that is watched. */
+  readonly explanation: Explanation | undefined;
+  /** Cuts the request's pipeline short after this many stages. */
+  lastStage: number | undefined;
   readonly #services: Services;
   readonly #request: RequestData;
   readonly #snapshot: Snapshot;
@@ -55,6 +60,8 @@ export class Exchange implements Routing {
     this.#urgent = origin?.urgent ?? false;
     this.#thread = origin?.thread;
     this.#name = origin?.name ?? `/${request.path}`;
+    this.explanation = request.watched ? { name: this.#name, attempts: [], dependencies: noDependencies() } : undefined;
+    if (this.explanation && origin) origin.caller.#account?.subRequests.push(this.explanation);
   }
 
   get path(): string {
@@ -67,6 +74,14 @@ export class Exchange implements Routing {
 
   get listener(): SitemapListener {
     return this.#services.listener;
+  }
+
+  get decisions(): Decision[] | undefined {
+    return this.#account?.decisions;
+  }
+
+  get #account(): Attempt | undefined {
+    return this.explanation?.attempts.at(-1);
   }
 
   async loadRootSitemap(): Promise<void> {
@@ -95,14 +110,15 @@ export class Exchange implements Routing {
   /** A failure is an answer too. */
   async answer(scope: Scope, wants: PipelineCall["wants"]): Promise<Answer> {
     const router = new Router(this);
-    let answer = await this.#attempt(router.route(scope), wants);
+    let answer = await this.#attempt(() => router.route(scope), wants);
     // When the server itself gives up, a handler has no better chance, and its status would hide that.
     for (let error = errorOf(answer); error && error.status !== 503 && router.canRecover; error = errorOf(answer)) {
       if (this.#globalRedirect) break;
       if ("outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
       if (error.status !== 404) this.dependencies.uncacheable ??= "an error was handled";
       this.#request.failure ??= publicFailure(error, this.#services.files.settings.root);
-      const handled = await this.#attempt(router.recover(error), wants);
+      const failure = error;
+      const handled = await this.#attempt(() => router.recover(failure), wants);
       if (errorOf(handled)?.message === error.message) return handled;
       this.#services.log[error.status === 404 ? "warn" : "error"](
         `${this.#name} goes to map:handle-errors: ${describeError(error)}`,
@@ -112,12 +128,28 @@ export class Exchange implements Routing {
     return this.#globalRedirect ?? answer;
   }
 
-  async #attempt(routed: Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {
+  #attempt(find: () => Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {
+    const { explanation } = this;
+    if (!explanation) return this.#follow(find, wants);
+    const attempt: Attempt = { decisions: [], subRequests: [] };
+    explanation.attempts.push(attempt);
+    return this.#follow(find, wants).then((answer) => {
+      attempt.error = errorOf(answer)?.toData();
+      addDependencies(explanation.dependencies, this.dependencies);
+      if ("outcome" in answer) addDependencies(explanation.dependencies, answer.outcome.dependencies);
+      return answer;
+    });
+  }
+
+  async #follow(find: () => Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {
     try {
-      const route = await routed;
+      const route = await find();
       if (route.kind === "redirect") return await this.#redirect(route, { uri: route.uri }, wants);
       if (wants === "nothing") return withoutRunning(route.status, NOTHING);
-      const answer = await this.#run(route.plan, route.status, wants);
+      const { lastStage } = this;
+      const answer = await (lastStage === undefined
+        ? this.#run(route.plan, route.status, wants)
+        : this.#run(firstStages(route.plan, lastStage), 200, "tree"));
       if (!("outcome" in answer && "output" in answer.outcome)) return answer;
       const { output, dependencies, headers } = answer.outcome;
       if (!output.forward) return output.status ? { ...answer, status: output.status } : answer;
@@ -149,6 +181,8 @@ export class Exchange implements Routing {
         return this.#thread?.run(job, owner) ?? threads.run(job, owner, this.#urgent);
       },
     });
+    const reports = supply.cache === "hit" ? undefined : supply.outcome.reports;
+    if (this.#account) Object.assign(this.#account, { plan, cache: supply.cache, reports });
     return {
       status,
       outcome: supply.outcome,
@@ -165,6 +199,7 @@ export class Exchange implements Routing {
     wants: PipelineCall["wants"],
   ): Promise<Answer> {
     const { uri } = forward;
+    if (this.#account) this.#account.redirect = uri;
     if (!uri.startsWith("cocoon:")) {
       const redirect = { status, redirect: uri };
       for (let each = global ? this.#caller : undefined; each; each = each.#caller) each.#globalRedirect = redirect;
@@ -204,6 +239,7 @@ export class Exchange implements Routing {
     if (way.forward?.attributes)
       request.attributes = new Map([...(request.attributes ?? []), ...way.forward.attributes]);
     const inner = new Exchange(this.#services, request, new Snapshot(), { ...way, caller: this, name });
+    if (way.forward) inner.lastStage = this.lastStage;
     const cycle = inner.#cycle();
     const answer = cycle
       ? withoutRunning(cycle.status, { error: cycle.toData() })
@@ -258,6 +294,14 @@ interface Descent {
   readonly answer: Answer;
   readonly dependencies: Dependencies;
   readonly headers: Readonly<Record<string, string>>;
+}
+
+function firstStages(plan: Plan, count: number): Plan {
+  if (count >= 1 && count <= plan.stages.length) return { ...plan, stages: plan.stages.slice(0, count) };
+  throw new ImagoError(
+    "IMAGO_BAD_REQUEST",
+    `there is no stage ${count}: the pipeline has ${plan.stages.length} that give XML.`,
+  );
 }
 
 /** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */

@@ -3,8 +3,11 @@ import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { RequestData } from "../pipeline/request.js";
 import { Snapshot } from "../sources/stamp.js";
+import { unpackTree } from "../xml/pack.js";
+import { serializeToString } from "../xml/serialize/index.js";
 import type { Answer } from "./answer.js";
 import { Exchange } from "./exchange.js";
+import type { Explanation, WatchOptions } from "./explanation.js";
 import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
 import { basePathOf, type SiteOptions } from "./options.js";
 import { addVary, Presenter } from "./presenter.js";
@@ -28,39 +31,55 @@ export async function createSite(options: SiteOptions = {}): Promise<Site> {
   return site;
 }
 
+type Watcher = WatchOptions & { explanation?: Explanation };
+
 export class OpenSite implements Site {
   readonly log: Log;
   readonly basePath: string;
-  readonly #services: Services;
+  readonly services: Services;
   readonly #presenter: Presenter;
   #turn: Promise<Snapshot> | undefined;
 
   constructor(options: SiteOptions) {
-    this.#services = startServices(options);
-    this.#presenter = new Presenter(this.#services.cache.store);
-    this.log = this.#services.log;
+    this.services = startServices(options);
+    this.#presenter = new Presenter(this.services.cache.store);
+    this.log = this.services.log;
     this.basePath = basePathOf(options);
   }
 
   /** Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. */
   async warm(): Promise<void> {
-    this.#services.threads.warm();
+    this.services.threads.warm();
     try {
-      await new Exchange(this.#services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
+      await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
     } catch (error) {
       this.log.error(describeError(ImagoError.from(error)));
     }
   }
 
-  async request(request: SiteRequest): Promise<SiteResponse> {
+  request(request: SiteRequest): Promise<SiteResponse> {
+    return this.#answer(request);
+  }
+
+  /** Answers a request, and tells how. There is no explanation for one that is refused before it is routed. */
+  async watch(
+    request: SiteRequest,
+    options: WatchOptions = {},
+  ): Promise<{ response: SiteResponse; explanation?: Explanation }> {
+    const watcher: Watcher = { ...options };
+    return { response: await this.#answer(request, watcher), explanation: watcher.explanation };
+  }
+
+  async #answer(request: SiteRequest, watcher?: Watcher): Promise<SiteResponse> {
     try {
       if (this.basePath && request.url.split("?")[0] === this.basePath) {
         return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
       }
       const head = requestDataOf(request, this.basePath);
       const data = request.body === undefined ? head : await withBody(head, request.body);
-      const exchange = new Exchange(this.#services, data, await this.#endOfTurn());
-      return await this.#respond(request, data, exchange, await exchange.answer(this.#services.rootScope, "bytes"));
+      const snapshot = await this.#endOfTurn();
+      const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
+      return await this.#respond(request, data, exchange, await exchange.answer(this.services.rootScope, "bytes"));
     } catch (error) {
       return this.fail(request, ImagoError.from(error));
     }
@@ -81,11 +100,19 @@ export class OpenSite implements Site {
   }
 
   statistics(): Statistics {
-    return statisticsOf(this.#services.cache, this.#services.threads);
+    return statisticsOf(this.services.cache, this.services.threads);
   }
 
   close(): Promise<void> {
-    return this.#services.threads.close();
+    return this.services.threads.close();
+  }
+
+  #watched(data: RequestData, snapshot: Snapshot, watcher: Watcher): Exchange {
+    const services = watcher.fresh ? { ...this.services, cache: this.services.cache.emptyTwin() } : this.services;
+    const exchange = new Exchange(services, { ...data, watched: true }, snapshot);
+    exchange.lastStage = watcher.stage;
+    watcher.explanation = exchange.explanation;
+    return exchange;
   }
 
   /** The requests of one turn of the event loop share a snapshot, which is taken after they have all arrived. */
@@ -113,7 +140,14 @@ export class OpenSite implements Site {
     }
     const result = answer.outcome;
     if ("error" in result) return this.fail(request, ImagoError.fromData(result.error), cacheStatusOf(answer));
-    if ("tree" in result) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
+    if ("tree" in result) {
+      const xml = Buffer.from(serializeToString(unpackTree(result.tree)));
+      return new SiteResponse(
+        status,
+        { "content-type": "text/xml; charset=UTF-8", "cache-status": cacheStatusOf(answer) },
+        xml,
+      );
+    }
     Object.assign(headers, result.headers);
     headers["cache-status"] = cacheStatusOf(answer);
     if (answer.maxAge !== undefined) headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;

@@ -177,6 +177,7 @@ function actionSet(element: XmlNode, names: Names): SitemapNode {
   const anchor = element.attribute("name");
   return {
     kind: "action-set",
+    name,
     actions,
     parameters: parameters(element, names),
     anchor,

@@ -74,7 +74,13 @@ function view(element: XmlNode, names: Names): View {
   const label =
     element.attribute("from-label") ??
     (position === "first" || position === "last" ? POSITION_LABELS[position] : undefined);
-  if (label !== undefined) return { label, children: children(element, names) };
+  if (label !== undefined)
+    return {
+      name: requiredAttribute(element, "name"),
+      location: element.location,
+      label,
+      children: children(element, names),
+    };
   throw new ImagoError(
     "IMAGO_SITEMAP",
     'map:view needs a from-label, or a from-position of "first" or "last".',

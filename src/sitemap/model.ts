@@ -57,6 +57,7 @@ export interface ActNode extends StepTemplate {
 
 export interface ActionSetNode {
   readonly kind: "action-set";
+  readonly name: string;
   readonly actions: readonly ActNode[];
   readonly parameters: ParameterTemplates;
   readonly anchor?: string;
@@ -133,6 +134,8 @@ export interface PipelineNode extends StepTemplate {
 }
 
 export interface View {
+  readonly name: string;
+  readonly location: Location;
   readonly label: string;
   readonly children: readonly SitemapNode[];
 }

@@ -1,6 +1,7 @@
 import { componentFor } from "../components/registry.js";
+import type { Location } from "../errors.js";
 import type { Plan, Scope } from "../pipeline/plan.js";
-import type { RouteContext } from "../pipeline/routing-component.js";
+import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import type { SitemapListener } from "./declarations.js";
@@ -16,6 +17,15 @@ export type Route =
       readonly global: boolean;
     };
 
+/** A turn that a request took in a sitemap. */
+export interface Decision {
+  readonly element: "match" | "select" | "act" | "call" | "mount" | "view";
+  /** The pattern, the test that fitted, or the name of the action, resource, sitemap or view. */
+  readonly subject: string;
+  readonly variables?: Variables;
+  readonly location: Location;
+}
+
 /** The request that is being routed. */
 export interface Routing {
   /** From the site's root. */
@@ -27,6 +37,8 @@ export interface Routing {
   /** What routing reads is recorded here. */
   readonly dependencies: Dependencies;
   readonly listener: SitemapListener;
+  /** Where the turns are noted, if the request is watched. */
+  readonly decisions: Decision[] | undefined;
   surroundings(scope: Scope): Surroundings;
   clearCache(): void;
 }

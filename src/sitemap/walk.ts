@@ -8,6 +8,8 @@ import { runAction, runActionSet } from "./act.js";
 import { unknownName } from "./compile-elements.js";
 import { loadSitemap } from "./load.js";
 import type {
+  ActionSetNode,
+  ActNode,
   CallNode,
   Handler,
   LastNode,
@@ -136,12 +138,25 @@ export class Walk {
 
   /** Walks the children of a match or an action, if that has given variables. */
   #enter(
-    node: Pick<MatchNode, "anchor" | "children">,
+    node: MatchNode | ActNode | ActionSetNode,
     variables: MaybePromise<Variables | undefined>,
     outer: Level | undefined,
   ): Progress {
     if (variables instanceof Promise) return variables.then((settled) => this.#enter(node, settled, outer));
-    return variables && this.#walk(node.children, { variables, anchor: node.anchor, outer });
+    if (!variables) return undefined;
+    const element = node.kind === "match" ? "match" : "act";
+    this.#routing.decisions?.push({
+      element,
+      subject: this.#subjectOf(node, outer),
+      variables,
+      location: node.location,
+    });
+    return this.#walk(node.children, { variables, anchor: node.anchor, outer });
+  }
+
+  #subjectOf(node: MatchNode | ActNode | ActionSetNode, level: Level | undefined): string {
+    if (node.kind === "match") return textOf(node.pattern, level, this.#context);
+    return node.kind === "act" ? node.declaration.name : node.name;
   }
 
   #match(node: MatchNode, level: Level | undefined): MaybePromise<Variables | undefined> {
@@ -163,7 +178,9 @@ export class Walk {
     try {
       const fits = componentFor("selector", node.declaration).select(resolveStep(node, level, context), context);
       for (const { test, children } of node.branches) {
-        if (test && !(await fits(textOf(test, level, context)))) continue;
+        const subject = test ? textOf(test, level, context) : "otherwise";
+        if (test && !(await fits(subject))) continue;
+        this.#routing.decisions?.push({ element: "select", subject, location: node.location });
         chosen = children;
         break;
       }
@@ -182,6 +199,7 @@ export class Walk {
       throw new ImagoError("IMAGO_CYCLE", `the resource "${name}" calls itself without end.`, node.location);
     const { parameters, untrusted } = resolveParameters(node.parameters, outer, this.#context);
     const variables = new Map(Object.entries(parameters as Record<string, string>));
+    this.#routing.decisions?.push({ element: "call", subject: name, variables, location: node.location });
     const found = await this.#walk(resource, { variables, untrusted, outer });
     this.#depth--;
     return found;
@@ -194,7 +212,8 @@ export class Walk {
       : views.get(this.#context.request.parameter("cocoon-view") ?? "");
   }
 
-  #walkView({ children }: View, level: Level | undefined): Progress {
+  #walkView({ name, location, children }: View, level: Level | undefined): Progress {
+    this.#routing.decisions?.push({ element: "view", subject: name, location });
     this.#inView = true;
     return this.#walk(children, level);
   }
@@ -239,6 +258,7 @@ export class Walk {
     const src = textOf(node.src, level, context);
     const { uri } = context.open(src.endsWith("/") ? `${src}sitemap.xmap` : src);
     const scope = scopeOf(uri, this.#scope.prefix + prefix, this.#scope);
+    this.#routing.decisions?.push({ element: "mount", subject: uri, location: node.location });
     let sitemap: Sitemap;
     try {
       sitemap = await loadSitemap(scope, this.#sitemap.declarations, this.#surroundings, this.#routing);

@@ -37,6 +37,8 @@ export interface Run {
 }
 
 export interface Stylesheet {
+  /** Which engine runs it, in words for its author. */
+  readonly engine: string;
   /** The global parameters that a caller can set: those in no namespace. */
   readonly parameterNames: readonly string[];
   /** The unnamed xsl:output, where the engine tells it. */

@@ -78,7 +78,7 @@ async function readEntry(entry: XmlNode, step: Step, context: Context, find: Fin
     throw badEntry(entry, "needs either a src or a serializer attribute, and not both.");
   }
   if (src === undefined) return { bytes: await serializeEntry(entry, step, context, find) };
-  if (entry.tree.facts.posted) throw badEntry(entry, "comes from a posted document, which may not name a src.");
+  refusePosted(entry);
   const source = context.open(src);
   return { bytes: (await source.content()).bytes, modified: source.file()?.modified };
 }
@@ -93,7 +93,8 @@ async function serializeEntry(entry: XmlNode, step: Step, context: Context, find
   if (!root || others.length > 0) throw badEntry(entry, "must hold exactly one element, the root of its document.");
 
   const document = toTree((out) => root.copyTo(new WithoutZipNamespace(out)), entry.tree.facts.uri);
-  document.facts.posted = entry.tree.facts.posted;
+  const { posted, postedNamespaces } = entry.tree.facts;
+  Object.assign(document.facts, { posted, postedNamespaces });
   const { configuration } = declaration;
   const own = {
     ...step,

@@ -19,6 +19,7 @@ export const xsltTransformer = defineTransformer({
     const { uri } = context.open(src);
     const processor = processorFor(step);
     const stylesheet = await context.remember(`xslt ${processor} ${uri}`, (inner) => compile(src, processor, inner));
+    context.note(stylesheet.engine);
     const run = { parameters: parametersFor(stylesheet, step, context), host: requestHost(context, uri) };
     return (out) => stylesheet.transform(input, out, run);
   },

@@ -43,11 +43,18 @@ export class Cache {
   readonly #builds = new Builds();
   readonly #sitePolicy: CachePolicy;
   readonly #urlChecks: UrlChecks;
+  readonly #callUrl: UrlCall;
 
   constructor(capacity: number, sitePolicy: CachePolicy, callUrl: UrlCall) {
+    this.#callUrl = callUrl;
     this.#urlChecks = new UrlChecks(callUrl);
     this.store = new Store(capacity);
     this.#sitePolicy = sitePolicy;
+  }
+
+  /** An empty cache with the same rules. */
+  emptyTwin(): Cache {
+    return new Cache(this.store.capacity, this.#sitePolicy, this.#callUrl);
   }
 
   /** Forgets every result. The counts go on. */

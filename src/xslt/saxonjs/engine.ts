@@ -16,6 +16,7 @@ export const saxonJsEngine: Engine = {
     const { readsClock } = inspect(sef, locate);
     const program = { sef, locate, uri: modules.principal.uri };
     return {
+      engine: "SaxonJS",
       parameterNames: parameterNames(modules),
       transform(source, out, run) {
         if (!source) throw new ImagoError("IMAGO_XSLT_RUN", "SaxonJS needs a source document.", { uri: program.uri });

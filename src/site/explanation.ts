@@ -1,0 +1,36 @@
+import type { ErrorData } from "../errors.js";
+import type { Supply } from "../pipeline/cache/cache.js";
+import type { StepReport } from "../pipeline/job.js";
+import type { Plan } from "../pipeline/plan.js";
+import type { Decision } from "../sitemap/routing.js";
+import type { Dependencies } from "../sources/dependencies.js";
+
+/** What happened to one request. It holds absolute paths, so it is for the site's keeper only. */
+export interface Explanation {
+  /** The path, or for a sub-request its `cocoon://` URI. */
+  readonly name: string;
+  /** One, and one more each time that the request went to map:handle-errors. */
+  readonly attempts: Attempt[];
+  /** All that routing, the pipeline and its sub-requests read, also if they failed. */
+  readonly dependencies: Dependencies;
+}
+
+/** One way through the sitemaps, and its end. */
+export interface Attempt {
+  readonly decisions: Decision[];
+  plan?: Plan;
+  cache?: Supply["cache"];
+  /** For the plan's stages and then its last step. One that did not run has no report. */
+  reports?: readonly (StepReport | undefined)[];
+  /** In the order in which they were made. */
+  readonly subRequests: Explanation[];
+  redirect?: string;
+  error?: ErrorData;
+}
+
+export interface WatchOptions {
+  /** Runs every step, and leaves the site's cache alone. */
+  readonly fresh?: boolean;
+  /** Answers with the XML after this many stages of the request's own pipeline. */
+  readonly stage?: number;
+}

@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from "node:fs";
+import type { Location } from "../errors.js";
+import type { SiteFiles } from "../sources/sources.js";
+import { pathOfUri } from "../sources/uri.js";
+import { decodeXml } from "../xml/decode.js";
+
+/** Of a longer line, only this much around the column is shown. */
+const WIDTH = 100;
+
+type SiteWithFiles = { readonly services: { readonly files: SiteFiles } };
+
+/** The line of a place, with its number and a caret under the column. Nothing for a file that sources may not read. */
+export function excerptOf({ uri, line, column }: Location, site: SiteWithFiles): string | undefined {
+  if (line === undefined) return undefined;
+  const whole = textOf(uri, site.services.files)?.split(/\r\n?|\n/)[line - 1];
+  if (!whole?.trim()) return undefined;
+  const indent = whole.search(/\S/);
+  const at = Math.max(indent, (column ?? 0) - 1);
+  const start = Math.max(indent, Math.min(at - WIDTH / 2, whole.length - WIDTH));
+  const before = start > indent ? "…" : "";
+  const after = whole.length > start + WIDTH ? "…" : "";
+  // Control characters would move the caret, or command the terminal.
+  const shown = whole.slice(start, start + WIDTH).replace(/\p{Cc}/gu, " ");
+  const numbered = `${line} | ${before}${shown.trimEnd()}${after}`;
+  if (column === undefined) return numbered;
+  return `${numbered}\n${" ".repeat(String(line).length)} | ${" ".repeat(before.length + at - start)}^`;
+}
+
+function textOf(uri: string, { guard }: SiteFiles): string | undefined {
+  try {
+    const path = guard.forReading(pathOfUri(uri));
+    return statSync(path).isFile() ? decodeXml(readFileSync(path), uri).replace(/^\uFEFF/, "") : undefined;
+  } catch {
+    // It is no file, or is refused, gone or undecodable. The error that wants the excerpt says enough.
+    return undefined;
+  }
+}

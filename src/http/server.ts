@@ -1,52 +1,10 @@
-import { pipeline } from "node:stream";
-import { type FastifyInstance, type FastifyReply, type FastifyRequest, fastify } from "fastify";
-import { ImagoError, messageOf } from "../errors.js";
-import type { SiteRequest, SiteResponse } from "../site/messages.js";
+import { type FastifyInstance, fastify } from "fastify";
 import type { OpenSite } from "../site/site.js";
-
-const LARGEST_BODY = 10 << 20;
+import { addSiteRoutes, refusalsOf } from "./handler.js";
 
 /** An HTTP server that hands every request to a site. */
 export function createServer(site: OpenSite): FastifyInstance {
-  const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
-    const tooLarge = (error as { statusCode?: number }).statusCode === 413;
-    const refusal = tooLarge
-      ? new ImagoError("IMAGO_BODY_TOO_LARGE", `the request body is larger than ${LARGEST_BODY >> 20} MB.`)
-      : new ImagoError("IMAGO_BAD_REQUEST", messageOf(error));
-    send(site.fail(siteRequestOf(request), refusal), reply);
-  };
-  const app = fastify({
-    bodyLimit: LARGEST_BODY,
-    frameworkErrors: refuse,
-    exposeHeadRoutes: false,
-    return503OnClosing: false,
-  });
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
-  app.setErrorHandler(refuse);
-  app.all("/*", (request, reply) => {
-    site
-      .request(siteRequestOf(request))
-      .then((response) => send(response, reply))
-      .catch((error) => send(site.fail(siteRequestOf(request), ImagoError.from(error)), reply));
-  });
+  const app = fastify({ frameworkErrors: refusalsOf(site), exposeHeadRoutes: false, return503OnClosing: false });
+  addSiteRoutes(app, site);
   return app;
-}
-
-function siteRequestOf({ method, url, headers, body, raw }: FastifyRequest): SiteRequest {
-  const connection = {
-    scheme: "http",
-    protocol: `HTTP/${raw.httpVersion}`,
-    remoteAddress: raw.socket.remoteAddress ?? "",
-  };
-  return { method, url, headers, body: body as Buffer | undefined, connection };
-}
-
-/** The site has made the whole response, so it is written as it is. */
-function send({ status, headers, body }: SiteResponse, reply: FastifyReply): void {
-  const { raw } = reply.hijack();
-  raw.writeHead(status, headers);
-  if (Buffer.isBuffer(body)) raw.end(body);
-  // Either end is destroyed if the other fails, which is all that can be done once the headers are sent.
-  else pipeline(body, raw, () => {});
 }

@@ -1,0 +1,52 @@
+import { pipeline } from "node:stream";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { ImagoError, messageOf } from "../errors.js";
+import type { SiteRequest, SiteResponse } from "../site/messages.js";
+import type { OpenSite } from "../site/site.js";
+
+const LARGEST_BODY = 10 << 20;
+
+/** As much of a site as HTTP needs. */
+export type Responder = Pick<OpenSite, "request" | "fail">;
+
+/** Hands a site every request that no other route takes. It replaces the body parsers and error handler of `app`. */
+export function addSiteRoutes(app: FastifyInstance, site: Responder): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
+  app.setErrorHandler(refusalsOf(site));
+  app.all("/*", { bodyLimit: LARGEST_BODY, exposeHeadRoute: false }, (request, reply) => {
+    site
+      .request(siteRequestOf(request))
+      .then((response) => send(response, reply))
+      .catch((error) => send(site.fail(siteRequestOf(request), ImagoError.from(error)), reply));
+  });
+}
+
+/** Answers the requests that Fastify cannot read, with the site's error page. */
+export function refusalsOf(site: Responder): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
+  return (error, request, reply) => {
+    const tooLarge = (error as { statusCode?: number }).statusCode === 413;
+    const refusal = tooLarge
+      ? new ImagoError("IMAGO_BODY_TOO_LARGE", `the request body is larger than ${LARGEST_BODY >> 20} MB.`)
+      : new ImagoError("IMAGO_BAD_REQUEST", messageOf(error));
+    send(site.fail(siteRequestOf(request), refusal), reply);
+  };
+}
+
+function siteRequestOf({ method, url, headers, body, raw, protocol }: FastifyRequest): SiteRequest {
+  const connection = {
+    scheme: protocol,
+    protocol: `HTTP/${raw.httpVersion}`,
+    remoteAddress: raw.socket.remoteAddress ?? "",
+  };
+  return { method, url, headers, body: body as Buffer | undefined, connection };
+}
+
+/** The site has made the whole response, so it is written as it is. */
+function send({ status, headers, body }: SiteResponse, reply: FastifyReply): void {
+  const { raw } = reply.hijack();
+  raw.writeHead(status, headers);
+  if (Buffer.isBuffer(body)) raw.end(body);
+  // Either end is destroyed if the other fails, which is all that can be done once the headers are sent.
+  else pipeline(body, raw, () => {});
+}

@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Configuration, childrenNamed } from "../config/configuration.js";
 import { readProperties } from "../config/properties.js";
 import type { SiteSettings } from "../config/settings.js";
@@ -37,11 +38,17 @@ export interface SiteOptions {
 
 const ROOT_SITEMAPS = ["sitemap.xmap", "sitemaps/sitemap.xmap"];
 
+/** The root sitemap of a folder that has none of its own. */
+export const FOLDER_SITEMAP = fileURLToPath(new URL("../../sitemaps/folder.xmap", import.meta.url));
+
+/** Chosen once: a site whose sitemap goes missing for a moment must not start to give its sources away. */
 export function rootSitemapOf(root: string): string {
   const path = ROOT_SITEMAPS.map((name) => join(root, name)).find((each) => existsSync(each));
   if (path) return path;
-  const problem = existsSync(root) ? `holds neither ${ROOT_SITEMAPS.join(" nor ")}` : "does not exist";
-  throw new ImagoError("IMAGO_CONFIGURATION", `the folder ${root} ${problem}. Name the folder of a site.`);
+  const stats = existsSync(root) ? statSync(root) : undefined;
+  if (stats?.isDirectory()) return FOLDER_SITEMAP;
+  const problem = stats ? "is a file" : "does not exist";
+  throw new ImagoError("IMAGO_CONFIGURATION", `${root} ${problem}. Name the folder of a site.`);
 }
 
 export function settingsOf(root: string, options: SiteOptions, xconf: Configuration | undefined): SiteSettings {

@@ -17,7 +17,7 @@ import { logWithoutCredentials } from "../sources/remote/credentials.js";
 import { Fetcher } from "../sources/remote/fetcher.js";
 import { SiteFiles } from "../sources/sources.js";
 import { createLogger } from "./logger.js";
-import { rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
+import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
 
 const DEFAULTS = {
   cacheSize: 128 << 20,
@@ -46,10 +46,12 @@ export interface Services {
 
 export function startServices(options: SiteOptions): Services {
   const root = realPathOf(resolve(options.folder ?? "."));
-  const rootScope = scopeOf(pathToFileURL(rootSitemapOf(root)).href, "");
+  const rootSitemap = rootSitemapOf(root);
+  const rootScope = scopeOf(pathToFileURL(rootSitemap).href, "");
   const xconf = readXconf(root);
   const settings = settingsOf(root, options, xconf);
   const log = logWithoutCredentials(createLogger(options, root));
+  if (rootSitemap === FOLDER_SITEMAP) log.info("found no sitemap.xmap, so the folder's files are served as they are");
   const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
   const sitePipes = ["event-pipeline", "stream-pipeline"]
     .flatMap((name) => childrenNamed(xconf, name))

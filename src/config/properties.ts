@@ -12,15 +12,18 @@ export type Properties = ReadonlyMap<string, string>;
 /** The second holds the settings of Cocoon's default running mode, which win. */
 const FOLDERS = ["WEB-INF/properties", "WEB-INF/properties/prod"];
 
+/** Java's rule for these files: UTF-8, or else ISO-8859-1. */
+export function propertiesText(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? new TextDecoder().decode(bytes) : Buffer.from(bytes).toString("latin1");
+}
+
 export function readProperties(root: string): Properties {
   const properties = new Map<string, string>();
   for (const folder of FOLDERS.map((name) => join(root, name)).filter((each) => existsSync(each))) {
     for (const name of readdirSync(folder)
       .filter((each) => /^[^.].*\.properties$/.test(each))
       .sort()) {
-      const bytes = readFileSync(join(folder, name));
-      // Java's rule for these files: UTF-8, or else ISO-8859-1.
-      const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : bytes.toString("latin1");
+      const text = propertiesText(readFileSync(join(folder, name)));
       for (const [key, value] of Object.entries(parse(text))) properties.set(key, value as string);
     }
   }

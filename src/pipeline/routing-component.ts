@@ -49,6 +49,8 @@ export interface Action extends Named {
 export interface InputModule extends Named {
   /** Its values are the keeper's own text, and never a request's. */
   readonly trusted?: true;
+  /** Its attribute is an XPath, in which text from a request must stay a value. */
+  readonly takesXPath?: true;
   value(attribute: string, context: RouteContext, configuration: Configuration): string | undefined;
 }
 

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { join, sep } from "node:path";
 import { describePlace, type ErrorData, type ImagoError, type Location } from "../errors.js";
+import { errorWithoutCredentials } from "../sources/remote/credentials.js";
 import { folderUri } from "../sources/uri.js";
 
 export function relativeToSite(text: string, root: string): string {
@@ -23,12 +24,12 @@ export function publicFailure(error: ImagoError, root: string): ErrorData {
   const tidy = (text: string): string =>
     relativeToSite(text, root).replace(/(?<=^|[\s"'(])(?:file:\/*)?\/[^\s"']*\/(?=[^\s"'/])/g, "…/");
   const place = (location: Location): Location => ({ ...location, uri: tidy(location.uri) });
-  return {
+  return errorWithoutCredentials({
     code: error.code,
     message: error.code === "IMAGO_INTERNAL" ? "Imago failed. The server's log has the details." : tidy(error.message),
     location: error.location && place(error.location),
     trail: error.trail.map(({ label, location }) => ({ label: tidy(label), location: place(location) })),
-  };
+  });
 }
 
 const ADVICE = new Map([

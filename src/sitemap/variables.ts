@@ -1,6 +1,7 @@
 import { findComponent } from "../components/registry.js";
 import { ImagoError, type Location } from "../errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../text/xpath-values.js";
 import type { Declarations } from "./declarations.js";
 
 /** The variables of one enclosing match, action or call. */
@@ -108,11 +109,13 @@ class TemplateParser {
 
   #moduleVariable(moduleName: string, attribute: Template): Piece {
     const location = this.#location;
-    const trusted = findComponent("module", this.#declarations.named("module", moduleName, location))?.trusted ?? false;
+    const module = findComponent("module", this.#declarations.named("module", moduleName, location));
     return (level, context) => {
       const name = attribute.evaluate(level, context);
       try {
-        return { text: context.moduleValue(moduleName, name.text) ?? "", trusted };
+        const asked = module?.takesXPath && !name.trusted ? xpathWithValues(name.pieces ?? ["", name.text]) : name.text;
+        if (asked === undefined) throw new ImagoError("IMAGO_BAD_REQUEST", `the XPath ${XPATH_VALUE_RULE}`);
+        return { text: context.moduleValue(moduleName, asked) ?? "", trusted: module?.trusted ?? false };
       } catch (error) {
         throw ImagoError.from(error).within({ label: `{${moduleName}:${name.text}}`, location });
       }

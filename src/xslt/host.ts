@@ -1,6 +1,7 @@
 import iconv from "iconv-lite";
 import { ImagoError, isNotFound, isUnavailable, messageOf } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
+import { charsetOf } from "../sources/remote/charset.js";
 import { listCollection } from "./collection.js";
 import type { Host } from "./engine.js";
 
@@ -17,10 +18,13 @@ export function requestHost(context: Context, stylesheetUri: string): Host {
         throw thrown;
       }
     },
-    text(uri, encoding = "utf-8") {
+    text(uri, asked) {
+      const { bytes, contentType } = open(uri).contentNow();
+      // XSLT 2.0, section 16.2: what the source says of itself comes first.
+      const encoding = (contentType && charsetOf(contentType)) || asked || "utf-8";
       const unknown = `"${encoding}" is not a known encoding.`;
       if (!iconv.encodingExists(encoding)) throw new ImagoError("IMAGO_ENCODING", unknown, { uri });
-      return iconv.decode(open(uri).contentNow().bytes, encoding);
+      return iconv.decode(bytes, encoding);
     },
     collection: (uri) => listCollection(uri, open),
     message: (text) => context.log.info(`xsl:message: ${text}`),

@@ -65,6 +65,19 @@ describe("the sitemap language", () => {
     expect((await get("/?v=a%0D%0Ab:c")).headers["x-item"]).toBe("a%0D%0Ab:c");
   });
 
+  it("keeps request text in the XPath of an input module a value", async () => {
+    const { get } = await testSite({
+      ...SAY,
+      "sitemap.xmap": sitemap(say("{prices:/a/p[@id='{request-param:id}']}")),
+      "cocoon.xconf": `<cocoon><input-modules>
+        <component-instance name="prices" class="org.apache.cocoon.components.modules.input.XMLFileModule">
+        <file src="prices.xml"/></component-instance></input-modules></cocoon>`,
+      "prices.xml": '<a><p id="tea">3</p></a>',
+    });
+    expect((await get("/?id=tea")).text).toBe("3");
+    expect((await get("/?id=x' or '1'='1")).text).toBe("");
+  });
+
   it("stops a resource that calls itself", async () => {
     const resources = '<map:resources><map:resource name="r"><map:call resource="r"/></map:resource></map:resources>';
     const { get, log } = await testSite({ "sitemap.xmap": withSections(resources, '<map:call resource="r"/>') });

@@ -1,5 +1,5 @@
 import type { Step } from "../../pipeline/plan.js";
-import { isNCName } from "../../xml/names.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../../text/xpath-values.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Receiver } from "../../xml/receiver.js";
@@ -10,19 +10,11 @@ import { badParameter } from "../step-parameters.js";
 /** Writes what an XPath selects from a node. Attributes, and values that are not nodes, become text. */
 export type Selection = (from: XmlNode, out: Receiver) => void;
 
-/** Text from the request stays text: it may be part of a string literal, or else only a name or a number. */
 function expressionOf(step: Step): string | undefined {
   const { xpath } = step.parameters;
   if (!xpath || !step.untrusted.includes("xpath")) return xpath;
-  let expression = "";
-  for (const [place, piece] of (step.pieces?.xpath ?? ["", xpath]).entries()) {
-    const openQuote = /['"]/.exec(expression.replace(/^(?:'[^']*'|"[^"]*"|[^'"])*/, ""))?.[0];
-    if (place % 2 === 0) expression += piece;
-    else if (openQuote) expression += piece.replaceAll(openQuote, openQuote + openQuote);
-    else if (isNCName(piece) || /^\d+$/.test(piece)) expression += piece;
-    else
-      throw badParameter(step, "xpath", "takes only a name or a number from the request, outside its string literals.");
-  }
+  const expression = xpathWithValues(step.pieces?.xpath ?? ["", xpath]);
+  if (expression === undefined) throw badParameter(step, "xpath", XPATH_VALUE_RULE);
   return expression;
 }
 

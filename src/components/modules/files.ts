@@ -1,10 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import { parse as parseProperties } from "dot-properties";
 import { LRUCache } from "lru-cache";
 import { type Configuration, childrenNamed, setting } from "../../config/configuration.js";
+import { propertiesText } from "../../config/properties.js";
 import { ImagoError, messageOf } from "../../errors.js";
-import type { RouteContext } from "../../pipeline/routing-component.js";
+import type { InputModule, RouteContext } from "../../pipeline/routing-component.js";
 import type { Source } from "../../sources/source.js";
 import { schemeOf } from "../../sources/uri.js";
 import { withinTimeLimit } from "../../text/time-limit.js";
@@ -17,7 +17,7 @@ import { defineModule, trusted } from "./define.js";
 export const propertiesFileModule = trusted(
   defineModule("properties-file", ["PropertiesFileModule"], (key, context, configuration) => {
     const { bytes } = declaredFile(context, configuration).contentNow();
-    const properties = parsedProperties.memo(new TextDecoder(isUtf8(bytes) ? "utf-8" : "latin1").decode(bytes));
+    const properties = parsedProperties.memo(propertiesText(bytes));
     return Object.hasOwn(properties, key) ? String(properties[key]) : undefined;
   }),
 );
@@ -28,22 +28,20 @@ const parsedProperties = new LRUCache<string, Record<string, unknown>>({
 });
 
 /** The first value that an XPath selects in an XML file. */
-export const xmlFileModule = defineModule(
-  "xml-file",
-  ["XMLFileModule", "XPathXMLFileModule"],
-  (asked, context, configuration) => {
-    const path = setting(configuration, "parameter") || asked;
-    const root = new XmlNode(declaredFile(context, configuration).treeNow());
-    try {
-      const select = compiled(path, configuration);
-      const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
-      if (item === undefined) return undefined;
-      return load<typeof import("../../xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(item);
-    } catch (error) {
-      throw new ImagoError("IMAGO_SITEMAP", `the XPath "${path}" failed: ${messageOf(error)}`);
-    }
-  },
-);
+const xmlFile = defineModule("xml-file", ["XMLFileModule", "XPathXMLFileModule"], (asked, context, configuration) => {
+  const path = setting(configuration, "parameter") || asked;
+  const root = new XmlNode(declaredFile(context, configuration).treeNow());
+  try {
+    const select = compiled(path, configuration);
+    const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
+    if (item === undefined) return undefined;
+    return load<typeof import("../../xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(item);
+  } catch (error) {
+    throw new ImagoError("IMAGO_SITEMAP", `the XPath "${path}" failed: ${messageOf(error)}`);
+  }
+});
+
+export const xmlFileModule: InputModule = { ...xmlFile, takesXPath: true };
 
 /** An input module cannot wait for an import, and most sites never need XPath on this thread. */
 const load: <Module>(path: string) => Module = createRequire(import.meta.url);

@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { refusePosted } from "../../pipeline/posted.js";
 import { defineSerializer, type Serializer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Declaration, Step } from "../../pipeline/plan.js";

@@ -6,7 +6,7 @@ import type { Content } from "../source.js";
 const BYTE_ORDER_MARK = /^(?:efbbbf|feff|fffe)/;
 const UTF8_MARK = Buffer.from("\uFEFF");
 
-function charsetOf(contentType: string): string | null {
+export function charsetOf(contentType: string): string | null {
   try {
     return new MIMEType(contentType).params.get("charset");
   } catch {

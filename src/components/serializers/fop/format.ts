@@ -46,7 +46,9 @@ export async function formatFo(tree: Tree, context: Context, options: FormatOpti
   try {
     const copies = new Copies(folder, context);
     const { configuration, base } = await readUserConfig(options.userConfig, format, copies, context);
-    const origin = { base: options.base ?? base, isPosted: tree.facts.posted === true, within: [] };
+    // A site's stylesheet may add its own images to a posted document; a client may not send FO or SVG that names any.
+    const isPosted = [...(tree.facts.postedNamespaces ?? [])].some((uri) => /\/(?:XSL\/Format|svg)$|\/fop/.test(uri));
+    const origin = { base: options.base ?? base, isPosted, within: [] };
     await writeFile(join(folder, "fop.xconf"), configuration);
     await writeFile(join(folder, "document.fo"), await copies.document(withBookmarks(root), origin));
     // -r relaxes validation, for FO that was written for FOP 0.20.

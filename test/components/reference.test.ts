@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { componentsOf, findComponent } from "../../src/components/registry.js";
+import { siteDeclarations } from "../../src/sitemap/load.js";
+
+const KINDS = ["generator", "transformer", "serializer", "reader", "matcher", "selector", "action", "module"] as const;
+const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+const quoted = (text: string) => [...text.matchAll(/`([^`]+)`/g)].map(([, name]) => name).sort();
+const stock = siteDeclarations({ inputModules: [] }, { warn() {}, wantsInstances() {} });
+
+/** The names in the rows of docs/components.md that start with this kind, in one column. */
+function listed(kind: string, column: number) {
+  const rows = read("docs/components.md")
+    .split("\n")
+    .filter((line) => line.toLowerCase().startsWith(`| ${kind}s |`));
+  return quoted(rows.map((row) => row.split("|")[column]).join());
+}
+
+it.each(KINDS)("lists each %s of the registry in the manual", (kind) => {
+  const declared = [...stock.all(kind).values()].filter((each) => findComponent(kind, each));
+  expect(listed(kind, 2)).toEqual(declared.map(({ name }) => name).sort());
+
+  const named = new Set(declared.map((each) => findComponent(kind, each)));
+  const others = componentsOf(kind).filter((each) => !named.has(each) && !["aggregate", "flow"].includes(each.name));
+  expect(listed(kind, 3)).toEqual(others.map(({ javaClasses }) => javaClasses[0].replace(/.*\./, "")).sort());
+});
+
+it("lists each element that may stand in a pipeline in the manual", () => {
+  const table = read("src/sitemap/compile-elements.ts").split("const ELEMENTS")[1].split("]);")[0];
+  const elements = [...table.matchAll(/\[\s*"([a-z-]+)",/g)].map(([, name]) => name);
+  expect(elements.length).toBeGreaterThan(10);
+  for (const name of elements) expect(read("docs/sitemap.md")).toContain(`| \`map:${name}\` |`);
+});

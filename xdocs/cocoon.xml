@@ -9,7 +9,8 @@
     <section title="Serve the folder">
       <p>Name the folder that holds <code>sitemap.xmap</code>. If its links expect the servlet's path, give that
         too.</p>
-      <source>imago serve path/to/site --base-path /cocoon</source>
+      <source>imago check path/to/site
+imago serve path/to/site --base-path /cocoon</source>
       <p>Imago reads a <code>cocoon.xconf</code> there or in <code>WEB-INF</code>. What it stores goes in
         <code>.imago</code>, or in the folder that <code>--state</code> names.</p>
     </section>
@@ -33,6 +34,10 @@
           </tr>
         </tbody>
       </table>
+    </section>
+
+    <section title="What differs">
+      <p><a href="docs/moving.html">Moving from Cocoon</a> states each difference.</p>
     </section>
 
     <section title="When a page fails">

@@ -3,16 +3,30 @@
 <book title="Reference">
   <menu-item label="Overview" href="/README.html"/>
   <menu-item label="Commands" href="commands.html"/>
-  <menu-item label="Sitemap" href="sitemap.html"/>
+  <menu-item label="Moving from Cocoon" href="moving.html"/>
+  <menu-item label="The sitemap" href="sitemap.html"/>
+  <menu-item label="Sources" href="sources.html"/>
   <menu-item label="Components" href="components.html"/>
-  <menu-item label="XML" href="xml.html"/>
+  <menu-item label="Routing" href="routing.html"/>
+  <menu-item label="Generators" href="generators.html"/>
+  <menu-item label="Transformers" href="transformers.html"/>
   <menu-item label="XSLT" href="xslt.html"/>
-  <menu-item label="XSLT conformance" href="conformance.html"/>
   <menu-item label="SQL" href="sql.html"/>
+  <menu-item label="i18n" href="i18n.html"/>
+  <menu-item label="JX and flowscript" href="flow.html"/>
   <menu-item label="Serializers" href="serializers.html"/>
+  <menu-item label="XML" href="xml.html"/>
   <menu-item label="The cache" href="cache.html"/>
   <menu-item label="Threads and pools" href="threads.html"/>
+  <menu-item label="Checking a site" href="check.html"/>
+  <menu-item label="Explaining a page" href="explain.html"/>
+  <menu-item label="Status" href="status.html"/>
+  <menu-item label="Static builds" href="build.html"/>
+  <menu-item label="Plain folders" href="folders.html"/>
+  <menu-item label="The library" href="library.html"/>
   <menu-item label="Errors" href="errors.html"/>
+  <menu-item label="Performance" href="performance.html"/>
+  <menu-item label="XSLT conformance" href="conformance.html"/>
   <menu-item label="The bundled site" href="bundled-site.html"/>
   <menu-item label="Architecture" href="architecture.html"/>
 </book>

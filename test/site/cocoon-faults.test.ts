@@ -50,7 +50,8 @@ describe("unlike Cocoon, Imago", () => {
         headers: { "content-type": expect.stringContaining(`text/${type}`) },
       });
     }
-    expect([(await get("/by-")).text.trim(), (await get("/by_")).text.trim()]).toEqual(["ab_c", "a-bc"]);
+    expect((await get("/by-")).text.match(/\S+/g)).toEqual(["a", "b_c"]);
+    expect((await get("/by_")).text.match(/\S+/g)).toEqual(["a-b", "c"]);
   });
 
   it("stores nothing of a page whose include failed", async () => {

@@ -1,27 +1,52 @@
+import { describePlace } from "../errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
-import { POOL_COUNTS } from "../pipeline/pools.js";
-import type { Threads } from "../pipeline/threads/threads.js";
+import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
+import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
+import type { Timing } from "../pipeline/threads/timings.js";
+import { relativeToSite } from "./report.js";
 
-type PoolStatistics = { kind: string; name: string; className: string } & Record<(typeof POOL_COUNTS)[number], number>;
+interface PoolStatistics extends PoolCounts {
+  readonly kind: string;
+  readonly name: string;
+  readonly className: string;
+  /** pool-max, which holds for each thread. */
+  readonly max: number;
+}
+
+interface PipelineStatistics extends Omit<Timing, "slowestPlan"> {
+  /** Where its serializer or reader stands in the sitemap. */
+  readonly place: string;
+  /** Those of its slowest run. */
+  readonly steps: string[];
+}
 
 export interface Statistics {
-  readonly cache: CacheCounts & { entries: number; bytes: number; capacity: number };
+  /** `hitRate` is the share of all lookups that were hits, from 0 to 1. */
+  readonly cache: CacheCounts & { hitRate: number; entries: number; bytes: number; capacity: number };
   readonly threads: Threads["counts"];
-  /** For each declaration, summed over the threads that are alive. */
+  /** For each declaration, summed over the threads. Those that have ended count towards peak, overflows and uses. */
   readonly pools: PoolStatistics[];
+  /** The slowest first. */
+  readonly pipelines: PipelineStatistics[];
 }
 
 export function statisticsOf({ counts, store }: Cache, threads: Threads): Statistics {
-  const pools = new Map<string, PoolStatistics>();
-  for (const { kind, declaration, counts: own } of threads.pools) {
-    const { name, className, key } = declaration;
-    const sum = pools.get(kind + key) ?? { kind, name, className, size: 0, inUse: 0, peak: 0, overflows: 0, uses: 0 };
-    for (const [index, count] of POOL_COUNTS.entries()) sum[count] += own[index];
-    pools.set(kind + key, sum);
-  }
+  const lookups = counts.hits + counts.misses + counts.stale + counts.bypassed;
+  const hitRate = lookups && counts.hits / lookups;
   return {
-    cache: { ...counts, entries: store.entries, bytes: store.bytes, capacity: store.capacity },
+    cache: { ...counts, hitRate, entries: store.entries, bytes: store.bytes, capacity: store.capacity },
     threads: threads.counts,
-    pools: [...pools.values()],
+    pools: threads.pools.map(({ kind, declaration: { name, className, pool }, counts }) => ({
+      kind,
+      name,
+      className,
+      max: pool.max,
+      ...counts,
+    })),
+    pipelines: threads.timings.slowestFirst.map(({ slowestPlan, ...timing }) => ({
+      place: relativeToSite(describePlace(slowestPlan.last.location), threads.root),
+      steps: stepsOf(slowestPlan),
+      ...timing,
+    })),
   };
 }

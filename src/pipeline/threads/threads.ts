@@ -1,9 +1,11 @@
 import { ImagoError } from "../../errors.js";
 import type { Job, Outcome } from "../job.js";
-import type { Declaration } from "../plan.js";
+import type { Declaration, Plan } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
+import { type PoolTotal, PoolTotals } from "./pool-totals.js";
 import { failed, type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
+import { Timings } from "./timings.js";
 
 /** How often the jobs are looked at, for their deadlines and for whether their threads are only waiting. */
 const TICK_MS = 25;
@@ -41,6 +43,8 @@ interface Task {
 
 /** Gives each job a render thread of its own, and a deadline. */
 export class Threads {
+  readonly timings = new Timings();
+  readonly #poolTotals = new PoolTotals();
   readonly #options: ThreadsOptions;
   readonly #all = new Set<RenderThread>();
   /** The most recently used last, so that few threads stay hot and the others can go. */
@@ -56,11 +60,21 @@ export class Threads {
     this.#options = options;
   }
 
-  get counts(): { started: number; running: number; waiting: number } {
-    return { started: this.#all.size, running: this.#running.size, waiting: this.#line.length };
+  get counts(): { started: number; running: number; waiting: number; workers: number } {
+    const { workers } = this.#options;
+    return { started: this.#all.size, running: this.#running.size, waiting: this.#line.length, workers };
   }
 
-  get pools(): PoolGauge[] {
+  /** The folder of the site that the threads render. */
+  get root(): string {
+    return this.#options.setup.settings.root;
+  }
+
+  get pools(): PoolTotal[] {
+    return this.#poolTotals.with(this.#gauges);
+  }
+
+  get #gauges(): PoolGauge[] {
     return [...this.#all].flatMap((thread) => thread.pools);
   }
 
@@ -154,7 +168,9 @@ export class Threads {
     const thread = this.#idle.pop() ?? this.#startThread();
     task.since = Date.now();
     this.#running.set(thread, task);
+    const start = performance.now();
     const outcome = await thread.run(task.job, task.owner);
+    this.timings.record(task.pipeline, task.job, performance.now() - start, "error" in outcome);
     this.#running.delete(thread);
     if (thread.isWorn) void thread.stop(closing());
     if (!thread.isStopped) this.#idle.push(thread);
@@ -165,6 +181,7 @@ export class Threads {
 
   #startThread(): RenderThread {
     const thread = new RenderThread(this.#options, () => {
+      this.#poolTotals.retire(thread.pools, this.#gauges);
       this.#all.delete(thread);
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
     });
@@ -198,8 +215,12 @@ function busy(cause: string): Outcome {
   return failed(new ImagoError("IMAGO_BUSY", `${cause}.`));
 }
 
+/** Each step's component and source. */
+export function stepsOf({ stages, last }: Plan): string[] {
+  return [...stages, last].map(({ declaration, src }) => `${declaration.name} ${src}`.trim());
+}
+
 function timedOut({ plan }: Job, timeoutMs: number): ImagoError {
-  const steps = [...plan.stages, plan.last].map(({ declaration, src }) => `${declaration.name} ${src}`.trim());
-  const message = `the pipeline (${steps.join(" → ")}) was stopped after ${timeoutMs / 1000} s. Look for an endless template or query, or raise --timeout.`;
+  const message = `the pipeline (${stepsOf(plan).join(" → ")}) was stopped after ${timeoutMs / 1000} s. Look for an endless template or query, or raise --timeout.`;
   return new ImagoError("IMAGO_TIMEOUT", message, (plan.stages[0] ?? plan.last).location);
 }

@@ -1,0 +1,102 @@
+import { parse, serialize } from "cookie";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { type Credentials, isSecret, SESSION_SECONDS, type Session } from "./credentials.js";
+import { formField, queryField, sendText, wantsPage } from "./messages.js";
+import type { Pages } from "./pages.js";
+
+const SAFE_METHODS = new Set(["GET", "HEAD"]);
+const FOREIGN = "Refused: this request did not come from the status page. Reload that page and try again.";
+
+/** Admits those who have the token, or a session that was opened with it. */
+export class Guard {
+  /** The path of /_imago, percent-encoded. */
+  readonly home: string;
+  readonly #credentials: Credentials;
+  readonly #pages: Pages;
+  readonly #admitted = new WeakMap<FastifyRequest, Session>();
+
+  constructor(home: string, credentials: Credentials, pages: Pages) {
+    this.home = home;
+    this.#credentials = credentials;
+    this.#pages = pages;
+  }
+
+  /** Guards every route of a Fastify scope. Strangers are turned away before their body is read. */
+  protect(scope: FastifyInstance): void {
+    scope.addHook("onRequest", async (request, reply) => this.#admit(request, reply));
+    scope.addHook("preHandler", async (request, reply) => this.#checkFormToken(request, reply));
+  }
+
+  /** Undefined for a request that was admitted by its Authorization header. */
+  sessionOf(request: FastifyRequest): Session | undefined {
+    return this.#admitted.get(request);
+  }
+
+  /** Takes the sign-in form. */
+  async signIn(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    if (isForeign(request)) return sendText(reply, 403, FOREIGN);
+    return this.#openSession(formField(request, "token") ?? "", request, reply);
+  }
+
+  signOut(request: FastifyRequest, reply: FastifyReply): FastifyReply {
+    const session = this.sessionOf(request);
+    if (session) this.#credentials.closeSession(session);
+    return reply.header("set-cookie", this.#cookie(request, "", 0)).redirect(`${this.home}/status`, 303);
+  }
+
+  async #admit(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
+    const bearer = /^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1];
+    if (bearer !== undefined) return this.#credentials.isToken(bearer) ? undefined : this.#refuse(request, reply, true);
+    const isSafe = SAFE_METHODS.has(request.method);
+    const linked = queryField(request, "token");
+    if (isSafe && linked !== undefined) return this.#openSession(linked, request, reply);
+    const session = this.#credentials.session(parse(request.headers.cookie ?? "")[cookieName(request)] ?? "");
+    if (!session) return this.#refuse(request, reply, false);
+    if (!isSafe && isForeign(request)) return sendText(reply, 403, FOREIGN);
+    this.#admitted.set(request, session);
+    return undefined;
+  }
+
+  #checkFormToken(request: FastifyRequest, reply: FastifyReply): FastifyReply | undefined {
+    const session = this.sessionOf(request);
+    if (!session || SAFE_METHODS.has(request.method)) return undefined;
+    const isOwn = isSecret(formField(request, "form-token") ?? "", session.formToken);
+    return isOwn ? undefined : sendText(reply, 403, FOREIGN);
+  }
+
+  async #openSession(token: string, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    if (!this.#credentials.isToken(token)) return this.#refuse(request, reply, true);
+    const status = `${this.home}/status`;
+    reply.header("set-cookie", this.#cookie(request, this.#credentials.openSession().id, SESSION_SECONDS));
+    reply.header("referrer-policy", "no-referrer");
+    if (request.headers["sec-fetch-site"] !== "cross-site") return reply.redirect(status, 303);
+    // After a link on another site, such as a log viewer, a redirect would arrive without the Strict cookie.
+    return sendText(reply.header("refresh", `0; url=${status}`), 200, "Signed in.");
+  }
+
+  /** RFC 6750, 3. */
+  async #refuse(request: FastifyRequest, reply: FastifyReply, wrong: boolean): Promise<FastifyReply> {
+    reply.code(401).header("www-authenticate", `Bearer realm="imago"${wrong ? ', error="invalid_token"' : ""}`);
+    if (wantsPage(request)) return this.#pages.send(reply, "sign-in", { home: this.home, wrong });
+    const cause = wrong ? "The token is wrong." : "A token is needed.";
+    return sendText(reply, 401, `${cause} Send "Authorization: Bearer" with the server's IMAGO_TOKEN.`);
+  }
+
+  #cookie(request: FastifyRequest, value: string, maxAge: number): string {
+    const secure = request.protocol === "https" || request.headers["x-forwarded-proto"] === "https";
+    const options = { path: this.home, httpOnly: true, sameSite: "strict", secure, maxAge } as const;
+    return serialize(cookieName(request), value, options);
+  }
+}
+
+/** The ports of a host share their cookies, and one server's sign-in must not end another's. */
+function cookieName({ socket }: FastifyRequest): string {
+  return `imago-session-${socket.localPort}`;
+}
+
+/** Whether a page of another origin made the request. Over plain HTTP, browsers send only Origin. */
+function isForeign({ headers }: FastifyRequest): boolean {
+  const { origin, host, "sec-fetch-site": site } = headers;
+  if (site !== undefined) return site !== "same-origin";
+  return origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host);
+}

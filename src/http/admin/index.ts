@@ -1,0 +1,44 @@
+import type { FastifyError, FastifyInstance } from "fastify";
+import { ImagoError } from "../../errors.js";
+import { describeError } from "../../site/report.js";
+import type { OpenSite } from "../../site/site.js";
+import { Credentials, newSecret } from "./credentials.js";
+import { Guard } from "./guard.js";
+import { HEADERS, sendText } from "./messages.js";
+import { Pages } from "./pages.js";
+import { addGuardedRoutes } from "./routes.js";
+
+const LARGEST_SIGN_IN = 16 << 10;
+
+/** Adds all that lies under /_imago. If IMAGO_TOKEN is unset, `signInPath` holds the token that was made instead. */
+export function addAdminRoutes(app: FastifyInstance, site: OpenSite): { signInPath?: string } {
+  const given = process.env.IMAGO_TOKEN?.trim();
+  const token = given || newSecret();
+  const credentials = new Credentials(token);
+  const pages = new Pages(site.log);
+  const path = `${site.basePath}/_imago`;
+  app.addHook("onClose", () => pages.close());
+  for (const each of new Set([path, "/_imago"])) {
+    const guard = new Guard(encodeURI(each), credentials, pages);
+    // To the router, one colon starts a parameter.
+    app.register(async (scope) => addRoutes(scope, site, guard, pages), { prefix: each.replaceAll(":", "::") });
+  }
+  return given ? {} : { signInPath: `${encodeURI(path)}/status?token=${token}` };
+}
+
+function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages): void {
+  scope.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
+  // The server's own handler logs the query, which may hold the token.
+  scope.setErrorHandler((error: FastifyError, request, reply) => {
+    const status = error.statusCode ?? 500;
+    if (status < 500) return sendText(reply, status, error.message);
+    site.log.error(`${request.method} ${request.routeOptions.url}: ${describeError(ImagoError.from(error))}`);
+    return sendText(reply, status, "Imago failed. The server's log has the details.");
+  });
+  scope.route({ method: ["GET", "HEAD"], url: "/health", handler: (_request, reply) => sendText(reply, 200, "ok") });
+  scope.post("/sign-in", { bodyLimit: LARGEST_SIGN_IN }, (request, reply) => guard.signIn(request, reply));
+  scope.register(async (guarded) => {
+    guard.protect(guarded);
+    addGuardedRoutes(guarded, site, guard, pages);
+  });
+}

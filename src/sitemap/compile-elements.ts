@@ -5,7 +5,13 @@ import { declare } from "../pipeline/declaration.js";
 import type { Declaration } from "../pipeline/plan.js";
 import { didYouMean } from "../suggest.js";
 import type { XmlNode } from "../xml/node.js";
-import { type ComponentKind, type Declarations, requiredAttribute } from "./declarations.js";
+import {
+  type ComponentKind,
+  compileEach,
+  type Declarations,
+  requiredAttribute,
+  type SitemapListener,
+} from "./declarations.js";
 import {
   type ActNode,
   type ParameterTemplates,
@@ -32,6 +38,7 @@ export interface Names {
   /** map:flow. */
   readonly flow: Declaration | undefined;
   readonly inHandler: boolean;
+  readonly listener: SitemapListener;
 }
 
 const ELEMENTS = new Map<string, (element: XmlNode, names: Names) => SitemapNode>([
@@ -59,17 +66,21 @@ const ELEMENTS = new Map<string, (element: XmlNode, names: Names) => SitemapNode
 
 /** Compiles the children, but for map:parameter and `others`, which the parent reads itself. */
 export function children(parent: XmlNode, names: Names, ...others: string[]): SitemapNode[] {
-  return parent
-    .elements()
-    .filter(({ name }) => name.local !== "parameter" && !others.includes(name.local))
-    .map((element) => {
-      const compile = element.name.uri === SITEMAP_NAMESPACE ? ELEMENTS.get(element.name.local) : undefined;
-      if (!compile) throw unknownElement(element, ELEMENTS.keys());
-      return compile(element, names);
-    });
+  const elements = parent.elements().filter(({ name }) => name.local !== "parameter" && !others.includes(name.local));
+  return compileEach(elements, names.listener, (element) => {
+    const compile = element.name.uri === SITEMAP_NAMESPACE ? ELEMENTS.get(element.name.local) : undefined;
+    if (!compile) throw unknownElement(element, ELEMENTS.keys());
+    return compile(element, names);
+  });
 }
 
-export function unknownElement({ name, parent, location }: XmlNode, known: Iterable<string>): ImagoError {
+export function refuseStrays(elements: readonly XmlNode[], known: readonly string[], names: Names): void {
+  compileEach(elements, names.listener, (element) => {
+    if (!known.includes(element.name.local)) throw unknownElement(element, known);
+  });
+}
+
+function unknownElement({ name, parent, location }: XmlNode, known: Iterable<string>): ImagoError {
   const remedy =
     name.uri === SITEMAP_NAMESPACE ? didYouMean(name.local, known) : " It is not in the sitemap's namespace.";
   return new ImagoError("IMAGO_SITEMAP", `${name.lexical} cannot stand in ${parent?.name.lexical}.${remedy}`, location);
@@ -89,7 +100,10 @@ function required(element: XmlNode, name: string, names: Names): Template {
 }
 
 function parameters(element: XmlNode, names: Names): ParameterTemplates {
-  return element.elements("parameter").map((each) => [required(each, "name", names), required(each, "value", names)]);
+  return compileEach(element.elements("parameter"), names.listener, (each) => [
+    required(each, "name", names),
+    required(each, "value", names),
+  ]);
 }
 
 /** Attributes that a component gets as parameters. */
@@ -139,9 +153,10 @@ function serialize(element: XmlNode, names: Names): SitemapNode {
 }
 
 function match(element: XmlNode, names: Names): SitemapNode {
+  // The children come first, so that a fault of this element does not hide theirs.
+  const nested = children(element, names);
   const common = step(element, "matcher", names);
   const pattern = required(element, "pattern", names);
-  const nested = children(element, names);
   try {
     const matcher = pattern.constant === undefined ? undefined : findComponent("matcher", common.declaration);
     const test = matcher?.compile(pattern.constant ?? "", common.declaration.configuration);
@@ -152,13 +167,12 @@ function match(element: XmlNode, names: Names): SitemapNode {
 }
 
 function select(element: XmlNode, names: Names): SitemapNode {
-  const known = ["when", "otherwise", "parameter"];
-  const stray = element.elements().find(({ name }) => !known.includes(name.local));
-  if (stray) throw unknownElement(stray, known);
+  refuseStrays(element.elements(), ["when", "otherwise", "parameter"], names);
   const branches = [
-    ...element
-      .elements("when")
-      .map((each) => ({ test: required(each, "test", names), children: children(each, names) })),
+    ...compileEach(element.elements("when"), names.listener, (each) => ({
+      children: children(each, names),
+      test: required(each, "test", names),
+    })),
     ...element.elements("otherwise").map((each) => ({ children: children(each, names) })),
   ];
   return { kind: "select", ...step(element, "selector", names), branches };
@@ -166,7 +180,7 @@ function select(element: XmlNode, names: Names): SitemapNode {
 
 export function act(element: XmlNode, names: Names): ActNode {
   const [anchor, action] = [element.attribute("name"), element.attribute("action")];
-  return { kind: "act", ...step(element, "action", names), anchor, action, children: children(element, names) };
+  return { kind: "act", children: children(element, names), ...step(element, "action", names), anchor, action };
 }
 
 function actionSet(element: XmlNode, names: Names): SitemapNode {

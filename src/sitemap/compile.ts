@@ -3,8 +3,8 @@ import { ImagoError } from "../errors.js";
 import { declare } from "../pipeline/declaration.js";
 import { rootElement, type XmlNode } from "../xml/node.js";
 import type { Tree } from "../xml/tree.js";
-import { act, children, implied, type Names, SITEMAP_NAMESPACE, step, unknownElement } from "./compile-elements.js";
-import { type Declarations, requiredAttribute, type SitemapListener } from "./declarations.js";
+import { act, children, implied, type Names, refuseStrays, SITEMAP_NAMESPACE, step } from "./compile-elements.js";
+import { compileEach, type Declarations, requiredAttribute, type SitemapListener } from "./declarations.js";
 import { type ActNode, type Handler, type PipelineNode, POSITION_LABELS, type Sitemap, type View } from "./model.js";
 
 const NOTIFIER = implied("notifying");
@@ -24,7 +24,7 @@ export function compileSitemap(tree: Tree, inherited: Declarations, listener: Si
   const members = (section: string, name?: string): XmlNode[] =>
     root.elements(section).flatMap((each) => each.elements(name));
   const byName = <Value>(elements: XmlNode[], compile: (element: XmlNode) => Value): Map<string, Value> =>
-    new Map(elements.map((element) => [requiredAttribute(element, "name"), compile(element)]));
+    new Map(compileEach(elements, listener, (element) => [requiredAttribute(element, "name"), compile(element)]));
 
   const declarations = inherited.withComponents(root.elements("components"), listener);
   const flow = root.elements("flow").at(0);
@@ -36,16 +36,16 @@ export function compileSitemap(tree: Tree, inherited: Declarations, listener: Si
     actionSets,
     flow: flow && declare("flow", "imago:flow", readConfiguration(flow), flow.location, listener.warn),
     inHandler: false,
+    listener,
   };
-  for (const set of members("action-sets", "action-set")) {
+  for (const [name, set] of byName(members("action-sets", "action-set"), (element) => element)) {
     actionSets.set(
-      requiredAttribute(set, "name"),
-      set.elements("act").map((each) => act(each, names)),
+      name,
+      compileEach(set.elements("act"), listener, (each) => act(each, names)),
     );
   }
 
-  const stray = members("pipelines").find(({ name }) => !IN_PIPELINES.includes(name.local));
-  if (stray) throw unknownElement(stray, IN_PIPELINES);
+  refuseStrays(members("pipelines"), IN_PIPELINES, names);
   const globals = members("pipelines", "component-configurations")
     .flatMap((each) => each.elements("global-variables"))
     .flatMap((each) => each.elements());
@@ -54,7 +54,7 @@ export function compileSitemap(tree: Tree, inherited: Declarations, listener: Si
     globals: new Map(globals.map(({ name, stringValue }) => [name.local, stringValue.trim()])),
     resources: byName([...resources.values()], (element) => children(element, names)),
     views: byName(members("views", "view"), (element) => view(element, names)),
-    pipelines: members("pipelines", "pipeline").map((element) => pipeline(element, names)),
+    pipelines: compileEach(members("pipelines", "pipeline"), listener, (element) => pipeline(element, names)),
     handlers: handlers(members("pipelines", "handle-errors"), names),
     plainPipeline: { declaration: declarations.named("pipe", undefined, location), parameters: [], location },
   };
@@ -62,10 +62,10 @@ export function compileSitemap(tree: Tree, inherited: Declarations, listener: Si
 
 function pipeline(element: XmlNode, names: Names): PipelineNode {
   return {
-    ...step(element, "pipe", names),
     internalOnly: flag(element.attribute("internal-only")),
     children: children(element, names, "handle-errors"),
     handlers: handlers(element.elements("handle-errors"), names),
+    ...step(element, "pipe", names),
   };
 }
 
@@ -89,7 +89,7 @@ function view(element: XmlNode, names: Names): View {
 }
 
 function handlers(elements: readonly XmlNode[], names: Names): Handler[] {
-  const all = elements.map((element): Handler => {
+  const all = compileEach(elements, names.listener, (element): Handler => {
     const { location } = element;
     const type = element.attribute("type");
     const when = element.attribute("when") ?? "external";

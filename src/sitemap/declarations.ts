@@ -26,6 +26,25 @@ export interface SitemapListener {
   readonly warn: Warn;
   /** For a declaration with a pool-min. */
   wantsInstances(kind: PooledKind, declaration: Declaration): void;
+  /** Takes the errors too. Compiling then goes on without the element at fault, so the result must not serve. */
+  readonly fault?: (error: ImagoError) => void;
+}
+
+/** Compiles each element, but for those whose faults the listener takes. */
+export function compileEach<Result>(
+  elements: readonly XmlNode[],
+  { fault }: SitemapListener,
+  compile: (element: XmlNode) => Result,
+): Result[] {
+  return elements.flatMap((element) => {
+    try {
+      return [compile(element)];
+    } catch (error) {
+      if (!fault) throw error;
+      fault(ImagoError.from(error));
+      return [];
+    }
+  });
 }
 
 interface Section {
@@ -61,7 +80,7 @@ export class Declarations {
         .flatMap((each) => each.elements(SECTIONS[kind]))
         .map((section) => ({
           kind,
-          declarations: section.elements().map((element) => declarationOf(kind, element, listener)),
+          declarations: compileEach(section.elements(), listener, (element) => declarationOf(kind, element, listener)),
           defaultName: section.attribute("default"),
         })),
     );

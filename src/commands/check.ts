@@ -1,0 +1,55 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { withWildcards } from "../check/blanks.js";
+import { DryRun } from "../check/dry-run.js";
+import { Findings, findingOf, type Recorded } from "../check/findings.js";
+import { printed, type Report, type Shown } from "../check/print.js";
+import { surveySite } from "../check/survey.js";
+import { ImagoError } from "../errors.js";
+import { excerptOf } from "../site/excerpt.js";
+import type { SiteOptions } from "../site/options.js";
+import { relativeToSite } from "../site/report.js";
+import { type Services, startServices } from "../site/services.js";
+
+/** Prints what is wrong with a site. False if there are errors. */
+export async function check(options: SiteOptions, json: boolean): Promise<boolean> {
+  const report = await reportOn(options);
+  const { stdout } = process;
+  stdout.write(
+    json ? `${JSON.stringify(report, undefined, 2)}\n` : printed(report, stdout.isTTY && stdout.hasColors()),
+  );
+  return report.ok;
+}
+
+async function reportOn(options: SiteOptions): Promise<Report> {
+  const findings = new Findings();
+  let services: Services | undefined;
+  try {
+    services = startServices({ ...options, logDestination: { write: () => {} } });
+    await surveySite(new DryRun(services), services.rootScope, findings);
+  } catch (error) {
+    findings.add({ ...findingOf(ImagoError.from(error)), severity: "error" }, "every request");
+  } finally {
+    await services?.threads.close();
+  }
+  const all = findings.sorted();
+  return {
+    ok: all.every(({ severity }) => severity !== "error"),
+    sitemaps: findings.sitemaps.size,
+    stylesheets: findings.stylesheets.size,
+    findings: all.map((each) => shown(each, services)),
+  };
+}
+
+function shown({ severity, code, location, message, affects }: Recorded, services: Services | undefined): Shown {
+  const tidy = (text: string): string => (services ? relativeToSite(text, services.files.settings.root) : text);
+  return {
+    severity,
+    code,
+    file: location && percentDecoded(tidy(location.uri)),
+    line: location?.line,
+    column: location?.column,
+    message: withWildcards(tidy(message)),
+    excerpt: location && services && excerptOf(location, { services }),
+    affects: [...affects],
+  };
+}

@@ -1,4 +1,3 @@
-import { findComponent } from "../components/registry.js";
 import { ImagoError } from "../errors.js";
 import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
@@ -10,6 +9,7 @@ import type { Services } from "../site/services.js";
 import { Fetcher } from "../sources/remote/fetcher.js";
 import { SiteFiles } from "../sources/sources.js";
 import { Snapshot } from "../sources/stamp.js";
+import { builtIn } from "./built-in.js";
 
 const CACHE_BYTES = 32 << 20;
 
@@ -81,7 +81,8 @@ class DryFetcher extends Fetcher {
 function stepWithEffects({ stages, last }: Plan): Step | undefined {
   const kinds = stages.map((_, at) => (at === 0 ? "generator" : "transformer"));
   const lastKind = stages.length > 0 ? "serializer" : "reader";
-  return [...stages, last].find(
-    ({ declaration }, at) => findComponent(kinds.at(at) ?? lastKind, declaration)?.cacheable === false,
-  );
+  return [...stages, last].find(({ declaration }, at) => {
+    const component = builtIn(kinds.at(at) ?? lastKind, declaration);
+    return !component || component.cacheable === false;
+  });
 }

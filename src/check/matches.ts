@@ -1,8 +1,8 @@
-import { findComponent } from "../components/registry.js";
 import type { Variables } from "../pipeline/routing-component.js";
 import type { MatchNode } from "../sitemap/model.js";
 import { rootElement } from "../xml/node.js";
 import { blanksIn, fit, fromWildcards, withWildcards } from "./blanks.js";
+import { builtIn } from "./built-in.js";
 import { contextAt, type Place, report, textAt, unknownVariables } from "./place.js";
 
 /** A match that ends every request whose path fits its pattern. */
@@ -21,15 +21,15 @@ export interface Entry {
 
 /** The pattern with blanks, of a match that tests the path against wildcards and depends on nothing else. */
 export function pathPatternOf({ declaration, pattern }: MatchNode): string | undefined {
-  const testsPath = findComponent("matcher", declaration)?.name === "wildcard";
+  const testsPath = builtIn("matcher", declaration)?.name === "wildcard";
   return testsPath && pattern.constant !== undefined ? fromWildcards(pattern.constant) : undefined;
 }
 
 /** Reports a match that no request can reach. */
-export function isHidden(place: Place, node: MatchNode, earlier: readonly Taken[], internalOnly: boolean): boolean {
+export function isHidden(place: Place, node: MatchNode, earlier: readonly Taken[]): boolean {
   const pattern = pathPatternOf(node);
   if (pattern === undefined) return false;
-  const hider = earlier.find((each) => (internalOnly || !each.internalOnly) && fit(each.pattern, pattern));
+  const hider = earlier.find((each) => (place.internalOnly || !each.internalOnly) && fit(each.pattern, pattern));
   if (!hider) return false;
   const remedy = fit(pattern, hider.pattern) ? "Remove one of the two." : "Move this match above that one.";
   const message =
@@ -40,16 +40,20 @@ export function isHidden(place: Place, node: MatchNode, earlier: readonly Taken[
 }
 
 export async function entriesOf(place: Place, node: MatchNode, matcher: string): Promise<Entry[]> {
-  const { prefix } = place.scope;
+  const base = baseOf(place);
   const written = withWildcards(textAt(place, node.pattern));
   if (matcher === "mount-table") return tableEntries(place, node);
   const pattern = pathPatternOf(node);
   if (pattern !== undefined) {
-    return [{ variables: new Captures(place, node, pattern), requests: `/${prefix}${written}` }];
+    return [{ variables: new Captures(place, node, pattern), requests: base + written }];
   }
   const testsPath = matcher === "wildcard" || matcher === "regexp";
-  const requests = testsPath ? `${written}${prefix && ` under /${prefix}`}` : place.requests;
+  const requests = testsPath ? `${written} under ${base}` : place.requests;
   return [{ variables: unknownVariables(), requests }];
+}
+
+function baseOf({ internalOnly, scope }: Place): string {
+  return `${internalOnly ? "cocoon://" : "/"}${scope.prefix}`;
 }
 
 async function tableEntries(place: Place, { test, pattern }: MatchNode): Promise<Entry[]> {
@@ -61,7 +65,7 @@ async function tableEntries(place: Place, { test, pattern }: MatchNode): Promise
   const entries: Entry[] = [];
   for (const mount of mounts ?? []) {
     const variables = await test(contextAt(place, `${mount.attribute("uri-prefix")}/`), {});
-    if (variables) entries.push({ variables, requests: `/${place.scope.prefix}${variables.get("uri-prefix")}**` });
+    if (variables) entries.push({ variables, requests: `${baseOf(place)}${variables.get("uri-prefix")}**` });
   }
   return entries;
 }

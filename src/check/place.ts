@@ -20,6 +20,8 @@ export interface Place {
   readonly level?: Level;
   /** Names those requests, such as by the pattern of their match. */
   readonly requests?: string;
+  /** Only `cocoon:` requests get here. */
+  readonly internalOnly?: boolean;
   /** The sitemap has tested that some file exists, and so may well expect one to be missing. */
   readonly guarded?: boolean;
   /** Only an unusual request gets here, so nothing is worse than a warning. */

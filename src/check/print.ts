@@ -1,4 +1,4 @@
-import { styleText } from "node:util";
+import colours from "picocolors";
 import { describePlace } from "../errors.js";
 import { SEVERITIES, type Severity } from "./findings.js";
 
@@ -25,22 +25,19 @@ export interface Report {
   readonly findings: readonly Shown[];
 }
 
-type Style = (format: Parameters<typeof styleText>[0], text: string) => string;
-
-export function printed({ ok, sitemaps, stylesheets, findings }: Report, coloured: boolean): string {
-  const style: Style = coloured ? styleText : (_format, text) => text;
+export function printed({ ok, sitemaps, stylesheets, findings }: Report): string {
   const tally = SEVERITIES.map((severity) => {
     return counted(findings.filter((each) => each.severity === severity).length, severity);
   });
   const work = `Read ${counted(sitemaps, "sitemap")} and compiled ${counted(stylesheets, "stylesheet")}`;
-  const summary = `${work}: ${style(ok ? "green" : "red", tally.join(", "))}.`;
-  return `${[...findings.map((each) => paragraph(each, style)), summary].join("\n\n")}\n`;
+  const summary = `${work}: ${colours[ok ? "green" : "red"](tally.join(", "))}.`;
+  return `${[...findings.map(paragraph), summary].join("\n\n")}\n`;
 }
 
-function paragraph({ severity, code, file, line, column, message, excerpt, affects }: Shown, style: Style): string {
-  const place = file === undefined ? "" : `${style("bold", printable(describePlace({ uri: file, line, column })))} `;
-  const lines = [`${place}${style(COLOURS[severity], severity)} ${style("dim", code)}`, printable(message)];
-  if (excerpt) lines.push(...excerpt.split("\n").map((each) => style("dim", each)));
+function paragraph({ severity, code, file, line, column, message, excerpt, affects }: Shown): string {
+  const place = file === undefined ? "" : `${colours.bold(printable(describePlace({ uri: file, line, column })))} `;
+  const lines = [`${place}${colours[COLOURS[severity]](severity)} ${colours.dim(code)}`, printable(message)];
+  if (excerpt) lines.push(...excerpt.split("\n").map((each) => colours.dim(each)));
   if (affects.length > 0) {
     const more = affects.length > MOST_AFFECTED ? ` and ${affects.length - MOST_AFFECTED} more` : "";
     lines.push(`Affects ${printable(affects.slice(0, MOST_AFFECTED).join(", "))}${more}`);

@@ -42,8 +42,9 @@ export async function checkStylesheets(place: Place, step: Step): Promise<void> 
   checkPattern(place, src, location);
   for (const filling of fillingsOf(src, contextAt(place))) {
     const chosen = fill(src, filling);
+    const requests = `${place.requests ?? "requests"} with ${chosen}`;
     // A file may fit and yet be meant only as a part of another stylesheet.
-    if (/\.xslt?$/i.test(chosen)) await compile({ ...place, unusual: true }, { ...step, src: chosen });
+    if (/\.xslt?$/i.test(chosen)) await compile({ ...place, requests, unusual: true }, { ...step, src: chosen });
   }
 }
 
@@ -99,7 +100,7 @@ function remedyForMissing({ message }: ImagoError, context: Context): string {
   const [, folder = "", name = ""] = /(\/.*\/)([^/]+) does not exist\.$/.exec(message) ?? [];
   const blank = newBlank(false);
   const neighbours = [...fillingsOf(folder + blank, context)].map((filling) => fill(blank, filling));
-  return didYouMean(name, neighbours) || " Add the file, or correct its name here.";
+  return didYouMean(name, neighbours) || " Add the file, or correct the name.";
 }
 
 function notChecked(place: Place, src: string, location: Location, reason: string): void {
@@ -125,7 +126,8 @@ export function checkPattern(place: Place, src: string, location: Location): voi
   const context = contextAt(place);
   const start = knownStart(src);
   // Opening reads nothing, but refuses a scheme that Imago lacks.
-  if (!namesFile(src)) return void (schemeOf(src) === "cocoon" || context.open(start));
+  if (!namesFile(src) && schemeOf(src) !== "cocoon") context.open(start);
+  if (!namesFile(src)) return;
   // A listing cannot follow dots or escapes, and a blank at the start may hold a scheme.
   if (place.guarded || start === "" || /\.\/|%/.test(src.slice(start.length))) return;
   if (!fillingsOf(src, context).next().done) return;

@@ -1,4 +1,4 @@
-import { componentFor, describeLacking, findComponent } from "../components/registry.js";
+import { describeLacking, findComponent } from "../components/registry.js";
 import type { Components } from "../components/table.js";
 import { childrenNamed, setting } from "../config/configuration.js";
 import { ImagoError } from "../errors.js";
@@ -6,6 +6,7 @@ import type { Step } from "../pipeline/plan.js";
 import type { StepTemplate } from "../sitemap/model.js";
 import { resolveStep } from "../sitemap/resolve-step.js";
 import { schemeOf } from "../sources/uri.js";
+import { builtIn } from "./built-in.js";
 import { attempt, contextAt, type Place } from "./place.js";
 import { checkSource, checkStylesheets } from "./sources.js";
 
@@ -28,7 +29,7 @@ export function checkStep(place: Place, kind: keyof Components, template: StepTe
       const message = `${describeLacking(kind, declaration)} Use another ${kind} here, or write one in JavaScript.`;
       throw new ImagoError("IMAGO_UNSUPPORTED", message);
     }
-    const { name } = componentFor(kind, declaration);
+    const name = builtIn(kind, declaration)?.name ?? declaration.className;
     await checkSources(place, `${kind} ${name}`, resolveStep(template, place.level, contextAt(place)));
     return name;
   });

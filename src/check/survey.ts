@@ -74,7 +74,6 @@ class Survey {
   readonly #incomplete: boolean;
   /** The resources that are being followed. */
   readonly #calls = new Set<string>();
-  #internalOnly = false;
 
   constructor({ compiled, incomplete }: Read) {
     this.#sitemap = compiled;
@@ -86,8 +85,8 @@ class Survey {
     const taken: Taken[] = [];
     let progress: Progress = "unstarted";
     for (const pipeline of pipelines) {
-      this.#internalOnly = pipeline.internalOnly;
-      const after: Progress = await this.#follow(place, pipeline.children, progress, taken);
+      const internalOnly = place.internalOnly || pipeline.internalOnly;
+      const after: Progress = await this.#follow({ ...place, internalOnly }, pipeline.children, progress, taken);
       if (after !== "ended") progress = after;
     }
     for (const { children } of [...pipelines.flatMap((each) => each.handlers), ...handlers]) {
@@ -135,7 +134,7 @@ class Survey {
   }
 
   async #match(place: Place, node: MatchNode, before: Progress, taken: Taken[]): Promise<Progress> {
-    if (isHidden(place, node, taken, this.#internalOnly)) return before;
+    if (isHidden(place, node, taken)) return before;
     const matcher = await checkStep(place, "matcher", node);
     if (!matcher) return "started";
     const ways = [before];
@@ -145,7 +144,7 @@ class Survey {
     }
     const pattern = pathPatternOf(node);
     if (pattern !== undefined && ways[1] === "ended") {
-      taken.push({ pattern, line: node.location.line, internalOnly: this.#internalOnly });
+      taken.push({ pattern, line: node.location.line, internalOnly: place.internalOnly ?? false });
     }
     return merged(ways);
   }
@@ -208,7 +207,7 @@ class Survey {
   }
 
   async #mountOne(place: Place, src: string, prefix: string, location: Location): Promise<void> {
-    const { dryRun, findings, lineage: parent, unusual } = place;
+    const { dryRun, findings, lineage: parent, unusual, internalOnly } = place;
     const source = contextAt(place).open(src);
     for (let outer: Scope | undefined = place.scope; outer; outer = outer.parent) if (outer.uri === source.uri) return;
     if (place.guarded && namesFile(src) && !(await source.exists())) return;
@@ -217,7 +216,14 @@ class Survey {
       read(dryRun, findings, scope, () => this.#sitemap.declarations),
     );
     if (!inner) return;
-    await new Survey(inner).run({ dryRun, findings, scope, lineage: { sitemap: inner.compiled, parent }, unusual });
+    await new Survey(inner).run({
+      dryRun,
+      findings,
+      scope,
+      lineage: { sitemap: inner.compiled, parent },
+      unusual,
+      internalOnly,
+    });
   }
 }
 

@@ -1,22 +1,25 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { withWildcards } from "../check/blanks.js";
 import { DryRun } from "../check/dry-run.js";
-import { Findings, findingOf, type Recorded } from "../check/findings.js";
+import { type Finding, Findings, findingOf, type Recorded } from "../check/findings.js";
 import { printed, type Report, type Shown } from "../check/print.js";
 import { surveySite } from "../check/survey.js";
 import { ImagoError } from "../errors.js";
 import { excerptOf } from "../site/excerpt.js";
-import type { SiteOptions } from "../site/options.js";
+import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions } from "../site/options.js";
 import { relativeToSite } from "../site/report.js";
 import { type Services, startServices } from "../site/services.js";
+
+const NO_SITEMAP: Finding = {
+  severity: "note",
+  code: "IMAGO_NOT_CHECKED",
+  message: "this folder has no sitemap.xmap, so there is nothing to check. imago serve serves its files as they are.",
+};
 
 /** Prints what is wrong with a site. False if there are errors. */
 export async function check(options: SiteOptions, json: boolean): Promise<boolean> {
   const report = await reportOn(options);
-  const { stdout } = process;
-  stdout.write(
-    json ? `${JSON.stringify(report, undefined, 2)}\n` : printed(report, stdout.isTTY && stdout.hasColors()),
-  );
+  process.stdout.write(json ? `${JSON.stringify(report, undefined, 2)}\n` : printed(report));
   return report.ok;
 }
 
@@ -25,7 +28,8 @@ async function reportOn(options: SiteOptions): Promise<Report> {
   let services: Services | undefined;
   try {
     services = startServices({ ...options, logDestination: { write: () => {} } });
-    await surveySite(new DryRun(services), services.rootScope, findings);
+    if (rootSitemapOf(services.files.settings.root) === FOLDER_SITEMAP) findings.add(NO_SITEMAP);
+    else await surveySite(new DryRun(services), services.rootScope, findings);
   } catch (error) {
     findings.add({ ...findingOf(ImagoError.from(error)), severity: "error" }, "every request");
   } finally {

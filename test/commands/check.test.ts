@@ -1,0 +1,154 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { imago } from "../support/cli.js";
+import { type Files, sitemap, stylesheet, temporaryFolder } from "../support/site.js";
+
+/** Each finding as "file:line severity code message". */
+function check(files: Files, ...flags: string[]) {
+  const folder = temporaryFolder(files);
+  const { status, stdout } = imago("check", folder, "--json", ...flags);
+  const report = JSON.parse(stdout);
+  const lines = report.findings.map(
+    ({ file, line, severity, code, message }: Record<string, string>) =>
+      `${file}:${line} ${severity} ${code} ${message}`,
+  );
+  return { folder, status, report, lines };
+}
+
+/** The first is on line 4. */
+const matches = (...each: string[]) => sitemap(`\n${each.join("\n")}\n`);
+const match = (pattern: string, steps: string) => `<map:match pattern="${pattern}">${steps}</map:match>`;
+const page = (pattern: string, src: string) =>
+  match(pattern, `<map:generate src="a.xml"/><map:transform src="${src}"/><map:serialize/>`);
+const starting = (...starts: string[]) => starts.map((start) => expect.stringContaining(start));
+const SOUND = { "a.xml": "<a/>", "a.xsl": stylesheet("") };
+const BROKEN = stylesheet('\n<xsl:template match="/"><xsl:value-of select="1 +"/></xsl:template>');
+
+describe("imago check", () => {
+  it("finds nothing wrong with the bundled site", () => {
+    const { status, stdout } = imago("check", join(import.meta.dirname, "../.."), "--state", temporaryFolder());
+    expect(stdout).toContain("no errors, no warnings");
+    expect(status).toBe(0);
+  });
+
+  it("prints the place, the remedy, the line in its own encoding, and the requests affected", () => {
+    const text = `<?xml version="1.0" encoding="ISO-8859-1"?>${matches(match("café", '<map:read src="b.xml"/>'))}`;
+    const { status, stdout } = imago(
+      "check",
+      temporaryFolder({ ...SOUND, "sitemap.xmap": Buffer.from(text, "latin1") }),
+    );
+    expect(stdout).toContain(`sitemap.xmap:4:27 warning IMAGO_NOT_FOUND
+  b.xml does not exist. Did you mean "a.xml"?
+  4 | <map:match pattern="café"><map:read src="b.xml"/></map:match>
+    |                           ^
+  Affects /café
+`);
+    expect(status).toBe(0);
+  });
+
+  it("reports every fault of a sitemap, and none that only follows from another", () => {
+    const { status, lines } = check({
+      ...SOUND,
+      "sitemap.xmap": matches(
+        match("a", '<map:generate type="fiel" src="a.xml"/><map:serialize/>'),
+        match("b", "<map:raed/>"),
+        match("c", '<map:read src="{1"/>'),
+        page("d", "gone.xsl"),
+      ),
+    });
+    expect(lines).toEqual(
+      starting('Did you mean "file"?', 'Did you mean "read"?', "is not closed", ":7 error IMAGO_XSLT"),
+    );
+    expect(status).toBe(1);
+  });
+
+  it("reports a Java class only where a step uses it, and a host only if it is not allowed", () => {
+    const files = {
+      "sitemap.xmap": sitemap(
+        match("a", '<map:generate type="xsp"/><map:serialize/>') +
+          match("b/*", '<map:read src="http://feeds.invalid/{1}"/>'),
+        `<map:generators><map:generator name="unused" src="org.example.Unused"/>
+          <map:generator name="xsp" src="org.apache.cocoon.generation.ServerPagesGenerator"/></map:generators>`,
+      ),
+    };
+    expect(check(files).lines).toEqual(starting("needs XSP", "--allow-host feeds.invalid:80"));
+    expect(check(files, "--allow-host", "feeds.invalid").lines).toEqual(starting("needs XSP"));
+  });
+
+  it("calls a match hidden only if an earlier one ends all its requests", () => {
+    const read = '<map:read src="a.xml"/>';
+    const { lines } = check({
+      ...SOUND,
+      "sitemap.xmap": matches(
+        match("**", `<map:act type="resource-exists" src="maybe"><map:read src="maybe"/></map:act>`),
+        match("*/*.html", read),
+        match("**.html", read),
+        match("docs/*.html", read),
+      ),
+    });
+    expect(lines).toEqual(
+      starting(':7 warning IMAGO_HIDDEN_MATCH "docs/*.html" is never reached: "*/*.html" on line 5'),
+    );
+  });
+
+  it("follows mounts into the folders that exist and through tables, with globals filled in", () => {
+    const globals =
+      "<map:component-configurations><global-variables><skin>blue</skin></global-variables></map:component-configurations>";
+    const { report } = check({
+      "sitemap.xmap": matches(
+        '<map:match type="mount-table" pattern="table.xml"><map:mount src="{src}" uri-prefix="{uri-prefix}"/></map:match>',
+        match("*/**", '<map:mount src="{1}/" uri-prefix="{1}"/>'),
+      ).replace("<map:pipelines>", `$&${globals}`),
+      "table.xml": '<mount-table><mount uri-prefix="old" src="old.xmap"/></mount-table>',
+      "old.xmap": matches(match("a", '<map:read src="{global:skin}.css"/>')),
+      "news/sitemap.xmap": matches(match("*", '<map:read src="{2}.txt"/>')),
+      "images/a.png": "",
+    });
+    expect(report.sitemaps).toBe(3);
+    expect(report.findings).toMatchObject([
+      { file: "news/sitemap.xmap", code: "IMAGO_EMPTY_VARIABLE" },
+      { file: "news/sitemap.xmap", affects: ["/news/*"] },
+      { file: "old.xmap", message: expect.stringContaining("blue.css does not exist"), affects: ["/old/a"] },
+    ]);
+  });
+
+  it("compiles each stylesheet that a wildcard can name, and those that pipelines make", () => {
+    const { lines, report } = check({
+      ...SOUND,
+      "sitemap.xmap": matches(
+        match("made.xsl", '<map:generate src="a.xsl"/><map:serialize type="xml"/>'),
+        page("skin/*", "skins/{1}.xsl"),
+        page("b", "b.xsl"),
+      ),
+      "skins/good.xsl": stylesheet('<xsl:import href="cocoon:/made.xsl"/>'),
+      "skins/bad.xsl": BROKEN,
+      "b.xsl": BROKEN,
+    });
+    expect(lines).toEqual(starting("b.xsl:2 error IMAGO_XSLT_COMPILE", "skins/bad.xsl:2 warning IMAGO_XSLT_COMPILE"));
+    expect(report.stylesheets).toBe(1);
+  });
+
+  it("runs no pipeline that has effects, and says what it has left unchecked", () => {
+    const { folder, status, lines } = check({
+      ...SOUND,
+      "write.xml": `<source:write xmlns:source="http://apache.org/cocoon/source/1.0">
+        <source:source>written.xml</source:source><source:fragment><a/></source:fragment></source:write>`,
+      "sitemap.xmap": matches(
+        match("made.xsl", '<map:generate src="write.xml"/><map:transform type="write-source"/><map:serialize/>'),
+        page("a", "cocoon:/made.xsl"),
+      ),
+    });
+    expect(lines).toEqual(starting(":5 note IMAGO_NOT_CHECKED"));
+    expect(existsSync(join(folder, "written.xml"))).toBe(false);
+    expect(status).toBe(0);
+  });
+
+  it("fails for an ill-formed sitemap, and not for a folder that has none", () => {
+    expect(check({ "sitemap.xmap": "<a>\n</b>" })).toMatchObject({
+      status: 1,
+      lines: starting("sitemap.xmap:2 error"),
+    });
+    expect(check(SOUND)).toMatchObject({ status: 0, lines: starting("has no sitemap.xmap") });
+  });
+});

@@ -1,3 +1,35 @@
+// The public API. Whatever is exported here must be kept.
+
+export {
+  type Action,
+  ComponentError,
+  type Configuration,
+  type Context,
+  defineAction,
+  defineGenerator,
+  defineInputModule,
+  defineMatcher,
+  defineReader,
+  defineSelector,
+  defineSerializer,
+  defineTransformer,
+  type Generator,
+  type InputModule,
+  type Matcher,
+  type Output,
+  type Reader,
+  type Selector,
+  type Serializer,
+  type Step,
+  type Transformer,
+  type Xml,
+  type XmlName,
+  type XmlNode,
+  type XmlWriter,
+} from "./components/custom/api.js";
+export { parseXml } from "./components/custom/nodes.js";
+export { createSite, fastifyImago } from "./library/embedding.js";
 export type { SiteRequest, SiteResponse } from "./site/messages.js";
 export type { SiteOptions } from "./site/options.js";
-export { createSite, type Site } from "./site/site.js";
+export type { Site } from "./site/site.js";
+export { type Generated, type Matched, match, type Pipeline } from "./sitemap/builder.js";

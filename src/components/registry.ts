@@ -1,6 +1,7 @@
 import { ImagoError } from "../errors.js";
 import type { Declaration } from "../pipeline/plan.js";
 import { actions } from "./actions/index.js";
+import { adapt } from "./custom/adapt.js";
 import { flowComponents } from "./flow/index.js";
 import { generators } from "./generators/index.js";
 import { i18nComponents } from "./i18n/index.js";
@@ -25,11 +26,13 @@ export function componentsOf<Kind extends keyof Components>(kind: Kind): Compone
 
 const byClass = new Map<string, Components[keyof Components] | undefined>();
 
-/** A declaration's `src` is a Java class of Cocoon, or `imago:` and a component's name. */
+/** A declaration's `src` is a Java class of Cocoon, `imago:` and a component's name, or a JavaScript file. */
 export function findComponent<Kind extends keyof Components>(
   kind: Kind,
-  { className }: Declaration,
+  declaration: Declaration,
 ): Components[Kind] | undefined {
+  const { className, module } = declaration;
+  if (module) return adapt(declaration, module) as Components[Kind];
   const key = `${kind} ${className}`;
   if (!byClass.has(key)) {
     byClass.set(

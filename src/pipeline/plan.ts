@@ -11,8 +11,17 @@ export interface Declaration {
   readonly configuration: Configuration;
   readonly pool: PoolSizes;
   readonly location: Location;
-  /** A short digest of the name, class, configuration and file. */
+  /** Where `src` names a JavaScript file. */
+  readonly module?: CustomModule;
+  /** A short digest of the name, class, configuration, file and module. */
   readonly key: string;
+}
+
+/** A site's own component. */
+export interface CustomModule {
+  /** What to import. It changes whenever the module's files do. */
+  readonly url: string;
+  readonly cacheable: boolean;
 }
 
 /** One component's part in a plan, with its variables resolved. */

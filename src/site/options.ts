@@ -7,11 +7,14 @@ import type { SiteSettings } from "../config/settings.js";
 import { catalogsOf, dataSourcesOf } from "../config/xconf.js";
 import { ImagoError } from "../errors.js";
 import type { LogLevel } from "../log.js";
+import type { Pipeline } from "../sitemap/builder.js";
 import { realPathOf } from "../sources/guard.js";
 
 export interface SiteOptions {
   /** The site's folder. Default: the current one. */
   readonly folder?: string;
+  /** Pipelines made with `match()`. They take the place of the folder's root sitemap. */
+  readonly pipelines?: readonly Pipeline[];
   /** The path under which the site is served, such as "/cocoon". */
   readonly basePath?: string;
   /** Where Imago stores what it keeps. Default: .imago in the site's folder. */

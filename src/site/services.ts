@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { childrenNamed } from "../config/configuration.js";
 import { readXconf } from "../config/xconf.js";
@@ -10,6 +10,7 @@ import { sitePolicy } from "../pipeline/cache/policy.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Scope } from "../pipeline/plan.js";
 import { Threads } from "../pipeline/threads/threads.js";
+import { builtSitemap } from "../sitemap/built-sitemap.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { scopeOf } from "../sitemap/routing.js";
 import { realPathOf } from "../sources/guard.js";
@@ -46,8 +47,11 @@ export interface Services {
 
 export function startServices(options: SiteOptions): Services {
   const root = realPathOf(resolve(options.folder ?? "."));
-  const rootSitemap = rootSitemapOf(root);
+  const found = rootSitemapOf(root);
+  // No such file is read, but relative sources start from its folder.
+  const rootSitemap = options.pipelines ? join(root, "(pipelines)") : found;
   const rootScope = scopeOf(pathToFileURL(rootSitemap).href, "");
+  const built = options.pipelines && builtSitemap(options.pipelines, rootScope.uri);
   const xconf = readXconf(root);
   const settings = settingsOf(root, options, xconf);
   const log = logWithoutCredentials(createLogger(options, root));
@@ -76,7 +80,7 @@ export function startServices(options: SiteOptions): Services {
   });
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);
   return {
-    files: new SiteFiles(settings),
+    files: new SiteFiles(settings, built),
     rootScope,
     cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), (call, dependencies) =>
       fetcher.fetch(call, dependencies),

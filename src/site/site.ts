@@ -25,12 +25,6 @@ export interface Site {
   close(): Promise<void>;
 }
 
-export async function createSite(options: SiteOptions = {}): Promise<Site> {
-  const site = new OpenSite(options);
-  await site.warm();
-  return site;
-}
-
 type Watcher = WatchOptions & { explanation?: Explanation };
 
 export class OpenSite implements Site {

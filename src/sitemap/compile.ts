@@ -4,7 +4,13 @@ import { declare } from "../pipeline/declaration.js";
 import { rootElement, type XmlNode } from "../xml/node.js";
 import type { Tree } from "../xml/tree.js";
 import { act, children, implied, type Names, refuseStrays, SITEMAP_NAMESPACE, step } from "./compile-elements.js";
-import { compileEach, type Declarations, requiredAttribute, type SitemapListener } from "./declarations.js";
+import {
+  type CustomModules,
+  compileEach,
+  type Declarations,
+  requiredAttribute,
+  type SitemapListener,
+} from "./declarations.js";
 import { type ActNode, type Handler, type PipelineNode, POSITION_LABELS, type Sitemap, type View } from "./model.js";
 
 const NOTIFIER = implied("notifying");
@@ -17,7 +23,12 @@ export function sitemapElement(tree: Tree): XmlNode {
   throw new ImagoError("IMAGO_SITEMAP", message, root?.location ?? tree.location(0));
 }
 
-export function compileSitemap(tree: Tree, inherited: Declarations, listener: SitemapListener): Sitemap {
+export function compileSitemap(
+  tree: Tree,
+  inherited: Declarations,
+  listener: SitemapListener,
+  modules?: CustomModules,
+): Sitemap {
   const root = sitemapElement(tree);
   const { location } = root;
   // Sites repeat sections, so each is the sum of its occurrences.
@@ -26,7 +37,7 @@ export function compileSitemap(tree: Tree, inherited: Declarations, listener: Si
   const byName = <Value>(elements: XmlNode[], compile: (element: XmlNode) => Value): Map<string, Value> =>
     new Map(compileEach(elements, listener, (element) => [requiredAttribute(element, "name"), compile(element)]));
 
-  const declarations = inherited.withComponents(root.elements("components"), listener);
+  const declarations = inherited.withComponents(root.elements("components"), listener, modules);
   const flow = root.elements("flow").at(0);
   const resources = byName(members("resources", "resource"), (element) => element);
   const actionSets = new Map<string, ActNode[]>();

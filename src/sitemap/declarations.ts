@@ -1,7 +1,7 @@
 import { type Configuration, readConfiguration } from "../config/configuration.js";
 import { ImagoError, type Location } from "../errors.js";
 import { declare, digest, type Warn } from "../pipeline/declaration.js";
-import type { Declaration } from "../pipeline/plan.js";
+import type { CustomModule, Declaration } from "../pipeline/plan.js";
 import type { PooledKind } from "../pipeline/run.js";
 import { didYouMean } from "../suggest.js";
 import type { XmlNode } from "../xml/node.js";
@@ -20,6 +20,9 @@ const SECTIONS = {
 } as const;
 
 export type ComponentKind = keyof typeof SECTIONS;
+
+/** The loaded modules of a sitemap, by the index of the element that declares each. */
+export type CustomModules = ReadonlyMap<number, CustomModule>;
 
 /** Hears what compiling a sitemap finds, beside its errors. */
 export interface SitemapListener {
@@ -74,16 +77,14 @@ export class Declarations {
   }
 
   /** These, with what the map:components elements declare. */
-  withComponents(components: readonly XmlNode[], listener: SitemapListener): Declarations {
-    const sections = (Object.keys(SECTIONS) as ComponentKind[]).flatMap((kind) =>
-      components
-        .flatMap((each) => each.elements(SECTIONS[kind]))
-        .map((section) => ({
-          kind,
-          declarations: compileEach(section.elements(), listener, (element) => declarationOf(kind, element, listener)),
-          defaultName: section.attribute("default"),
-        })),
-    );
+  withComponents(components: readonly XmlNode[], listener: SitemapListener, modules?: CustomModules): Declarations {
+    const sections = sectionsIn(components).map(({ kind, section }) => ({
+      kind,
+      declarations: compileEach(section.elements(), listener, (each) =>
+        declarationOf(kind, each, listener, modules?.get(each.index)),
+      ),
+      defaultName: section.attribute("default"),
+    }));
     return sections.length === 0 ? this : new Declarations(sections, this);
   }
 
@@ -117,10 +118,23 @@ export function requiredAttribute(element: XmlNode, name: string): string {
   throw new ImagoError("IMAGO_SITEMAP", `${element.name.lexical} needs the attribute "${name}".`, element.location);
 }
 
-function declarationOf(kind: ComponentKind, element: XmlNode, listener: SitemapListener): Declaration {
+/** The children of map:components elements, each with the kind that it declares. */
+export function sectionsIn(components: readonly XmlNode[]): { kind: ComponentKind; section: XmlNode }[] {
+  return (Object.keys(SECTIONS) as ComponentKind[]).flatMap((kind) =>
+    components.flatMap((each) => each.elements(SECTIONS[kind])).map((section) => ({ kind, section })),
+  );
+}
+
+function declarationOf(
+  kind: ComponentKind,
+  element: XmlNode,
+  listener: SitemapListener,
+  module?: CustomModule,
+): Declaration {
   const name = requiredAttribute(element, "name");
   const className = (element.attribute("class") ?? requiredAttribute(element, "src")).trim();
-  const declaration = declare(name, className, readConfiguration(element), element.location, listener.warn);
+  const plain = declare(name, className, readConfiguration(element), element.location, listener.warn);
+  const declaration = module ? { ...plain, module, key: digest([plain.key, module.url]) } : plain;
   // Routing's components are shared by all requests, and need no pool.
   const pooled = kind !== "matcher" && kind !== "selector" && kind !== "action" && kind !== "module";
   if (pooled && declaration.pool.min > 0) listener.wantsInstances(kind, declaration);

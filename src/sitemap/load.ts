@@ -8,6 +8,7 @@ import { type Caller, Sources } from "../sources/sources.js";
 import { parseXml } from "../xml/parse.js";
 import type { Tree } from "../xml/tree.js";
 import { compileSitemap, sitemapElement } from "./compile.js";
+import { loadCustomModules } from "./custom-modules.js";
 import { Declarations, type SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 
@@ -36,14 +37,17 @@ export function loadSitemap(
   caller: Caller,
   { dependencies, listener }: { readonly dependencies: Dependencies; readonly listener: SitemapListener },
 ): Sitemap | Promise<Sitemap> {
-  const { memo, settings } = caller.files;
+  const { memo, settings, builtSitemap } = caller.files;
   const key = `sitemap ${inherited.key} ${scope.uri}`;
   const asker = new Sources(caller, dependencies);
   return (
     memo.recall<Sitemap>(key, asker) ??
     memo.remember(key, asker, async (inner) => {
-      const tree = await read(scope, new Sources(caller, inner));
-      return compileSitemap(withProperties(tree, settings.properties), inherited, listener);
+      const sources = new Sources(caller, inner);
+      const written = builtSitemap && !scope.parent ? builtSitemap : await read(scope, sources);
+      const tree = withProperties(written, settings.properties);
+      const modules = await loadCustomModules(sitemapElement(tree), scope.uri, sources, listener);
+      return compileSitemap(tree, inherited, listener, modules);
     })
   );
 }

@@ -23,8 +23,11 @@ export class SiteFiles {
   readonly rootUri: string;
   readonly guard: Guard;
   readonly memo = new Memo();
+  /** The root sitemap, where that is declared in code. Only the main thread has it. */
+  readonly builtSitemap: Tree | undefined;
 
-  constructor(settings: SiteSettings) {
+  constructor(settings: SiteSettings, builtSitemap?: Tree) {
+    this.builtSitemap = builtSitemap;
     this.settings = settings;
     this.rootUri = folderUri(settings.root);
     this.guard = new Guard(settings);

@@ -26,7 +26,7 @@ export function serializeResult(result: Tree, output: OutputDefinition = {}): Ui
 }
 
 /** XSLT 2.0, section 20. */
-function defaultMethod(topLevel: XmlNode[]): "xml" | "html" | "xhtml" {
+export function defaultMethod(topLevel: XmlNode[]): "xml" | "html" | "xhtml" {
   const first = topLevel.find(({ kind, stringValue }) => kind === ELEMENT || (kind === TEXT && stringValue.trim()));
   const { uri, local = "" } = first?.name ?? {};
   if (uri === XHTML_NAMESPACE && local === "html") return "xhtml";

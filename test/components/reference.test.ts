@@ -21,7 +21,9 @@ it.each(KINDS)("lists each %s of the registry in the manual", (kind) => {
   expect(listed(kind, 2)).toEqual(declared.map(({ name }) => name).sort());
 
   const named = new Set(declared.map((each) => findComponent(kind, each)));
-  const others = componentsOf(kind).filter((each) => !named.has(each) && !["aggregate", "flow"].includes(each.name));
+  const others = componentsOf(kind).filter(
+    (each) => !named.has(each) && !["aggregate", "flow", "folder"].includes(each.name),
+  );
   expect(listed(kind, 3)).toEqual(others.map(({ javaClasses }) => javaClasses[0].replace(/.*\./, "")).sort());
 });
 

@@ -1,0 +1,45 @@
+import type { Output } from "../../../pipeline/component.js";
+import { XHTML_NAMESPACE } from "../../../xml/names.js";
+import { rootElement, XmlNode } from "../../../xml/node.js";
+import { Relay } from "../../../xml/relay.js";
+import { charsetNamed } from "../../../xml/serialize/charset.js";
+import { serializeXml } from "../../../xml/serialize/index.js";
+import type { Tree } from "../../../xml/tree.js";
+import type { OutputDefinition } from "../../../xslt/output.js";
+import { defaultMethod } from "../../../xslt/serialize.js";
+import { xsltHref } from "./instruction.js";
+
+const TYPE_OF_METHOD = { html: "text/html", xhtml: "application/xhtml+xml", text: "text/plain" };
+const TYPE_OF_NAMESPACE = new Map([
+  [XHTML_NAMESPACE, TYPE_OF_METHOD.xhtml],
+  ["http://www.w3.org/2000/svg", "image/svg+xml"],
+]);
+const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+/;
+
+/** A stylesheet that copies its source's instruction would have a browser transform the result once more. */
+export class WithoutXsltInstructions extends Relay {
+  override processingInstruction(target: string, value: string): void {
+    if (!xsltHref(target, value)) super.processingInstruction(target, value);
+  }
+}
+
+/** The response that xsl:output asks for. Browsers raise no errors of serialization, so neither does this. */
+export function outputOf(result: Tree, output: OutputDefinition = {}): Output {
+  const asked = output.method ?? defaultMethod(new XmlNode(result).children());
+  const mediaType =
+    MEDIA_TYPE.exec(output.mediaType ?? "")?.[0].toLowerCase() ??
+    (asked === "xml" ? xmlTypeOf(result) : TYPE_OF_METHOD[asked]);
+  const meetsHtmlParser = mediaType === "text/html";
+  const body = serializeXml(result, {
+    ...output,
+    method: asked === "xml" && meetsHtmlParser ? "xhtml" : asked,
+    mediaType,
+    literalScripts: meetsHtmlParser,
+    substitutes: true,
+  });
+  return { body, contentType: `${mediaType}; charset=${charsetNamed(output.encoding).name}` };
+}
+
+function xmlTypeOf(result: Tree): string {
+  return TYPE_OF_NAMESPACE.get(rootElement(result)?.name.uri ?? "") ?? "application/xml";
+}

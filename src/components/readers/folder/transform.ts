@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { isUnavailable, messageOf } from "../../../errors.js";
+import type { Output } from "../../../pipeline/component.js";
+import type { Context } from "../../../pipeline/context.js";
+import { toTree } from "../../../xml/xml.js";
+import { compileStylesheet } from "../../../xslt/choice.js";
+import type { Host, Stylesheet } from "../../../xslt/engine.js";
+import { requestHost } from "../../../xslt/host.js";
+import { loadModules } from "../../../xslt/modules.js";
+import { addressOf, openModule, readDocument } from "./addresses.js";
+import { outputOf, WithoutXsltInstructions } from "./output.js";
+
+/** Applies to the file at `address` the stylesheet that it names, as a browser would. */
+export async function transformPage(address: string, href: string, context: Context): Promise<Output> {
+  const page = readDocument(address, context);
+  const uri = addressOf(href, address);
+  const id = href.split("#").at(1);
+  const stylesheet = await context.remember(`folder ${uri}#${id ?? ""}`, (inner) => compile(uri, id, inner));
+  context.note(`${href} on ${stylesheet.engine}`);
+  const run = { parameters: new Map<string, string>(), host: hostFor(uri, context) };
+  const result = toTree((out) => stylesheet.transform(page, new WithoutXsltInstructions(out), run));
+  return outputOf(result, stylesheet.output);
+}
+
+async function compile(uri: string, id: string | undefined, context: Context): Promise<Stylesheet> {
+  const modules = await loadModules(uri, (href, base = uri) => openModule(addressOf(href, base), context), id);
+  const cacheFolder = join(context.site.stateFolder, "xslt");
+  const adoptProcess = (pid: number): (() => void) => context.adoptProcess(pid);
+  // Like the browsers' processors, Xalan is one of XSLT 1.0.
+  return compileStylesheet(modules, "xalan", { host: hostFor(uri, context), cacheFolder, adoptProcess }, context.log);
+}
+
+function hostFor(stylesheetUri: string, context: Context): Host {
+  return {
+    ...requestHost(context, stylesheetUri),
+    document(uri) {
+      try {
+        return readDocument(addressOf(uri, stylesheetUri), context);
+      } catch (thrown) {
+        // The stylesheet goes on without it. A browser's console would have told why.
+        if (isUnavailable(thrown)) context.log.warn(`document("${uri}") is empty: ${messageOf(thrown)}`);
+        throw thrown;
+      }
+    },
+  };
+}

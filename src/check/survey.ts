@@ -1,4 +1,4 @@
-import { ImagoError, type Location } from "../errors.js";
+import type { Location } from "../errors.js";
 import type { Scope } from "../pipeline/plan.js";
 import { unknownName } from "../sitemap/compile-elements.js";
 import type { Declarations, SitemapListener } from "../sitemap/declarations.js";
@@ -126,8 +126,11 @@ class Survey {
       case "mount":
         await this.#mount(place, node);
         return node.passThrough ? before : "ended";
-      case "unsupported":
-        throw new ImagoError("IMAGO_UNSUPPORTED", `Imago does not run ${node.what}. Remove or rewrite this call.`);
+      case "unsupported": {
+        const message = `Imago does not run ${node.what}. Remove or rewrite this call.`;
+        report(place, { severity: "error", code: "IMAGO_UNSUPPORTED", message, location: node.location });
+        return "ended";
+      }
       default:
         return this.#step(place, node, before);
     }

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import { encodeXML } from "entities";
-import { ImagoError } from "../errors.js";
-import type { Explanation } from "../site/explanation.js";
+import { type ErrorData, ImagoError } from "../errors.js";
 import { describeError, relativeToSite } from "../site/report.js";
 import type { OpenSite } from "../site/site.js";
 import type { Dependencies } from "../sources/dependencies.js";
@@ -31,9 +30,11 @@ export async function render(site: OpenSite, output: Output, address: Address): 
     const links = [headers.location];
     return { page: { address, type: "text/html", redirects: true, links, digest: body.digest, ...validity }, body };
   }
-  if (status >= 300) {
+  // map:handle-errors often gives its error page the status 200.
+  const error = explanation?.attempts.find((attempt) => attempt.error)?.error;
+  if (error || status >= 300) {
     if (!Buffer.isBuffer(response.body)) response.body.destroy();
-    return { problem: relativeToSite(problemOf(status, explanation), site.services.files.settings.root) };
+    return { problem: relativeToSite(problemOf(status, error), site.services.files.settings.root) };
   }
   refuseSourcesIn(output, address, explanation?.dependencies);
   const media = mediaTypeOf(headers["content-type"] ?? "", address);
@@ -65,11 +66,11 @@ function mediaTypeOf(contentType: string, address: Address): MediaType {
   return { type, charset: /;\s*charset="?([^";\s]+)/i.exec(contentType)?.[1] };
 }
 
-function problemOf(status: number, explanation: Explanation | undefined): string {
-  const error = explanation?.attempts.find((attempt) => attempt.error)?.error;
-  if (!error) return `${status} ${STATUS_CODES[status] ?? ""}`;
-  const [cause] = describeError(ImagoError.fromData(error)).split("\n  in ");
-  return `${status} ${cause}`;
+function problemOf(status: number, data: ErrorData | undefined): string {
+  if (!data) return `${status} ${STATUS_CODES[status] ?? ""}`;
+  const error = ImagoError.fromData(data);
+  const [cause] = describeError(error).split("\n  in ");
+  return `${error.status} ${cause}`;
 }
 
 function redirectPage(location: string): Buffer {

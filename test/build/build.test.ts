@@ -123,6 +123,17 @@ describe("imago build", { timeout: 60_000 }, () => {
     expect(stderr).toContain("The links seem endless: the path repeats a name");
   });
 
+  it("counts an error page as broken although its status is 200", () => {
+    const handler = `<map:handle-errors><map:read src="sorry.html" status-code="200"/></map:handle-errors>`;
+    const { build, list } = project({
+      "sitemap.xmap": sitemap(READ_ALL + handler),
+      "index.html": linksTo("gone.html"),
+      "sorry.html": "Sorry",
+    });
+    expect(build()).toMatchObject({ status: 1, stderr: expect.stringContaining("gone.html does not exist") });
+    expect(list()).toEqual(["index.html"]);
+  });
+
   it("renders again only what changed, and removes only its own files that are no longer linked", () => {
     const files = { "index.html": linksTo("a.html", "b.html", "old/c.html"), "a.html": "a", "b.html": "b" };
     const { build, list, read, site, out } = project({ ...files, "old/c.html": "c" });

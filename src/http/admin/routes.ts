@@ -1,7 +1,8 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { OpenSite } from "../../site/site.js";
+import { accountOf } from "./account.js";
 import type { Guard } from "./guard.js";
-import { preferredType, queryField, sendText, wantsPage } from "./messages.js";
+import { formField, preferredType, queryField, sendText, wantsPage } from "./messages.js";
 import { METRICS_TYPE, metricsOf } from "./metrics.js";
 import type { Pages } from "./pages.js";
 import { statusOf } from "./status.js";
@@ -34,6 +35,15 @@ export function addGuardedRoutes(scope: FastifyInstance, site: OpenSite, guard: 
   });
   get("/status.json", async () => statusOf(site));
   get("/metrics", async (_request, reply) => reply.type(METRICS_TYPE).send(metricsOf(statusOf(site))));
+  // It runs a pipeline, which may have effects, so no link must be able to reach it.
+  post("/explain", async (request, reply) => {
+    const field = (name: string): string | undefined => formField(request, name) ?? queryField(request, name);
+    const url = field("url");
+    if (url === undefined) return sendText(reply, 400, 'Name the page to explain in the field "url".');
+    const cached = field("cached") !== undefined;
+    const account = await accountOf(site, url, request.host, cached);
+    return wantsPage(request) ? statusPage(request, reply, { account, cached }) : account;
+  });
   post("/cache/clear", async (request, reply) => {
     site.services.cache.clear();
     site.log.info("the cache was cleared through /_imago");

@@ -1,0 +1,120 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The cache, the threads, the slowest pipelines and the pools. -->
+<xsl:stylesheet version="2.0"
+    xmlns:q="urn:imago:quantities"
+    xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    exclude-result-prefixes="q">
+
+  <xsl:variable name="pipelines-shown" select="10"/>
+
+  <xsl:template match="/status">
+    <h1><xsl:value-of select="site"/></h1>
+    <p class="aside">
+      <xsl:value-of select="'Up for', q:time(uptimeSeconds * 1000), 'with', q:bytes(memoryBytes), 'of memory.'"/>
+    </p>
+    <xsl:if test="cleared">
+      <p class="note" role="status">The cache was cleared.</p>
+    </xsl:if>
+    <div class="tiles"><xsl:apply-templates select="cache, threads"/></div>
+    <xsl:call-template name="explanation"/>
+    <xsl:call-template name="pipelines"/>
+    <xsl:call-template name="pools"/>
+    <footer>Imago made this page with a pipeline of its own: <code>sitemaps/status/sitemap.xmap</code>.</footer>
+  </xsl:template>
+
+  <xsl:template match="cache">
+    <section>
+      <h2>Cache hits</h2>
+      <strong><xsl:value-of select="format-number(number(hitRate), '0.#%')"/></strong>
+      <progress value="{hitRate}" aria-label="Hit rate"/>
+      <dl>
+        <div><dt>Hits</dt><dd><xsl:value-of select="q:count(hits)"/></dd></div>
+        <div><dt>Misses</dt><dd><xsl:value-of select="q:count(misses)"/></dd></div>
+        <div><dt>Stale</dt><dd><xsl:value-of select="q:count(stale)"/></dd></div>
+        <div><dt>Bypassed</dt><dd><xsl:value-of select="q:count(bypassed)"/></dd></div>
+        <div><dt>Partly reused</dt><dd><xsl:value-of select="q:count(prefixes)"/></dd></div>
+      </dl>
+    </section>
+    <section>
+      <h2>Cache size</h2>
+      <strong><xsl:value-of select="q:bytes(bytes)"/> <small> of <xsl:value-of select="q:bytes(capacity)"/></small></strong>
+      <progress value="{bytes}" max="{capacity}" aria-label="Share of the cache in use"/>
+      <dl>
+        <div><dt>Entries</dt><dd><xsl:value-of select="q:count(entries)"/></dd></div>
+      </dl>
+      <form method="post" action="{$home}/cache/clear">
+        <xsl:apply-templates select="../formToken"/>
+        <button>Clear the cache</button>
+      </form>
+    </section>
+  </xsl:template>
+
+  <xsl:template match="threads">
+    <section>
+      <h2>Render threads</h2>
+      <strong><xsl:value-of select="running"/> <small> running</small></strong>
+      <progress value="{running}" max="{workers}" aria-label="Share of the workers that run"/>
+      <dl>
+        <div><dt>Started</dt><dd><xsl:value-of select="started"/></dd></div>
+        <div><dt>Workers</dt><dd><xsl:value-of select="workers"/></dd></div>
+        <div><dt>Jobs waiting</dt><dd><xsl:value-of select="waiting"/></dd></div>
+      </dl>
+    </section>
+  </xsl:template>
+
+  <xsl:template name="pipelines">
+    <h2>Slowest pipelines</h2>
+    <xsl:choose>
+      <xsl:when test="pipelines">
+        <div class="table" tabindex="0">
+          <table class="figures">
+            <tr><th>Slowest request</th><th>Pipeline</th><th>Slowest</th><th>Mean</th><th>Runs</th><th>Failed</th></tr>
+            <xsl:for-each select="pipelines[position() le $pipelines-shown]">
+              <tr>
+                <td>
+                  <form method="post" action="{$home}/explain#explain">
+                    <xsl:apply-templates select="../formToken"/>
+                    <button class="link" name="url" value="{../basePath}{string-join(for $name in tokenize(slowestPath, '/') return encode-for-uri($name), '/')}"
+                        title="Explain this page"><xsl:value-of select="slowestPath"/></button>
+                  </form>
+                </td>
+                <td><xsl:value-of select="steps" separator=" → "/><small><xsl:value-of select="place"/></small></td>
+                <xsl:for-each select="q:time(slowestMs), q:time(totalMs div runs), q:count(runs), q:count(failures)">
+                  <td><xsl:value-of select="."/></td>
+                </xsl:for-each>
+              </tr>
+            </xsl:for-each>
+          </table>
+        </div>
+      </xsl:when>
+      <xsl:otherwise><p class="aside">No pipeline has run yet.</p></xsl:otherwise>
+    </xsl:choose>
+  </xsl:template>
+
+  <xsl:template name="pools">
+    <h2>Pools</h2>
+    <xsl:choose>
+      <xsl:when test="pools">
+        <div class="table" tabindex="0">
+          <table class="figures">
+            <tr>
+              <th>Component</th><th>Kind</th><th>Instances</th><th>In use</th><th>Peak</th>
+              <th>Max a thread</th><th>Overflows</th><th>Uses</th>
+            </tr>
+            <xsl:for-each select="pools">
+              <xsl:sort select="number(uses)" order="descending"/>
+              <tr>
+                <td><xsl:value-of select="name"/><small><xsl:value-of select="className"/></small></td>
+                <td><xsl:value-of select="kind"/></td>
+                <xsl:for-each select="size, inUse, peak, max, overflows, uses">
+                  <td><xsl:value-of select="q:count(.)"/></td>
+                </xsl:for-each>
+              </tr>
+            </xsl:for-each>
+          </table>
+        </div>
+      </xsl:when>
+      <xsl:otherwise><p class="aside">No component has been used yet.</p></xsl:otherwise>
+    </xsl:choose>
+  </xsl:template>
+</xsl:stylesheet>

@@ -15,7 +15,7 @@
   <xsl:variable name="indent" select="32"/>
   <xsl:variable name="pitch" select="58"/>
   <xsl:variable name="height" select="44"/>
-  <xsl:variable name="right" select="$margin + $indent * max($drawn/depth) + 620"/>
+  <xsl:variable name="right" select="$margin + $indent * max($drawn/depth) + 640"/>
   <xsl:variable name="label-width" select="116"/>
   <xsl:variable name="bar-width" select="130"/>
   <xsl:variable name="letter-width" select="7.3"/>
@@ -38,7 +38,7 @@
   </xsl:function>
 
   <xsl:template name="diagram">
-    <svg class="diagram" width="{$right + $bar-width + 100}" height="{d:y($drawn[last()]) + $height + $margin}"
+    <svg class="diagram" width="{$right + $bar-width + 80}" height="{d:y($drawn[last()]) + $height + $margin}"
         role="group" aria-label="The way of {url} through the sitemap">
       <xsl:apply-templates select="$drawn" mode="line"/>
       <xsl:apply-templates select="$drawn" mode="box"/>
@@ -60,7 +60,7 @@
   <xsl:template match="rows" mode="box">
     <xsl:variable name="width" select="$right - d:x(.)"/>
     <xsl:variable name="room" select="$width - $label-width - 12"/>
-    <xsl:variable name="detail" select="string-join((uncacheable/concat('not cacheable: ', .), note, place), ' · ')"/>
+    <xsl:variable name="detail" select="string-join((place, uncacheable, note), ' · ')"/>
     <g class="{kind}{if (uncacheable) then ' cut' else ''}" transform="translate({d:x(.)} {d:y(.)})">
       <title><xsl:value-of select="subject, $detail" separator="&#10;"/></title>
       <rect width="{$width}" height="{$height}" rx="9"/>

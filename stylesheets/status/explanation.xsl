@@ -26,7 +26,7 @@
     <p class="note{if (status >= 400) then ' fault' else ''}">
       <strong><xsl:value-of select="status"/></strong>
       <xsl:value-of select="'', contentType, q:time(ms)" separator=" · "/>
-      <xsl:for-each select="uncacheable"> · not cacheable: <xsl:value-of select="."/></xsl:for-each>
+      <xsl:for-each select="uncacheable"> · never cached: <xsl:value-of select="."/></xsl:for-each>
       <xsl:if test="not(rows)"> · answered before it reached the sitemap</xsl:if>
       <xsl:for-each select="distinct-values(rows[kind = 'error']/string-join((place, note), ' '))">
         <br/><xsl:value-of select="."/>

@@ -104,7 +104,7 @@
             <xsl:for-each select="pools">
               <xsl:sort select="number(uses)" order="descending"/>
               <tr>
-                <td><xsl:value-of select="name"/><small><xsl:value-of select="className"/></small></td>
+                <td><xsl:value-of select="name"/><small title="{className}"><xsl:value-of select="replace(className, '^org\.apache\..*\.', '')"/></small></td>
                 <td><xsl:value-of select="kind"/></td>
                 <xsl:for-each select="size, inUse, peak, max, overflows, uses">
                   <td><xsl:value-of select="q:count(.)"/></td>

@@ -3,6 +3,7 @@ import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
 import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
 import type { Timing } from "../pipeline/threads/timings.js";
+import { withoutCredentials } from "../sources/remote/credentials.js";
 import { relativeToSite } from "./report.js";
 
 interface PoolStatistics extends PoolCounts {
@@ -45,7 +46,7 @@ export function statisticsOf({ counts, store }: Cache, threads: Threads): Statis
     })),
     pipelines: threads.timings.slowestFirst.map(({ slowestPlan, ...timing }) => ({
       place: relativeToSite(describePlace(slowestPlan.last.location), threads.root),
-      steps: stepsOf(slowestPlan),
+      steps: stepsOf(slowestPlan).map(withoutCredentials),
       ...timing,
     })),
   };

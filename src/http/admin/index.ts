@@ -28,6 +28,8 @@ export function addAdminRoutes(app: FastifyInstance, site: OpenSite): { signInPa
 
 function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages): void {
   scope.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   // The server's own handler logs the query, which may hold the token.
   scope.setErrorHandler((error: FastifyError, request, reply) => {
     const status = error.statusCode ?? 500;

@@ -45,7 +45,9 @@ function siteRequestOf({ method, url, headers, body, raw, protocol }: FastifyReq
 /** The site has made the whole response, so it is written as it is. */
 function send({ status, headers, body }: SiteResponse, reply: FastifyReply): void {
   const { raw } = reply.hijack();
-  raw.writeHead(status, headers);
+  // An application that embeds the site may have its own reasons to vary, as for CORS.
+  const vary = headers.vary && raw.getHeader("vary");
+  raw.writeHead(status, vary ? { ...headers, vary: `${vary.toString()}, ${headers.vary}` } : headers);
   if (Buffer.isBuffer(body)) raw.end(body);
   // Either end is destroyed if the other fails, which is all that can be done once the headers are sent.
   else pipeline(body, raw, () => {});

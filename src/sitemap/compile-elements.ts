@@ -10,6 +10,7 @@ import {
   compileEach,
   type Declarations,
   requiredAttribute,
+  withoutAnnotations,
   type SitemapListener,
 } from "./declarations.js";
 import {
@@ -67,7 +68,7 @@ const ELEMENTS = new Map<string, (element: XmlNode, names: Names) => SitemapNode
 /** Compiles the children, but for map:parameter and `others`, which the parent reads itself. */
 export function children(parent: XmlNode, names: Names, ...others: string[]): SitemapNode[] {
   const elements = parent.elements().filter(({ name }) => name.local !== "parameter" && !others.includes(name.local));
-  return compileEach(elements, names.listener, (element) => {
+  return compileEach(withoutAnnotations(elements), names.listener, (element) => {
     const compile = element.name.uri === SITEMAP_NAMESPACE ? ELEMENTS.get(element.name.local) : undefined;
     if (!compile) throw unknownElement(element, ELEMENTS.keys());
     return compile(element, names);
@@ -75,7 +76,7 @@ export function children(parent: XmlNode, names: Names, ...others: string[]): Si
 }
 
 export function refuseStrays(elements: readonly XmlNode[], known: readonly string[], names: Names): void {
-  compileEach(elements, names.listener, (element) => {
+  compileEach(withoutAnnotations(elements), names.listener, (element) => {
     if (!known.includes(element.name.local)) throw unknownElement(element, known);
   });
 }

@@ -80,7 +80,7 @@ export class Declarations {
   withComponents(components: readonly XmlNode[], listener: SitemapListener, modules?: CustomModules): Declarations {
     const sections = sectionsIn(components).map(({ kind, section }) => ({
       kind,
-      declarations: compileEach(section.elements(), listener, (each) =>
+      declarations: compileEach(withoutAnnotations(section.elements()), listener, (each) =>
         declarationOf(kind, each, listener, modules?.get(each.index)),
       ),
       defaultName: section.attribute("default"),
@@ -110,6 +110,10 @@ export class Declarations {
     const message = `no ${kind === "module" ? "input module" : kind} is named "${name}".${didYouMean(name, this.all(kind).keys())}`;
     throw new ImagoError("IMAGO_UNKNOWN_COMPONENT", message, location);
   }
+}
+
+export function withoutAnnotations(elements: readonly XmlNode[]): XmlNode[] {
+  return elements.filter(({ name }) => name.uri !== "http://apache.org/cocoon/sitemap/annotations/1.0");
 }
 
 export function requiredAttribute(element: XmlNode, name: string): string {

@@ -78,6 +78,15 @@ describe("the sitemap language", () => {
     expect((await get("/?id=x' or '1'='1")).text).toBe("");
   });
 
+  it("ignores annotations", async () => {
+    const note = '<n:note xmlns:n="http://apache.org/cocoon/sitemap/annotations/1.0">Why</n:note>';
+    const { get } = await testSite({
+      ...SAY,
+      "sitemap.xmap": sitemap(note + say("fine"), `<map:readers>${note}</map:readers>`),
+    });
+    expect((await get("/")).text).toBe("fine");
+  });
+
   it("stops a resource that calls itself", async () => {
     const resources = '<map:resources><map:resource name="r"><map:call resource="r"/></map:resource></map:resources>';
     const { get, log } = await testSite({ "sitemap.xmap": withSections(resources, '<map:call resource="r"/>') });

@@ -45,6 +45,8 @@ class ShortReader {
   }
 
   #prepareIfShort(sql: string, values: Value[]): Prepared | false {
+    // EXPLAIN goes by the schema as last loaded. Only running a statement loads it again.
+    this.#database.prepare("SELECT 1 FROM sqlite_schema").get();
     const explain = (how: string, column: string): string[] =>
       this.#database
         .prepare<Value[], Record<string, string>>(`${how} ${sql}`)

@@ -4,26 +4,33 @@ import { ImagoError, messageOf } from "../errors.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 
+const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
+
 export interface ServeFlags {
   readonly host: string;
   readonly port: number;
   readonly dev?: boolean;
 }
 
-export async function serve(options: SiteOptions, { host, port }: ServeFlags): Promise<void> {
+export async function serve(options: SiteOptions, { host, port, dev = false }: ServeFlags): Promise<void> {
   const site = new OpenSite(options);
   // Fastify loads while the first render thread starts.
   const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);
-  const server = createServer(site);
+  const { server, signInPath } = await createServer(site, dev);
   try {
     await server.listen({ host, port });
   } catch (error) {
     await site.close();
     throw new ImagoError("IMAGO_CONFIGURATION", `${messageOf(error)}. Choose another --port or --host.`);
   }
-  const address = server.server.address() as AddressInfo;
-  site.log.info(`listening on http://${host.includes(":") ? `[${host}]` : host}:${address.port}${site.basePath}/`);
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void shutDown(server, site));
+  const bound = server.server.address() as AddressInfo;
+  const origin = `http://${host.includes(":") ? `[${host}]` : host}:${bound.port}`;
+  if (dev && !LOOPBACK.test(bound.address)) {
+    site.log.warn(`--dev shows the site's source to all who can reach ${host}. Leave out --host to keep it local.`);
+  }
+  site.log.info(`listening on ${origin}${site.basePath}/`);
+  if (signInPath) site.log.info(`status page: ${origin}${signInPath}`);
 }
 
 /** Finishes the requests in flight. A second signal ends the process at once. */

@@ -1,10 +1,21 @@
 import { type FastifyInstance, fastify } from "fastify";
 import type { OpenSite } from "../site/site.js";
+import { addAdminRoutes } from "./admin/index.js";
 import { addSiteRoutes, refusalsOf } from "./handler.js";
 
-/** An HTTP server that hands every request to a site. */
-export function createServer(site: OpenSite): FastifyInstance {
-  const app = fastify({ frameworkErrors: refusalsOf(site), exposeHeadRoutes: false, return503OnClosing: false });
-  addSiteRoutes(app, site);
-  return app;
+/** An HTTP server for a site and for /_imago. With `dev` it serves the site's author, and not its visitors. */
+export async function createServer(
+  site: OpenSite,
+  dev: boolean,
+): Promise<{ server: FastifyInstance; signInPath?: string }> {
+  const devSite = dev ? new (await import("./dev/dev-site.js")).DevSite(site) : undefined;
+  const responder = devSite ?? site;
+  const server = fastify({
+    frameworkErrors: refusalsOf(responder),
+    exposeHeadRoutes: false,
+    return503OnClosing: false,
+  });
+  addSiteRoutes(server, responder);
+  devSite?.reloader.addRoutes(server);
+  return { server, ...addAdminRoutes(server, site) };
 }

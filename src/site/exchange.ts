@@ -113,7 +113,8 @@ export class Exchange implements Routing {
     let answer = await this.#attempt(() => router.route(scope), wants);
     // When the server itself gives up, a handler has no better chance, and its status would hide that.
     for (let error = errorOf(answer); error && error.status !== 503 && router.canRecover; error = errorOf(answer)) {
-      if (this.#globalRedirect) break;
+      // A handler's stages are not those that were asked for.
+      if (this.#globalRedirect || this.lastStage !== undefined) break;
       if ("outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
       if (error.status !== 404) this.dependencies.uncacheable ??= "an error was handled";
       this.#request.failure ??= publicFailure(error, this.#services.files.settings.root);

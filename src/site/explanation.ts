@@ -1,6 +1,6 @@
 import type { ErrorData } from "../errors.js";
 import type { Supply } from "../pipeline/cache/cache.js";
-import type { StepReport } from "../pipeline/job.js";
+import type { Bytes, StepReport } from "../pipeline/job.js";
 import type { Plan } from "../pipeline/plan.js";
 import type { Decision } from "../sitemap/routing.js";
 import type { Dependencies } from "../sources/dependencies.js";
@@ -33,4 +33,6 @@ export interface WatchOptions {
   readonly fresh?: boolean;
   /** Answers with the XML after this many stages of the request's own pipeline. */
   readonly stage?: number;
+  /** Changes a finished page and its headers. Validators, ranges and compression then apply to the changed page. */
+  readonly amend?: (page: Bytes, headers: Record<string, string>, explanation: Explanation) => Promise<Bytes>;
 }

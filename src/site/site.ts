@@ -5,7 +5,7 @@ import type { RequestData } from "../pipeline/request.js";
 import { Snapshot } from "../sources/stamp.js";
 import { unpackTree } from "../xml/pack.js";
 import { serializeToString } from "../xml/serialize/index.js";
-import type { Answer } from "./answer.js";
+import { type Answer, errorOf } from "./answer.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
 import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
@@ -25,7 +25,15 @@ export interface Site {
   close(): Promise<void>;
 }
 
-type Watcher = WatchOptions & { explanation?: Explanation };
+export interface Watched {
+  readonly response: SiteResponse;
+  /** There is none for a request that is refused before it is routed. */
+  readonly explanation?: Explanation;
+  /** Set if the response is Imago's own error page. */
+  readonly error?: ImagoError;
+}
+
+type Watcher = WatchOptions & { explanation?: Explanation; error?: ImagoError };
 
 export class OpenSite implements Site {
   readonly log: Log;
@@ -55,13 +63,11 @@ export class OpenSite implements Site {
     return this.#answer(request);
   }
 
-  /** Answers a request, and tells how. There is no explanation for one that is refused before it is routed. */
-  async watch(
-    request: SiteRequest,
-    options: WatchOptions = {},
-  ): Promise<{ response: SiteResponse; explanation?: Explanation }> {
+  /** Answers a request, and tells how. */
+  async watch(request: SiteRequest, options: WatchOptions = {}): Promise<Watched> {
     const watcher: Watcher = { ...options };
-    return { response: await this.#answer(request, watcher), explanation: watcher.explanation };
+    const response = await this.#answer(request, watcher);
+    return { response, explanation: watcher.explanation, error: watcher.error };
   }
 
   async #answer(request: SiteRequest, watcher?: Watcher): Promise<SiteResponse> {
@@ -73,9 +79,13 @@ export class OpenSite implements Site {
       const data = request.body === undefined ? head : await withBody(head, request.body);
       const snapshot = await this.#endOfTurn();
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
-      return await this.#respond(request, data, exchange, await exchange.answer(this.services.rootScope, "bytes"));
-    } catch (error) {
-      return this.fail(request, ImagoError.from(error));
+      const answer = await exchange.answer(this.services.rootScope, "bytes");
+      if (watcher) watcher.error = errorOf(answer);
+      return await this.#respond(request, data, exchange, watcher ? await amended(answer, exchange, watcher) : answer);
+    } catch (thrown) {
+      const error = ImagoError.from(thrown);
+      if (watcher) watcher.error = error;
+      return this.fail(request, error);
     }
   }
 
@@ -155,6 +165,12 @@ export class OpenSite implements Site {
       request.method !== "HEAD",
     );
   }
+}
+
+async function amended(answer: Answer, { headers, explanation }: Exchange, { amend }: WatchOptions): Promise<Answer> {
+  if (!(amend && explanation && "outcome" in answer && "output" in answer.outcome)) return answer;
+  const page = await amend(answer.outcome, Object.assign(headers, answer.outcome.headers), explanation);
+  return { ...answer, outcome: { ...answer.outcome, ...page, headers } };
 }
 
 function redirection(status: number, headers: Record<string, string>): SiteResponse {

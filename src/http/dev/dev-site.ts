@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { ImagoError } from "../../errors.js";
+import type { Bytes } from "../../pipeline/job.js";
+import type { Explanation } from "../../site/explanation.js";
+import { type SiteRequest, SiteResponse } from "../../site/messages.js";
+import { faultOf, type Outline, outlinesOf } from "../../site/outline.js";
+import type { OpenSite } from "../../site/site.js";
+import { type Stamp, stampForReading } from "../../sources/stamp.js";
+import type { Responder } from "../handler.js";
+import { devErrorPage } from "./error-page.js";
+import { mayBePage, withScript } from "./injection.js";
+import { Reloader } from "./reloader.js";
+import { serverTimingOf } from "./server-timing.js";
+
+/** The values of Sec-Fetch-Dest for a page that is shown, and not read by a script. */
+const SHOWN = ["document", "frame", "iframe"];
+
+/** A site as its author wants it: errors in full, pages that reload themselves, and the time of each stage. */
+export class DevSite implements Responder {
+  readonly reloader: Reloader;
+  readonly #site: OpenSite;
+
+  constructor(site: OpenSite) {
+    this.#site = site;
+    this.reloader = new Reloader(`${site.basePath}/_imago/reload`);
+  }
+
+  async request(request: SiteRequest): Promise<SiteResponse> {
+    const started = performance.now();
+    const watched = await this.#site.watch(request, {
+      amend: (page, headers, explanation) => this.#amend(request, page, headers, explanation),
+    });
+    const { explanation, error } = watched;
+    const outlines = explanation ? outlinesOf(explanation, this.#site) : [];
+    const files = explanation && filesOf(explanation);
+    const script = error && files && mayReload(request) ? this.reloader.scriptFor(files) : undefined;
+    const response = error ? this.#explained(request, watched.response, error, outlines, script) : watched.response;
+    const { headers } = response;
+    if (files && isSafe(request)) this.reloader.noteServed(request.url, files, headers.location);
+    // A reload must ask again for the stylesheets and images too.
+    if (!headers["cache-control"]?.includes("no-store")) headers["cache-control"] = "no-cache";
+    delete headers.expires;
+    const timing = serverTimingOf(outlines, headers["cache-status"] ?? "bypass", performance.now() - started);
+    headers["server-timing"] = [headers["server-timing"], timing].filter(Boolean).join(", ");
+    return response;
+  }
+
+  fail(request: SiteRequest, error: ImagoError): SiteResponse {
+    return this.#explained(request, this.#site.fail(request, error), error, [], undefined);
+  }
+
+  async #amend(
+    request: SiteRequest,
+    page: Bytes,
+    headers: Record<string, string>,
+    explanation: Explanation,
+  ): Promise<Bytes> {
+    const { output } = page;
+    const contentType = headers["content-type"] ?? output.contentType;
+    const isDownload = /^\s*attachment/i.test(headers["content-disposition"] ?? "");
+    if (!mayBePage(contentType) || isDownload || headers["content-encoding"]) return page;
+    headers.vary = [headers.vary, "Sec-Fetch-Dest"].filter(Boolean).join(", ");
+    if (!mayReload(request)) return page;
+    const script = this.reloader.scriptFor(filesOf(explanation));
+    const original = output.body instanceof Uint8Array ? output.body : await readFile(output.body.path);
+    const body = withScript(original, contentType, script);
+    if (!body) return page;
+    // A tag that the site has set is that of other bytes.
+    delete headers.etag;
+    const digest = createHash("sha1").update(page.digest).update(script).digest("base64url");
+    return { output: { ...output, body }, digest };
+  }
+
+  /** Puts the author's error page in place of the visitor's. */
+  #explained(
+    { method = "GET", url }: SiteRequest,
+    { status, headers }: SiteResponse,
+    error: ImagoError,
+    outlines: readonly Outline[],
+    script: string | undefined,
+  ): SiteResponse {
+    const fault = faultOf(error, this.#site);
+    const page = Buffer.from(devErrorPage({ request: `${method} ${url}`, status, fault, outlines, script }));
+    const body = method === "HEAD" ? Buffer.alloc(0) : page;
+    return new SiteResponse(status, { ...headers, "content-length": String(page.length) }, body);
+  }
+}
+
+function isSafe({ method = "GET" }: SiteRequest): boolean {
+  return method === "GET" || method === "HEAD";
+}
+
+/** To reload the answer to a form would post the form again. */
+function mayReload(request: SiteRequest): boolean {
+  return isSafe(request) && SHOWN.includes(String(request.headers?.["sec-fetch-dest"] ?? "document"));
+}
+
+function filesOf({ dependencies: { files, uncacheable } }: Explanation): ReadonlyMap<string, Stamp> {
+  if (uncacheable === undefined) return files;
+  // Such a page may have written a file that it read, and would then reload without end.
+  return new Map([...files.keys()].map((path) => [path, stampForReading(path).stamp]));
+}

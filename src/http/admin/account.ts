@@ -77,7 +77,7 @@ function rowsOf({ name, attempts }: Explanation, depth: number): Row[] {
 function turnOf({ element, subject, variables, location }: Decision, depth: number): Row {
   // {0} is the whole path, which the request's own box shows.
   const values = [...(variables ?? [])].filter(([name]) => name !== "0");
-  const note = values.map(([name, value]) => `{${name}} = ${value}`).join(", ");
+  const note = values.map(([name, value]) => `{${name}} = "${value}"`).join(", ");
   return { kind: "turn", depth, label: element, subject: subject || '""', note: note || undefined, ...at(location) };
 }
 

@@ -2,9 +2,16 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import type { ServeFlags } from "./commands/serve.js";
-import { byteSize, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
+import { byteSize, collect, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
 import { ImagoError } from "./errors.js";
 import { describeError } from "./site/report.js";
+
+interface PublishFlags {
+  readonly site?: string;
+  readonly toolchain: string;
+  readonly out: string;
+  readonly param?: string[];
+}
 
 const { description, version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
 const program = new Command("imago").description(description).version(version);
@@ -63,6 +70,36 @@ withSiteFlags(program.command("build"))
   .action(async (folder: string, paths: string[], { out, ...flags }: SiteFlags & { out: string }) => {
     const { build } = await import("./commands/build.js");
     if (!(await build(siteOptionsOf(folder, flags), out, paths))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("publish"))
+  .description("compile one document with a toolchain")
+  .argument("<file>", "the document")
+  .requiredOption("--toolchain <name>", "such as html or pdf")
+  .requiredOption("--out <dir>", "the folder to write to")
+  .option("--param <name=value>", "a parameter of the toolchain; repeatable", collect)
+  .option("--site <dir>", "the site's folder (default: the current one if it holds the file, else the file's)")
+  .action(async (file: string, { site, toolchain, out, param = [], ...flags }: SiteFlags & PublishFlags) => {
+    const { publish } = await import("./commands/publish.js");
+    if (!(await publish(siteOptionsOf(site, flags), file, { toolchain, out, param }))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("validate"))
+  .description("validate one document with the add-on for its type")
+  .argument("<file>", "the document")
+  .option("--site <dir>", "the site's folder (default: the current one if it holds the file, else the file's)")
+  .action(async (file: string, { site, ...flags }: SiteFlags & { site?: string }) => {
+    const { validate } = await import("./commands/validate.js");
+    if (!(await validate(siteOptionsOf(site, flags), file))) process.exitCode = 1;
+  });
+
+withSiteFlags(program.command("worker"))
+  .description("run a site's queued publications")
+  .argument("[dir]", "the site's folder", ".")
+  .option("--jobs <number>", "how many publications run at once", wholeNumber(1, 64), 1)
+  .action(async (folder: string, { jobs, ...flags }: SiteFlags & { jobs: number }) => {
+    const { worker } = await import("./commands/worker.js");
+    await worker(siteOptionsOf(folder, flags), jobs);
   });
 
 program

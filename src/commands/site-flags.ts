@@ -21,11 +21,11 @@ export function withSiteFlags(command: Command): Command {
     .addOption(new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"));
 }
 
-export function siteOptionsOf(folder: string, { allowPath, allowHost, ...flags }: SiteFlags): SiteOptions {
+export function siteOptionsOf(folder: string | undefined, { allowPath, allowHost, ...flags }: SiteFlags): SiteOptions {
   return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost };
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
+export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 

@@ -42,6 +42,7 @@ export interface Outline {
   readonly handlesError: boolean;
   readonly turns: readonly Row[];
   readonly steps: readonly Row[];
+  readonly fromCache: boolean;
   /** How far the chain of keys reaches. */
   readonly caching?: string;
   readonly redirect?: string;
@@ -60,6 +61,7 @@ export function outlinesOf({ name, attempts }: Explanation, site: OpenSite): Out
     handlesError: index > 0,
     turns: attempt.decisions.map((decision) => turnOf(decision, site)),
     steps: stepsOf(attempt, site),
+    fromCache: attempt.cache === "hit",
     caching: attempt.plan && !attempt.error ? forKeeper(cachingOf(attempt.plan, attempt), site) : undefined,
     redirect: attempt.redirect && forKeeper(attempt.redirect, site),
     error: attempt.error,

@@ -6,6 +6,7 @@ import { Snapshot } from "../sources/stamp.js";
 import { unpackTree } from "../xml/pack.js";
 import { serializeToString } from "../xml/serialize/index.js";
 import { type Answer, errorOf } from "./answer.js";
+import { errorResponse } from "./error-response.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
 import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
@@ -16,7 +17,6 @@ import { type Services, startServices } from "./services.js";
 import { type Statistics, statisticsOf } from "./statistics.js";
 
 const BYPASS = "imago; fwd=bypass";
-const RETRY_SECONDS = "5";
 
 /** A site that answers requests. It needs no socket. */
 export interface Site {
@@ -92,15 +92,7 @@ export class OpenSite implements Site {
   /** Logs an error, and gives the page that a visitor sees for it. */
   fail({ method = "GET", url }: SiteRequest, error: ImagoError, cacheStatus = BYPASS): SiteResponse {
     this.log[error.status >= 500 ? "error" : "warn"](`${method} ${url} ${error.status}: ${describeError(error)}`);
-    const page = Buffer.from(errorPage(error));
-    const headers: Record<string, string> = {
-      "content-type": "text/html; charset=utf-8",
-      "content-length": String(page.length),
-      "cache-control": "no-store",
-      "cache-status": cacheStatus,
-    };
-    if (error.status === 503) headers["retry-after"] = RETRY_SECONDS;
-    return new SiteResponse(error.status, headers, method === "HEAD" ? Buffer.alloc(0) : page);
+    return errorResponse(method, error.status, errorPage(error), cacheStatus);
   }
 
   statistics(): Statistics {

@@ -51,6 +51,22 @@ describe("imago serve --dev", () => {
     expect(text).not.toMatch(/<i>|<u>|<script>/);
   });
 
+  it("shows the cause in place of the site's own page for a server error, but keeps its 404", async () => {
+    const { get, write } = await developing();
+    write({
+      "bad.xml": "<a>",
+      "sitemap.xmap": sitemap(`
+        <map:match pattern="*"><map:generate src="{1}.xml"/><map:serialize type="xml"/></map:match>
+        <map:handle-errors>
+          <map:generate src="a.xml"/>
+          <map:match pattern="gone"><map:serialize type="xml" status-code="404"/></map:match>
+          <map:serialize type="xml" status-code="500"/>
+        </map:handle-errors>`),
+    });
+    expect(await get("/bad")).toMatchObject({ status: 500, text: expect.stringContaining("IMAGO_ILL_FORMED") });
+    expect(await get("/gone")).toMatchObject({ status: 404, text: expect.stringContaining("één") });
+  });
+
   it("gives the stages in Server-Timing, and validators and compression for the page as it is sent", async () => {
     const { get } = await developing();
     const plain = await get("/long.html");

@@ -28,6 +28,7 @@ const REQUEST_VALUES: Readonly<Record<string, string | undefined>> = {
 export class Account {
   readonly #site: OpenSite;
   readonly #paragraphs: string[][] = [];
+  readonly #subRequestNames = new Set<string>();
   readonly #errors: ErrorData[] = [];
 
   constructor(site: OpenSite) {
@@ -63,8 +64,11 @@ export class Account {
     this.#addSection(outline.handlesError ? "Pipeline of map:handle-errors" : "Pipeline", pipeline, indent);
     this.#addSection("Cache", caching ? [printable(caching)] : [], indent);
     for (const inner of subRequests) {
-      if (!inner.handlesError) this.#paragraphs.push([`${indent}${bold("Sub-request")} ${printable(inner.name)}`]);
-      this.#addOutline(inner, `${indent}    `);
+      const title = `${indent}${bold("Sub-request")} ${printable(inner.name)}`;
+      const repeated = inner.fromCache && !inner.handlesError && this.#subRequestNames.has(inner.name);
+      this.#subRequestNames.add(inner.name);
+      if (!inner.handlesError) this.#paragraphs.push([repeated ? `${title}  ${dim("again, from the cache")}` : title]);
+      if (!repeated) this.#addOutline(inner, `${indent}    `);
     }
     if (error) this.#addError(error, indent);
   }

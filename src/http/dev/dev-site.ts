@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import type { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../errors.js";
 import type { Bytes } from "../../pipeline/job.js";
+import { errorResponse } from "../../site/error-response.js";
 import type { Explanation } from "../../site/explanation.js";
-import { type SiteRequest, SiteResponse } from "../../site/messages.js";
+import type { SiteRequest, SiteResponse } from "../../site/messages.js";
 import { faultOf, type Outline, outlinesOf } from "../../site/outline.js";
-import type { OpenSite } from "../../site/site.js";
+import type { OpenSite, Watched } from "../../site/site.js";
 import { type Stamp, stampForReading } from "../../sources/stamp.js";
 import type { Responder } from "../handler.js";
 import { devErrorPage } from "./error-page.js";
@@ -31,7 +32,8 @@ export class DevSite implements Responder {
     const watched = await this.#site.watch(request, {
       amend: (page, headers, explanation) => this.#amend(request, page, headers, explanation),
     });
-    const { explanation, error } = watched;
+    const { explanation } = watched;
+    const error = watched.error ?? handledFailureOf(watched);
     const outlines = explanation ? outlinesOf(explanation, this.#site) : [];
     const files = explanation && filesOf(explanation);
     const script = error && files && mayReload(request) ? this.reloader.scriptFor(files) : undefined;
@@ -75,16 +77,23 @@ export class DevSite implements Responder {
   /** Puts the author's error page in place of the visitor's. */
   #explained(
     { method = "GET", url }: SiteRequest,
-    { status, headers }: SiteResponse,
+    replaced: SiteResponse,
     error: ImagoError,
     outlines: readonly Outline[],
     script: string | undefined,
   ): SiteResponse {
+    const { status } = replaced;
+    if (!Buffer.isBuffer(replaced.body)) replaced.body.destroy();
     const fault = faultOf(error, this.#site);
-    const page = Buffer.from(devErrorPage({ request: `${method} ${url}`, status, fault, outlines, script }));
-    const body = method === "HEAD" ? Buffer.alloc(0) : page;
-    return new SiteResponse(status, { ...headers, "content-length": String(page.length) }, body);
+    const page = devErrorPage({ request: `${method} ${url}`, status, fault, outlines, script });
+    return errorResponse(method, status, page, replaced.headers["cache-status"]);
   }
+}
+
+/** A site's own page for a server error hides the cause, as it should from visitors. */
+function handledFailureOf({ response, explanation }: Watched): ImagoError | undefined {
+  const error = explanation?.attempts[0]?.error;
+  return error && response.status >= 500 ? ImagoError.fromData(error) : undefined;
 }
 
 function isSafe({ method = "GET" }: SiteRequest): boolean {

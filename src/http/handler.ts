@@ -25,11 +25,16 @@ export function addSiteRoutes(app: FastifyInstance, site: Responder): void {
 /** Answers the requests that Fastify cannot read, with the site's error page. */
 export function refusalsOf(site: Responder): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
+    // Without the query, which may hold the token.
+    const [url] = request.url.split("?");
     const tooLarge = (error as { statusCode?: number }).statusCode === 413;
     const refusal = tooLarge
       ? new ImagoError("IMAGO_BODY_TOO_LARGE", `the request body is larger than ${LARGEST_BODY >> 20} MB.`)
-      : new ImagoError("IMAGO_BAD_REQUEST", messageOf(error));
-    send(site.fail(siteRequestOf(request), refusal), reply);
+      : new ImagoError(
+          "IMAGO_BAD_REQUEST",
+          messageOf(error).replace(request.url, () => url),
+        );
+    send(site.fail({ ...siteRequestOf(request), url }, refusal), reply);
   };
 }
 

@@ -29,6 +29,19 @@ export {
 } from "./components/custom/api.js";
 export { parseXml } from "./components/custom/nodes.js";
 export { createSite, fastifyImago } from "./library/embedding.js";
+export {
+  type Addon,
+  type DocumentType,
+  defineAddon,
+  type Job,
+  type Parameter,
+  type Place,
+  type Problem,
+  type Result,
+  type Toolchain,
+  type Tools,
+  type Transformation,
+} from "./publish/addons/addon.js";
 export type { SiteRequest, SiteResponse } from "./site/messages.js";
 export type { SiteOptions } from "./site/options.js";
 export type { Site } from "./site/site.js";

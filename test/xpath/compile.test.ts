@@ -18,6 +18,8 @@ function evaluate(text: string, mode: "2.0" | "1.0" = "2.0") {
 describe("compiled XPath", () => {
   it.each([
     ["//b/c", "3 8 4"],
+    ["//b[last()]/@i, /a/*[@i][last()]/@i, //c/*[last()], //d/node()[last()]", "9 5 5"],
+    ["for $n in (2, 7) return (//c)[position() = $n]", "8"],
     ["//c[1]", "3 8 4"],
     ["(//c)[last()]", "4"],
     ["//b[c > 3]/@i", "9 5"],

@@ -28,17 +28,25 @@ function isCallOf(expr: Expr, local: string): boolean {
   return expr.kind === "call" && expr.args.length === 0 && expr.name.local === local && expr.name.uri === FN_NAMESPACE;
 }
 
+/** For `position() = x`, x; otherwise the predicate itself. */
+function placeOf(expr: Expr): Expr {
+  return "operator" in expr && expr.operator === "eq" && isCallOf(expr.left, "position") ? expr.right : expr;
+}
+
 /** Recognises `[2]`, `[last()]`, `[position() = 2]` and `[position() = last()]`. */
 function keptPosition(expr: Expr): Predicate["keeps"] {
-  const comparesPosition = "operator" in expr && expr.operator === "eq" && isCallOf(expr.left, "position");
-  const place = comparesPosition ? expr.right : expr;
+  const place = placeOf(expr);
   if (isCallOf(place, "last")) return "last";
   return place.kind === "literal" && typeof place.value === "bigint" && place.value > 0
     ? Number(place.value)
     : undefined;
 }
 
-export function compilePredicate(expr: Expr, item: ItemType, env: Environment, compile: Compile): Predicate {
+export function compilePredicate(written: Expr, item: ItemType, env: Environment, compile: Compile): Predicate {
+  // `[position() = $n]` is `[$n]`, which needs no scan, if that is one number.
+  const place = placeOf(written);
+  const variable = place.kind === "variable" ? env.variable(place.name) : undefined;
+  const expr = variable?.occurs === "one" && holds(variable, xs.numeric) ? place : written;
   const focus = new InnerFocus(item, env);
   const value = compile(expr, { ...env, focus });
   return { focus, value, positional: focus.usesPosition || mayBeNumber(value), keeps: keptPosition(expr) };

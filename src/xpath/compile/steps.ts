@@ -1,6 +1,16 @@
 import { qname } from "../../xml/names.js";
 import { nodeType, PROCESSING_INSTRUCTION } from "../../xml/tree.js";
-import { ALL, ANY_NODE, attributeValue, BY_KIND, BY_NAME, firstChild, namedAttribute, WALKS } from "../runtime/axes.js";
+import {
+  ALL,
+  ANY_NODE,
+  attributeValue,
+  BY_KIND,
+  BY_NAME,
+  firstChild,
+  lastChild,
+  namedAttribute,
+  WALKS,
+} from "../runtime/axes.js";
 import { parentOf, passesTest } from "../runtime/nodes.js";
 import { itemAt } from "../runtime/sequences.js";
 import type { Axis, NodeTest, StepExpr } from "../syntax/tree.js";
@@ -102,7 +112,7 @@ export class Step {
     return { js, item, occurs: "optional" };
   }
 
-  /** The nodes in the direction of the axis. It stops early where the next predicate keeps one position. */
+  /** The nodes in the direction of the axis. It goes no further than it must where the next predicate keeps one position. */
   #walk(node: Js, axis: Axis): Code {
     const { unit } = this.#env;
     const item = nodeOf(this.#test);
@@ -114,6 +124,9 @@ export class Step {
       return { js, item, occurs: "optional" };
     };
     const keeps = this.#afterwards.at(0)?.keeps;
+    if (keeps === "last" && axis === "child") {
+      return { js: unit.call(lastChild, node, ...test, accept ?? "undefined"), item, occurs: "optional" };
+    }
     const exists = (): Js => `(${first().js} !== undefined)`;
     return { js: walk(typeof keeps === "number" ? keeps : ALL), item, occurs: "any", first, exists };
   }

@@ -174,6 +174,16 @@ export function firstChild({ tree, index }: XmlNode, mask: number, type: number)
   return undefined;
 }
 
+export function lastChild({ tree, index }: XmlNode, mask: number, type: number, accept: Accept): XmlNode | undefined {
+  let at = tree.end(index) - 1;
+  if (at < tree.content(index)) return undefined;
+  while (tree.parent(at) !== index) at = tree.parent(at);
+  for (; at >= 0; at = tree.previousSibling(at)) {
+    if ((tree.type(at) & mask) === type && (accept?.(new XmlNode(tree, at)) ?? true)) return new XmlNode(tree, at);
+  }
+  return undefined;
+}
+
 export function namedAttribute({ tree, index }: XmlNode, type: number): XmlNode | undefined {
   const at = tree.attribute(index, type);
   return at < 0 ? undefined : new XmlNode(tree, at);

@@ -9,7 +9,7 @@ export interface PoolSizes {
   readonly grow: number;
 }
 
-export const DEFAULT_POOL_SIZES: PoolSizes = { min: 0, max: 8, grow: 1 };
+const DEFAULT_POOL_SIZES: PoolSizes = { min: 0, max: 8, grow: 1 };
 const LARGEST = 10_000;
 
 /** Reads pool-min, pool-max and pool-grow. A bad value is reported, and the default is taken. */

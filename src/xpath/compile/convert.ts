@@ -20,7 +20,7 @@ import type { Js } from "./unit.js";
 
 // Conversions between the shapes and types of compiled code. Each uses what is known to do as little as it can.
 
-export function isIdentifier(js: Js): boolean {
+function isIdentifier(js: Js): boolean {
   return /^[\w$]+$/.test(js);
 }
 

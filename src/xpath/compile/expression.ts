@@ -123,7 +123,7 @@ export function sequenceOf(all: readonly Code[], env: Environment): Code {
 }
 
 /** One value or the other, in a shape that suits both. */
-export function choiceOf(test: Js, whenTrue: Code, whenFalse: Code, env: Environment): Code {
+function choiceOf(test: Js, whenTrue: Code, whenFalse: Code, env: Environment): Code {
   const branches = [whenTrue, whenFalse];
   const item = commonItemType(whenTrue, whenFalse);
   const occurs = occurrenceOf(branches.some(mayBeEmpty), branches.some(isArray));

@@ -83,7 +83,7 @@ function isExactly({ item }: DeclaredType, name: keyof typeof xs): boolean {
 }
 
 /** What compatibility mode does to an argument before the usual rules: XPath 2.0, section 3.1.5. */
-export function compatibleArgument(code: Code, type: DeclaredType, env: Environment): Code {
+function compatibleArgument(code: Code, type: DeclaredType, env: Environment): Code {
   if (env.statics.mode === "2.0" || isArray(type)) return code;
   if (isExactly(type, "string")) return stringCode(asString(code, env));
   if (isExactly(type, "double") || isExactly(type, "numeric")) return doubleCode(asNumber(code, env));

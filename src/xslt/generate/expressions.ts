@@ -7,7 +7,7 @@ import { type Js, literal } from "../../xpath/compile/unit.js";
 import { fail } from "../../xpath/error.js";
 import { type Expr, operandsOf } from "../../xpath/syntax/tree.js";
 import { xs } from "../../xpath/values/atomic-types.js";
-import { compilePattern } from "../patterns/compile.js";
+import { compilePattern, compileRuleTest } from "../patterns/compile.js";
 import type { Alternative } from "../patterns/pattern.js";
 import type { Branch, Expression, Match, ValueTemplate } from "../read/instructions.js";
 import { simpleContent } from "../runtime/simple-output.js";
@@ -79,7 +79,7 @@ export function concatenation(strings: readonly Js[]): Js {
 /** Whether `node` matches. In a pattern, current() is that node. */
 export function matchOf({ pattern, statics }: Match, node: Js, scope: Scope, alternative?: Alternative): Js {
   const env = environmentOf({ ...scope, focus: focusOn(node, NODE), isPattern: true }, statics);
-  return compilePattern(alternative ?? pattern, node, env);
+  return alternative ? compileRuleTest(alternative, node, env) : compilePattern(pattern, node, env);
 }
 
 /** A function that tells whether a node matches. */

@@ -30,12 +30,9 @@ export function compilePattern(pattern: Pattern | Alternative, node: Js, env: En
   return `(${tests.join(" || ")})`;
 }
 
-/**
- * The same for a rule of a mode or key, where the node is known to be a candidate and all variables are global.
- * Undefined if nothing is left to test.
- */
-export function compileRuleTest(alternative: Alternative, node: Js, env: Environment): Js | undefined {
-  return alternative.certain ? undefined : new Matcher(alternative, node, env, false).compile();
+/** The same for a rule of a mode or key, where the node is known to be a candidate and all variables are global. */
+export function compileRuleTest(alternative: Alternative, node: Js, env: Environment): Js {
+  return new Matcher(alternative, node, env, false).compile();
 }
 
 function candidateTest(candidates: Candidates, type: Js, { unit }: Environment): Js {

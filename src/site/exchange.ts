@@ -129,6 +129,11 @@ export class Exchange implements Routing {
     return this.#globalRedirect ?? answer;
   }
 
+  /** Runs a plan that no sitemap has chosen. */
+  runPlan(plan: Plan): Promise<Answer> {
+    return this.#run(plan, 200, "bytes");
+  }
+
   #attempt(find: () => Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {
     const { explanation } = this;
     if (!explanation) return this.#follow(find, wants);

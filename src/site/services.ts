@@ -45,7 +45,15 @@ export interface Services {
   readonly log: Log;
 }
 
-export function startServices(options: SiteOptions): Services {
+/** For services that do other work than pages. */
+interface Additions {
+  /** The module that each thread starts from. */
+  readonly threadEntry?: URL;
+  /** URIs of catalogs to ask after the site's. */
+  readonly catalogs?: readonly string[];
+}
+
+export function startServices(options: SiteOptions, { threadEntry, catalogs = [] }: Additions = {}): Services {
   const root = realPathOf(resolve(options.folder ?? "."));
   const found = rootSitemapOf(root);
   // No such file is read, but relative sources start from its folder.
@@ -53,7 +61,8 @@ export function startServices(options: SiteOptions): Services {
   const rootScope = scopeOf(pathToFileURL(rootSitemap).href, "");
   const built = options.pipelines && builtSitemap(options.pipelines, rootScope.uri);
   const xconf = readXconf(root);
-  const settings = settingsOf(root, options, xconf);
+  const own = settingsOf(root, options, xconf);
+  const settings = { ...own, catalogs: [...own.catalogs, ...catalogs] };
   const log = logWithoutCredentials(createLogger(options, root));
   if (rootSitemap === FOLDER_SITEMAP) log.info("found no sitemap.xmap, so the folder's files are served as they are");
   const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
@@ -69,7 +78,7 @@ export function startServices(options: SiteOptions): Services {
     mostBytes: budgetBytes * URL_MEMORY_SHARE,
   });
   const threads = new Threads({
-    entry: new URL("./render-thread.js", import.meta.url),
+    entry: threadEntry ?? new URL("./render-thread.js", import.meta.url),
     setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },
     heapMb: memory,
     workers: options.workers ?? DEFAULTS.workers,

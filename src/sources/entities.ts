@@ -36,7 +36,7 @@ export function entityLoader(files: EntityFiles, catalogs: readonly string[]): E
   };
 }
 
-function openCatalog(files: EntityFiles, uri: string): Catalog {
+export function openCatalog(files: EntityFiles, uri: string): Catalog {
   return files.remember(`catalog ${uri}`, (own) => {
     const bytes = schemeOf(uri) === "file" ? own.readOwn(uri) : undefined;
     return bytes ? readCatalog(bytes, uri) : { entries: [], next: [] };

@@ -1,9 +1,18 @@
+import { join } from "node:path";
 import iconv from "iconv-lite";
 import { ImagoError, isNotFound, isUnavailable, messageOf } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
 import { charsetOf } from "../sources/remote/charset.js";
 import { listCollection } from "./collection.js";
-import type { Host } from "./engine.js";
+import type { CompileOptions, Host } from "./engine.js";
+
+export function compileOptions(context: Context, stylesheetUri: string): CompileOptions {
+  return {
+    host: requestHost(context, stylesheetUri),
+    cacheFolder: join(context.site.stateFolder, "xslt"),
+    adoptProcess: (pid) => context.adoptProcess(pid),
+  };
+}
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {

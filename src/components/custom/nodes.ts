@@ -59,7 +59,7 @@ class NodeView implements XmlNode {
   }
 }
 
-function viewOf(handle: Handle): XmlNode {
+export function viewOf(handle: Handle): XmlNode {
   return new NodeView(handle);
 }
 

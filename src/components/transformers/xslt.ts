@@ -1,12 +1,11 @@
-import { join } from "node:path";
 import { flag, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../errors.js";
 import { defineTransformer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { compileStylesheet, type Processor } from "../../xslt/choice.js";
-import type { CompileOptions, Stylesheet } from "../../xslt/engine.js";
-import { requestHost } from "../../xslt/host.js";
+import type { Stylesheet } from "../../xslt/engine.js";
+import { compileOptions, requestHost } from "../../xslt/host.js";
 import { loadModules } from "../../xslt/modules.js";
 
 /** Applies the stylesheet at `src`. */
@@ -34,12 +33,7 @@ function processorFor({ declaration: { configuration } }: Step): Processor {
 
 async function compile(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
   const modules = await loadModules(src, (uri, base) => context.open(uri, base));
-  const options: CompileOptions = {
-    host: requestHost(context, modules.principal.uri),
-    cacheFolder: join(context.site.stateFolder, "xslt"),
-    adoptProcess: (pid) => context.adoptProcess(pid),
-  };
-  return compileStylesheet(modules, processor, options, context.log);
+  return compileStylesheet(modules, processor, compileOptions(context, modules.principal.uri), context.log);
 }
 
 /** Asks the request only for what the stylesheet declares, so that other values do not split the cache. */

@@ -13,7 +13,7 @@ import { siteUri } from "../site-uri.js";
 import { contentOf, descend, insertable, textOf, wantsText } from "./content.js";
 import { pointAt } from "./xpointer.js";
 
-const XINCLUDE_NAMESPACE = "http://www.w3.org/2001/XInclude";
+export const XINCLUDE_NAMESPACE = "http://www.w3.org/2001/XInclude";
 const XML_BASE = qname("base", XML_NAMESPACE, "xml");
 
 /** Replaces each xi:include with what it names (XInclude 1.0). */

@@ -1,0 +1,15 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { componentFor } from "../../components/registry.js";
+import type { StageComponents, Workshop } from "../../pipeline/run.js";
+import { ThreadInside } from "../../pipeline/threads/inside.js";
+import { taskReader } from "./task-reader.js";
+import { TASK_READER } from "./task.js";
+
+// The entry point of a render thread that runs add-ons. It has the other components too, for cocoon: sources.
+
+const component: Workshop["component"] = (kind, declaration) =>
+  declaration.className === TASK_READER
+    ? (taskReader as StageComponents[typeof kind])
+    : componentFor(kind, declaration);
+
+if (parentPort) new ThreadInside(parentPort, workerData, component).listen();

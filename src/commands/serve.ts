@@ -1,6 +1,7 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
+import { Publishing } from "../http/admin/publishing.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 
@@ -16,14 +17,15 @@ export async function serve(options: SiteOptions, { host, port, dev = false }: S
   const site = new OpenSite(options);
   // Fastify loads while the first render thread starts.
   const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);
-  const { server, signInPath } = await createServer(site, dev);
+  const publishing = new Publishing(site, options);
+  const { server, signInPath } = await createServer(site, publishing, dev);
   try {
     await server.listen({ host, port });
   } catch (error) {
     await site.close();
     throw new ImagoError("IMAGO_CONFIGURATION", `${messageOf(error)}. Choose another --port or --host.`);
   }
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void shutDown(server, site));
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void shutDown(server, publishing, site));
   const bound = server.server.address() as AddressInfo;
   const origin = `http://${host.includes(":") ? `[${host}]` : host}:${bound.port}`;
   if (dev && !LOOPBACK.test(bound.address)) {
@@ -31,14 +33,16 @@ export async function serve(options: SiteOptions, { host, port, dev = false }: S
   }
   site.log.info(`listening on ${origin}${site.basePath}/`);
   if (signInPath) site.log.info(`status page: ${origin}${signInPath}`);
+  await publishing.start();
 }
 
-/** Finishes the requests in flight. A second signal ends the process at once. */
-async function shutDown(server: FastifyInstance, site: OpenSite): Promise<void> {
+/** Finishes the requests in flight, and then stops the worker. A second signal ends the process at once. */
+async function shutDown(server: FastifyInstance, publishing: Publishing, site: OpenSite): Promise<void> {
   site.log.info("finishing the requests in flight");
   // A connection that is kept alive would hold the server open after its last response.
   const sweeper = setInterval(() => server.server.closeIdleConnections(), 50);
   await server.close();
   clearInterval(sweeper);
+  await publishing.close();
   await site.close();
 }

@@ -3,6 +3,7 @@
 <xsl:stylesheet version="2.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
   <xsl:include href="quantities.xsl"/>
   <xsl:include href="status.xsl"/>
+  <xsl:include href="queue.xsl"/>
   <xsl:include href="explanation.xsl"/>
   <xsl:include href="diagram.xsl"/>
 

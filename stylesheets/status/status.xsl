@@ -17,6 +17,7 @@
     </xsl:if>
     <div class="tiles"><xsl:apply-templates select="cache, threads"/></div>
     <xsl:call-template name="explanation"/>
+    <xsl:apply-templates select="queue"/>
     <xsl:call-template name="pipelines"/>
     <xsl:call-template name="pools"/>
     <footer>Imago made this page with a pipeline of its own: <code>sitemaps/status/sitemap.xmap</code>.</footer>

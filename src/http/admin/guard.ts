@@ -7,6 +7,9 @@ import type { Pages } from "./pages.js";
 const SAFE_METHODS = new Set(["GET", "HEAD"]);
 const FOREIGN = "Refused: this request did not come from the status page. Reload that page and try again.";
 
+/** Writes a refusal in the form of a scope's other errors. */
+type SendError = (reply: FastifyReply, status: number, text: string) => FastifyReply;
+
 /** Admits those who have the token, or a session that was opened with it. */
 export class Guard {
   /** The path of /_imago, percent-encoded. */
@@ -27,6 +30,16 @@ export class Guard {
     scope.addHook("preHandler", async (request, reply) => this.#checkFormToken(request, reply));
   }
 
+  /** Guards a scope that has no forms. There a session may read, and only the token itself may change anything. */
+  protectApi(scope: FastifyInstance, sendError: SendError): void {
+    scope.addHook("onRequest", async (request, reply) => {
+      const bearer = bearerOf(request);
+      if (bearer === undefined ? this.#mayRead(request) : this.#credentials.isToken(bearer)) return undefined;
+      const wrong = bearer !== undefined;
+      return sendError(challenge(reply, wrong), 401, adviceFor(wrong));
+    });
+  }
+
   /** Undefined for a request that was admitted by its Authorization header. */
   sessionOf(request: FastifyRequest): Session | undefined {
     return this.#admitted.get(request);
@@ -45,16 +58,24 @@ export class Guard {
   }
 
   async #admit(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
-    const bearer = /^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1];
+    const bearer = bearerOf(request);
     if (bearer !== undefined) return this.#credentials.isToken(bearer) ? undefined : this.#refuse(request, reply, true);
     const isSafe = SAFE_METHODS.has(request.method);
     const linked = queryField(request, "token");
     if (isSafe && linked !== undefined) return this.#openSession(linked, request, reply);
-    const session = this.#credentials.session(parse(request.headers.cookie ?? "")[cookieName(request)] ?? "");
+    const session = this.#sessionOfCookie(request);
     if (!session) return this.#refuse(request, reply, false);
     if (!isSafe && isForeign(request)) return sendText(reply, 403, FOREIGN);
     this.#admitted.set(request, session);
     return undefined;
+  }
+
+  #sessionOfCookie(request: FastifyRequest): Session | undefined {
+    return this.#credentials.session(parse(request.headers.cookie ?? "")[cookieName(request)] ?? "");
+  }
+
+  #mayRead(request: FastifyRequest): boolean {
+    return SAFE_METHODS.has(request.method) && this.#sessionOfCookie(request) !== undefined;
   }
 
   #checkFormToken(request: FastifyRequest, reply: FastifyReply): FastifyReply | undefined {
@@ -74,12 +95,10 @@ export class Guard {
     return sendText(reply.header("refresh", `0; url=${status}`), 200, "Signed in.");
   }
 
-  /** RFC 6750, 3. */
   async #refuse(request: FastifyRequest, reply: FastifyReply, wrong: boolean): Promise<FastifyReply> {
-    reply.code(401).header("www-authenticate", `Bearer realm="imago"${wrong ? ', error="invalid_token"' : ""}`);
+    challenge(reply, wrong);
     if (wantsPage(request)) return this.#pages.send(reply, "sign-in", { home: this.home, wrong });
-    const cause = wrong ? "The token is wrong." : "A token is needed.";
-    return sendText(reply, 401, `${cause} Send "Authorization: Bearer" with the server's IMAGO_TOKEN.`);
+    return sendText(reply, 401, adviceFor(wrong));
   }
 
   #cookie(request: FastifyRequest, value: string, maxAge: number): string {
@@ -87,6 +106,20 @@ export class Guard {
     const options = { path: this.home, httpOnly: true, sameSite: "strict", secure, maxAge } as const;
     return serialize(cookieName(request), value, options);
   }
+}
+
+function bearerOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(.*)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
+/** RFC 6750, 3. */
+function challenge(reply: FastifyReply, wrong: boolean): FastifyReply {
+  return reply.code(401).header("www-authenticate", `Bearer realm="imago"${wrong ? ', error="invalid_token"' : ""}`);
+}
+
+function adviceFor(wrong: boolean): string {
+  const cause = wrong ? "The token is wrong." : "A token is needed.";
+  return `${cause} Send "Authorization: Bearer" with the server's IMAGO_TOKEN.`;
 }
 
 /** The ports of a host share their cookies, and one server's sign-in must not end another's. */

@@ -2,16 +2,18 @@ import type { FastifyError, FastifyInstance } from "fastify";
 import { ImagoError } from "../../errors.js";
 import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
+import { addApiRoutes } from "./api/index.js";
 import { Credentials, newSecret } from "./credentials.js";
 import { Guard } from "./guard.js";
 import { HEADERS, sendText } from "./messages.js";
 import { Pages } from "./pages.js";
+import type { Publishing } from "./publishing.js";
 import { addGuardedRoutes } from "./routes.js";
 
 const LARGEST_SIGN_IN = 16 << 10;
 
 /** Adds all that lies under /_imago. If IMAGO_TOKEN is unset, `signInPath` holds the token that was made instead. */
-export function addAdminRoutes(app: FastifyInstance, site: OpenSite): { signInPath?: string } {
+export function addAdminRoutes(app: FastifyInstance, site: OpenSite, publishing: Publishing): { signInPath?: string } {
   const given = process.env.IMAGO_TOKEN?.trim();
   const token = given || newSecret();
   const credentials = new Credentials(token);
@@ -21,12 +23,14 @@ export function addAdminRoutes(app: FastifyInstance, site: OpenSite): { signInPa
   for (const each of new Set([path, "/_imago"])) {
     const guard = new Guard(encodeURI(each), credentials, pages);
     // To the router, one colon starts a parameter.
-    app.register(async (scope) => addRoutes(scope, site, guard, pages), { prefix: each.replaceAll(":", "::") });
+    app.register(async (scope) => addRoutes(scope, site, guard, pages, publishing), {
+      prefix: each.replaceAll(":", "::"),
+    });
   }
   return given ? {} : { signInPath: `${encodeURI(path)}/status?token=${token}` };
 }
 
-function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages): void {
+function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages, publishing: Publishing): void {
   scope.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
@@ -41,6 +45,7 @@ function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: 
   scope.post("/sign-in", { bodyLimit: LARGEST_SIGN_IN }, (request, reply) => guard.signIn(request, reply));
   scope.register(async (guarded) => {
     guard.protect(guarded);
-    addGuardedRoutes(guarded, site, guard, pages);
+    addGuardedRoutes(guarded, site, guard, pages, publishing);
   });
+  scope.register(async (api) => addApiRoutes(api, site, guard, publishing), { prefix: "/api" });
 }

@@ -5,7 +5,7 @@ export const METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 type Sample = readonly [value: number, labels?: Readonly<Record<string, string>>];
 
 /** Prometheus's text format, 0.0.4. */
-export function metricsOf({ cache, threads, pools, pipelines, uptimeSeconds, memoryBytes }: Status): string {
+export function metricsOf({ cache, threads, pools, pipelines, queue, uptimeSeconds, memoryBytes }: Status): string {
   const ofPools = (count: "size" | "inUse" | "peak" | "overflows" | "uses"): Sample[] =>
     pools.map((pool) => [pool[count], { kind: pool.kind, name: pool.name }]);
   const ofPipelines = (value: (pipeline: Status["pipelines"][number]) => number): Sample[] =>
@@ -43,6 +43,11 @@ export function metricsOf({ cache, threads, pools, pipelines, uptimeSeconds, mem
       "pipeline_seconds_total",
       "Time that the runs took.",
       ofPipelines(({ totalMs }) => totalMs / 1000),
+    ),
+    family(
+      "publications",
+      "Publications that the queue knows.",
+      Object.entries(queue.counts).map(([status, count]) => [count, { status }]),
     ),
     family("uptime_seconds", "Time since the process started.", [[uptimeSeconds]]),
     family("resident_memory_bytes", "Memory of the process.", [[memoryBytes]]),

@@ -5,12 +5,19 @@ import type { Guard } from "./guard.js";
 import { formField, preferredType, queryField, sendText, wantsPage } from "./messages.js";
 import { METRICS_TYPE, metricsOf } from "./metrics.js";
 import type { Pages } from "./pages.js";
-import { statusOf } from "./status.js";
+import type { Publishing } from "./publishing.js";
+import { type Status, statusOf } from "./status.js";
 
 type Handler = (request: FastifyRequest, reply: FastifyReply) => Promise<unknown>;
 
 /** The routes that the guard stands before. */
-export function addGuardedRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages): void {
+export function addGuardedRoutes(
+  scope: FastifyInstance,
+  site: OpenSite,
+  guard: Guard,
+  pages: Pages,
+  publishing: Publishing,
+): void {
   const { home } = guard;
   const route = (methods: string[], url: string, handler: Handler): void => {
     const allow = methods.join(", ");
@@ -22,19 +29,20 @@ export function addGuardedRoutes(scope: FastifyInstance, site: OpenSite, guard: 
   };
   const get = (url: string, handler: Handler): void => route(["GET", "HEAD"], url, handler);
   const post = (url: string, handler: Handler): void => route(["POST"], url, handler);
-  const statusPage = (request: FastifyRequest, reply: FastifyReply, more: object): Promise<FastifyReply> => {
+  const status = (): Promise<Status> => statusOf(site, publishing);
+  const statusPage = async (request: FastifyRequest, reply: FastifyReply, more: object): Promise<FastifyReply> => {
     const formToken = guard.sessionOf(request)?.formToken;
-    return pages.send(reply, "status", { ...statusOf(site), ...more, home, formToken, basePath: site.basePath });
+    return pages.send(reply, "status", { ...(await status()), ...more, home, formToken, basePath: site.basePath });
   };
 
   get("/", async (_request, reply) => reply.redirect(`${home}/status`, 303));
   get("/status", async (request, reply) => {
     reply.header("vary", "Accept");
-    if (preferredType(request, "text/html", "application/json") === "application/json") return statusOf(site);
+    if (preferredType(request, "text/html", "application/json") === "application/json") return status();
     return statusPage(request, reply, { cleared: queryField(request, "cleared") !== undefined });
   });
-  get("/status.json", async () => statusOf(site));
-  get("/metrics", async (_request, reply) => reply.type(METRICS_TYPE).send(metricsOf(statusOf(site))));
+  get("/status.json", status);
+  get("/metrics", async (_request, reply) => reply.type(METRICS_TYPE).send(metricsOf(await status())));
   // It runs a pipeline, which may have effects, so no link must be able to reach it.
   post("/explain", async (request, reply) => {
     const field = (name: string): string | undefined => formField(request, name) ?? queryField(request, name);

@@ -1,0 +1,21 @@
+import type { FastifyRequest } from "fastify";
+import type { ZodType } from "zod";
+import { ImagoError, messageOf } from "../../../errors.js";
+
+/** The request's JSON, if it fits the schema. Otherwise the error names every field that does not. */
+export function readBody<Body>(request: FastifyRequest, schema: ZodType<Body>): Body {
+  const result = schema.safeParse(jsonOf(request));
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(
+    ({ path, message }) => `${path.length > 0 ? `"${path.join(".")}"` : "The body"} ${message}.`,
+  );
+  throw new ImagoError("IMAGO_BAD_REQUEST", faults.join(" "));
+}
+
+function jsonOf({ body }: FastifyRequest): unknown {
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(body as Buffer | undefined));
+  } catch (error) {
+    throw new ImagoError("IMAGO_BAD_REQUEST", `The body must be JSON in UTF-8: ${messageOf(error)}.`);
+  }
+}

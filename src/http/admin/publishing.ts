@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ImagoError, messageOf } from "../../errors.js";
+import type { Compiler, Publication } from "../../publish/publication.js";
+import type { PublicationState, Publications } from "../../publish/publications.js";
+import type { Publisher } from "../../publish/publisher.js";
+import type { PublicationSettings } from "../../publish/settings.js";
+import type { SiteOptions } from "../../site/options.js";
+import { describeError } from "../../site/report.js";
+import type { OpenSite } from "../../site/site.js";
+
+/** Opens a thing when it is first asked for. After a failure, the next to ask tries again. */
+class OnDemand<Thing extends { close(): Promise<void> }> {
+  readonly #open: () => Promise<Thing>;
+  #thing: Promise<Thing> | undefined;
+  #closed = false;
+
+  constructor(open: () => Promise<Thing>) {
+    this.#open = open;
+  }
+
+  async get(): Promise<Thing> {
+    if (this.#closed) throw new ImagoError("IMAGO_BUSY", "The server is stopping. Try again later.");
+    this.#thing ??= this.#open().catch((error) => {
+      this.#thing = undefined;
+      throw error;
+    });
+    return this.#thing;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const thing = await this.#thing?.catch(() => undefined);
+    await thing?.close();
+  }
+}
+
+/** A server's add-ons, queue and worker. A site that publishes nothing opens none of them. */
+export class Publishing {
+  readonly #site: OpenSite;
+  readonly #publisher: OnDemand<Publisher>;
+  readonly #queue = new OnDemand(() => this.#openQueue());
+
+  constructor(site: OpenSite, options: SiteOptions) {
+    this.#site = site;
+    this.#publisher = new OnDemand(async () => {
+      const { Publisher } = await import("../../publish/publisher.js");
+      return Publisher.open(options, site.log);
+    });
+  }
+
+  /** Goes on with the jobs that were accepted earlier, and logs what is wrong with the site's add-ons. */
+  async start(): Promise<void> {
+    const { root, stateFolder } = this.#site.services.files.settings;
+    const report = (error: unknown): void => this.#site.log.error(describeError(ImagoError.from(error)));
+    await Promise.all([
+      existsSync(stateFolder) && this.existingQueue().catch(report),
+      existsSync(join(root, "addons")) && this.publisher().catch(report),
+    ]);
+  }
+
+  publisher(): Promise<Publisher> {
+    return this.#publisher.get();
+  }
+
+  /** Undefined if nothing was ever submitted. Reading makes no file, so it works on a read-only site. */
+  async existingQueue(): Promise<Publications | undefined> {
+    const { Publications } = await import("../../publish/publications.js");
+    return Publications.exists(this.#site.services.files.settings.stateFolder) ? this.#queue.get() : undefined;
+  }
+
+  async submit(publication: Publication): Promise<PublicationState> {
+    return (await this.#queueFor(publication)).submit(publication);
+  }
+
+  async runNow(publication: Publication): Promise<PublicationState> {
+    if (!(await this.#settings()).immediate) {
+      throw new ImagoError(
+        "IMAGO_BAD_PUBLICATION",
+        'The mode "immediate" is off. Leave out "mode", or put <publications immediate="true"/> in cocoon.xconf.',
+      );
+    }
+    return (await this.#queueFor(publication)).runNow(publication);
+  }
+
+  /** The worker stops first, as its jobs need the add-ons. */
+  async close(): Promise<void> {
+    await this.#queue.close();
+    await this.#publisher.close();
+  }
+
+  async #queueFor(publication: Publication): Promise<Publications> {
+    await (await this.publisher()).check(publication);
+    return this.#queue.get();
+  }
+
+  async #openQueue(): Promise<Publications> {
+    const { Publications } = await import("../../publish/publications.js");
+    const { jobs, lease } = await this.#settings();
+    const compiler: Compiler = { compile: async (...job) => (await this.publisher()).compile(...job) };
+    const queue = Publications.open(this.#site.services.files.settings.stateFolder, compiler, this.#site.log, lease);
+    try {
+      await queue.startWorker(jobs);
+      return queue;
+    } catch (error) {
+      await queue.close();
+      if (error instanceof ImagoError) throw error;
+      const remedy = "Choose a folder that can be written with --state.";
+      throw new ImagoError("IMAGO_STORE", `The state folder cannot be used: ${messageOf(error)}. ${remedy}`);
+    }
+  }
+
+  async #settings(): Promise<PublicationSettings> {
+    const { publicationSettings } = await import("../../publish/settings.js");
+    return publicationSettings(this.#site.services.files.settings.root);
+  }
+}

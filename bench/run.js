@@ -3,6 +3,7 @@ import { Argument, Command } from "commander";
 import { wholeNumber } from "../dist/commands/site-flags.js";
 import { measureDocbook } from "./docbook.js";
 import { decimal } from "./figures.js";
+import { measureQueue } from "./queue.js";
 import { describeRate, measureBareRate, measureRate, RATE_PAGES, requireWrk } from "./rates.js";
 import { measureRunaway } from "./runaway.js";
 import { measureScale } from "./scale.js";
@@ -10,7 +11,13 @@ import { withFreshSite } from "./site.js";
 import { measureStart } from "./start.js";
 
 /** The workloads that are not rates. Each gives rows of a measure and its result. */
-const SCENARIOS = { docbook: measureDocbook, runaway: measureRunaway, scale: measureScale, start: measureStart };
+const SCENARIOS = {
+  docbook: measureDocbook,
+  queue: measureQueue,
+  runaway: measureRunaway,
+  scale: measureScale,
+  start: measureStart,
+};
 const WORKLOADS = [...Object.keys(RATE_PAGES), ...Object.keys(SCENARIOS)];
 
 function printRow([workload, measure, result, share = ""]) {

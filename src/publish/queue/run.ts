@@ -25,6 +25,7 @@ export class Run {
   readonly #workplace: Workplace;
   readonly #name: string;
   readonly #stopping = new AbortController();
+  #shuttingDown = false;
   #progress = 0;
   #lines: string[] = [];
   #renewal: Promise<void> | undefined;
@@ -42,6 +43,11 @@ export class Run {
   /** Stops the work, and gives the job back. */
   stop(): void {
     this.#stopping.abort();
+  }
+
+  /** From now on a failure gives the job back: the signal that ends this process may have reached FOP as well. */
+  expectShutdown(): void {
+    this.#shuttingDown = true;
   }
 
   async #perform(): Promise<PublicationState | undefined> {
@@ -76,6 +82,7 @@ export class Run {
       // Work that was told to stop may have left off early.
       return signal.aborted ? undefined : files;
     } catch (thrown) {
+      if (this.#shuttingDown) this.stop();
       if (signal.aborted) return undefined;
       const failure = describeError(ImagoError.from(thrown));
       reporter.log(failure);

@@ -60,6 +60,7 @@ export class Worker {
     this.wake();
     await this.#polling;
     const runs = [...this.#runs];
+    for (const run of runs) run.expectShutdown();
     const grace = setTimeout(() => {
       for (const run of runs) run.stop();
     }, GRACE_MS);

@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { readXconf } from "../config/xconf.js";
+import { Publications } from "../publish/publications.js";
+import { Publisher } from "../publish/publisher.js";
+import { publicationSettings } from "../publish/settings.js";
+import { createLogger } from "../site/logger.js";
+import { type SiteOptions, settingsOf } from "../site/options.js";
+import { realPathOf } from "../sources/guard.js";
+import { logWithoutCredentials } from "../sources/remote/credentials.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM"];
+
+/** Runs a site's queued publications until a signal comes. */
+export async function worker(options: SiteOptions, jobs: number): Promise<void> {
+  const root = realPathOf(resolve(options.folder ?? "."));
+  const log = logWithoutCredentials(createLogger(options, root));
+  const { stateFolder } = settingsOf(root, options, readXconf(root));
+  const { lease } = publicationSettings(root);
+  const publisher = await Publisher.open(options, log);
+  const publications = Publications.open(stateFolder, publisher, log, lease);
+  try {
+    const signalled = firstSignal();
+    await publications.startWorker(jobs);
+    log.info(`waiting for publications, to run ${jobs} at a time`);
+    await signalled;
+    log.info("finishing or giving back the jobs in hand");
+  } finally {
+    await publications.close();
+    await publisher.close();
+  }
+}
+
+/** A second signal ends the process at once. */
+function firstSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const heard = (): void => {
+      for (const signal of SIGNALS) process.off(signal, heard);
+      resolve();
+    };
+    for (const signal of SIGNALS) process.on(signal, heard);
+  });
+}

@@ -139,7 +139,7 @@ describe("/_imago/api", () => {
   it("has the routes of its OpenAPI document, no other methods there, and answers that fit its schemas", async () => {
     const { call, reaches } = await server(temporaryFolder({ ...FILES, ...ADDON, "addons/bad/index.js": "export {" }));
     const { paths, components } = (await call("GET", "/openapi.json")).json;
-    expect(Object.entries(paths).map(([path, item]) => `${Object.keys(item)} ${path}`)).toEqual([
+    expect(Object.entries(paths).map(([path, item]) => `${Object.keys(item).join()} ${path}`)).toEqual([
       "post,get /publications",
       "get,delete /publications/{id}",
       "get /publications/{id}/output/{path}",

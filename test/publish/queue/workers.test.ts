@@ -47,7 +47,7 @@ function siteWithQueue() {
     folders: () => readdirSync(join(folder, ".imago/publications/outputs")),
     submit: (id, pause) =>
       publications.submit({ id, source: "doc.xml", toolchain: "parts", parameters: { word: id, pause: `${pause}` } }),
-    startWorker() {
+    startWorker: () => {
       const child = spawn(process.execPath, [CLI, "worker", folder], { stdio: "ignore" });
       const exited = once(child, "exit");
       const kill = (signal) => {

@@ -18,7 +18,7 @@
   </xsl:template>
 
   <xsl:template match="*[namespace-uri()]" priority="9">
-    <xsl:message>&lt;<xsl:value-of select="name()"/>&gt; is left out: only a pipeline can carry it out.</xsl:message>
+    <xsl:message>&lt;<xsl:value-of select="name()"/>&gt; is left out: it is no part of xdoc.</xsl:message>
   </xsl:template>
 
   <!-- Blocks -->

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ImagoError } from "../errors.js";
+import type { Log } from "../log.js";
 import { deliver } from "../publish/deliver.js";
 import type { SiteOptions } from "../site/options.js";
 import { describeError } from "../site/report.js";
@@ -26,7 +27,7 @@ export function publish(options: SiteOptions, file: string, { toolchain, out, pa
     const interrupt = (): void => interruption.abort();
     for (const signal of INTERRUPTS) process.on(signal, interrupt);
     try {
-      const reporter = { progress: () => {}, log: (line: string) => log.info(line) };
+      const reporter = { progress: () => {}, log: (line: string) => logLine(line, log) };
       const publication = { id: source, source, toolchain, parameters };
       const outputs = await publisher.compile(publication, staged, reporter, interruption.signal);
       await deliver(outputs, staged, out, file);
@@ -40,6 +41,13 @@ export function publish(options: SiteOptions, file: string, { toolchain, out, pa
       for (const signal of INTERRUPTS) process.off(signal, interrupt);
     }
   });
+}
+
+/** A line that is more than information starts with its level. */
+function logLine(line: string, log: Log): void {
+  const level = (["warn", "error"] as const).find((each) => line.startsWith(`${each}: `));
+  if (level) log[level](line.slice(`${level}: `.length));
+  else log.info(line);
 }
 
 function parameterOf(text: string): [name: string, value: string] {

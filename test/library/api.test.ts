@@ -12,7 +12,7 @@ function node(...args: string[]) {
 describe("the public entry", () => {
   it("exports these values and types, and no others", () => {
     const kinds = ["Action", "Generator", "InputModule", "Matcher", "Reader", "Selector", "Serializer", "Transformer"];
-    const values = ["ComponentError", "createSite", "fastifyImago", "match", "parseXml"];
+    const values = ["ComponentError", "createSite", "defineAddon", "fastifyImago", "match", "parseXml"];
     values.push(...kinds.map((kind) => `define${kind}`));
     const types = [
       ...kinds,
@@ -31,6 +31,16 @@ describe("the public entry", () => {
       "Generated",
       "Matched",
       "Pipeline",
+      "Addon",
+      "DocumentType",
+      "Job",
+      "Parameter",
+      "Place",
+      "Problem",
+      "Result",
+      "Toolchain",
+      "Tools",
+      "Transformation",
     ];
     const lists = readFileSync("dist/index.d.ts", "utf8").match(/(?<=\{)[^}]*/g);
     const declared = lists.join().replaceAll("type ", "").match(/\w+/g);

@@ -9,6 +9,7 @@ import type { Addon } from "./addon.js";
 import { importAddon } from "./import.js";
 
 const BUNDLED_FOLDER = fileURLToPath(new URL("../../../addons", import.meta.url));
+const LOADING_S = 20;
 
 const NAME = z.string().regex(/^\w[\w.-]*$/, "a name has only letters, digits, dots, hyphens and underscores");
 const FUNCTION = z.custom((value) => typeof value === "function", "a function is expected");
@@ -86,10 +87,20 @@ function modulesIn(folder: string): string[] {
     .filter((path) => existsSync(path));
 }
 
+/** A module that awaits for ever must not keep the others from loading. */
+function importInTime(url: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`it did not load within ${LOADING_S} s.`)), 1000 * LOADING_S);
+    void importAddon(url)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
 async function load(path: string, bundled: boolean): Promise<LoadedAddon> {
   const uri = pathToFileURL(path).href;
   const url = bundled ? uri : uri + VERSION_QUERY + Date.now();
-  const definition = await importAddon(url);
+  const definition = await importInTime(url);
   const { error } = ADDON.safeParse(definition);
   if (error) {
     const faults = error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));

@@ -80,6 +80,8 @@ const BUILT_IN: readonly BuiltInDtd[] = [
     publicId: /^-\/\/APACHE\/\/DTD Cocoon Documentation Book V1\.0\/\//,
     defaults: { "menu-item external": { type: "visible" } },
   },
+  // The DITA add-on knows elements by name, so it needs none of the default @class values. DITA 1.0 declares &nbsp;.
+  { publicId: /^-\/\/(?:OASIS|IBM)\/\/DTD (?:LIGHTWEIGHT )?DITA /, characters: xhtmlCharacter },
   // Cocoon's catalog has these too, so documents name them with no file beside them.
   { publicId: /^-\/\/APACHE\/\/DTD (?:JavaDoc V1\.0|Cocoon Sitemap V0\.4)\/\// },
   { publicId: /^-\/\/Sun Microsystems, Inc\.\/\/DTD Web Application 2\.[23]\/\// },

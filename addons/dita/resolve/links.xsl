@@ -1,0 +1,122 @@
+<xsl:stylesheet version="2.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:d="urn:imago:dita" exclude-result-prefixes="xs d">
+  <!-- Once all content is in place: names the pages and anchors, and points each link at one. -->
+
+  <xsl:key name="node" match="*[@node]" use="tokenize(@node, ' ')"/>
+  <xsl:key name="page" match="item[@name]" use="lower-case(d:safe-name(@name))"/>
+  <xsl:key name="anchor" match="*[@node]" use="d:anchor-key(.)"/>
+  <xsl:key name="related" match="cell/link[not(@linking = ('none', 'targetonly'))]" use="@target"/>
+
+  <xsl:variable name="copied" select="distinct-values($gathered//@file)"/>
+
+  <xsl:template match="@* | *" mode="finish">
+    <xsl:copy>
+      <xsl:apply-templates select="@*, node()" mode="finish"/>
+    </xsl:copy>
+  </xsl:template>
+
+  <xsl:template match="problem | warning | needs | reads | relation | @node | @target | @fallback" mode="finish"/>
+
+  <xsl:function name="d:safe-name" as="xs:string">
+    <xsl:param name="name" as="xs:string"/>
+    <xsl:sequence select="replace($name, '%[0-9A-Fa-f]{2}|[^\p{L}\p{N}._-]|^\.', '_')"/>
+  </xsl:function>
+
+  <!-- All pages are in one folder, so later ones of a name are numbered. The contents have index.html. -->
+  <xsl:function name="d:page" as="xs:string">
+    <xsl:param name="item" as="element()"/>
+    <xsl:variable name="name" select="d:safe-name($item/@name)"/>
+    <xsl:variable name="earlier" select="count(key('page', lower-case($name), $gathered)[. &lt;&lt; $item])
+        + count($maps[1][lower-case($name) = 'index'])"/>
+    <xsl:sequence select="concat($name, concat('~', $earlier + 1)[$earlier > 0], '.html')"/>
+  </xsl:function>
+
+  <xsl:function name="d:wanted-anchor" as="xs:string">
+    <xsl:param name="element" as="element()"/>
+    <xsl:sequence select="string-join(($element[not(self::topic)]/ancestor::topic[1]/@id, $element/@id), '__')"/>
+  </xsl:function>
+
+  <xsl:function name="d:anchor-key" as="xs:string">
+    <xsl:param name="element" as="element()"/>
+    <xsl:sequence select="concat(generate-id($element/ancestor::item[1]), ' ', d:wanted-anchor($element))"/>
+  </xsl:function>
+
+  <!-- Reuse can bring one id onto a page twice. -->
+  <xsl:function name="d:anchor" as="xs:string">
+    <xsl:param name="element" as="element()"/>
+    <xsl:variable name="earlier" select="count(key('anchor', d:anchor-key($element), $gathered)[. &lt;&lt; $element])"/>
+    <xsl:sequence select="concat(d:wanted-anchor($element), concat('~', $earlier + 1)[$earlier > 0])"/>
+  </xsl:function>
+
+  <xsl:template match="item/@name" mode="finish">
+    <xsl:attribute name="page" select="d:page(..)"/>
+  </xsl:template>
+
+  <!-- @id is unique on its page, and @uid in the publication. -->
+  <xsl:template match="@id" mode="finish">
+    <xsl:attribute name="id" select="d:anchor(..)"/>
+    <xsl:attribute name="uid" select="generate-id(..)"/>
+  </xsl:template>
+
+  <xsl:template match="@file" mode="finish">
+    <xsl:variable name="name" select="d:safe-name(d:file-name(.))"/>
+    <xsl:variable name="namesakes" select="$copied[lower-case(d:safe-name(d:file-name(.))) = lower-case($name)]"/>
+    <xsl:variable name="number" select="index-of($namesakes, string(.))"/>
+    <xsl:copy/>
+    <xsl:attribute name="path" select="'files', $number[. > 1], $name" separator="/"/>
+  </xsl:template>
+
+  <!-- The links of relationship tables join the topic's own. -->
+  <xsl:template match="topic" mode="finish">
+    <xsl:variable name="links" select="related-links/*, for $source in key('related', tokenize(@node, ' '))
+        return ($source/../../cell except $source/..)/link[not(@linking = ('none', 'sourceonly'))]"/>
+    <xsl:copy>
+      <xsl:apply-templates select="@*, * except (related-links, topic)" mode="finish"/>
+      <xsl:if test="$links[self::link or self::linklist or self::linkpool]">
+        <related-links>
+          <xsl:for-each-group select="$links" group-by="(@target, @url, generate-id())[1]">
+            <xsl:apply-templates select="." mode="finish"/>
+          </xsl:for-each-group>
+        </related-links>
+      </xsl:if>
+      <xsl:apply-templates select="topic" mode="finish"/>
+    </xsl:copy>
+  </xsl:template>
+
+  <xsl:template match="linkpool" mode="finish">
+    <xsl:apply-templates select="*" mode="finish"/>
+  </xsl:template>
+
+  <xsl:template match="xref | link" mode="finish">
+    <!-- Of several copies of the target, the one on this page is meant. -->
+    <xsl:variable name="copies" select="key('node', @target)[ancestor::item[1]/@name]"/>
+    <xsl:variable name="target" select="($copies[ancestor::item[1] is current()/ancestor::item[1]], $copies)[1]"/>
+    <xsl:variable name="words" select="node() except (desc, problem, warning, needs, reads)"/>
+    <xsl:copy>
+      <xsl:apply-templates select="@*" mode="finish"/>
+      <xsl:for-each select="$target">
+        <xsl:attribute name="to" select="generate-id()"/>
+        <xsl:attribute name="url" separator="#"
+            select="d:page(ancestor::item[1]), .[not(parent::item) or preceding-sibling::topic]/d:anchor(.)"/>
+      </xsl:for-each>
+      <xsl:if test="@target and not($target or @optional)">
+        <warning message="&quot;{@fallback}&quot; is not in this publication, so the link to it is plain text.">
+          <xsl:copy-of select="@in, @at"/>
+        </warning>
+      </xsl:if>
+      <xsl:apply-templates select="$words" mode="finish"/>
+      <xsl:if test="not($words)">
+        <xsl:value-of select="($target/d:link-text(.), @fallback, @url, @file/d:file-name(.))[1]"/>
+      </xsl:if>
+      <xsl:apply-templates select="desc" mode="finish"/>
+    </xsl:copy>
+  </xsl:template>
+
+  <xsl:function name="d:link-text" as="xs:string?">
+    <xsl:param name="target" as="element()"/>
+    <xsl:sequence select="$target/(
+        if (self::li/parent::ol) then string(d:step-number(.))
+        else if (self::fn) then d:footnote-mark(.)
+        else (title, dt, self::dt, ancestor::*[title][1]/title)[1]/d:plain(.))"/>
+  </xsl:function>
+</xsl:stylesheet>

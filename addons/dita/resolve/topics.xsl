@@ -1,0 +1,132 @@
+<xsl:stylesheet version="2.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:d="urn:imago:dita" exclude-result-prefixes="xs d">
+  <!--
+    Copies a topic with its references resolved. Each element takes its base's name, with its own in @is. An element that
+    a link can reach lists in @node the source elements that it stands for, and a link names one of them in @target.
+  -->
+
+  <xsl:template match="*[d:base(.) = ('', $hidden)]" mode="content" priority="5"/>
+
+  <xsl:template match="*[d:base(.) = $uncovered]" mode="content" priority="5">
+    <xsl:sequence select="d:warning(., ('&lt;', name(), '> is not covered, so it is left out.'))"/>
+  </xsl:template>
+
+  <xsl:template match="*" mode="content">
+    <xsl:param name="referrers" as="element()*"/>
+    <xsl:element name="{d:base(.)}">
+      <xsl:for-each select="., reverse($referrers)">
+        <xsl:copy-of select="@*[. != '-dita-use-conref-target'] except (@class, @href, @conref, @conkeyref)"/>
+      </xsl:for-each>
+      <xsl:attribute name="is" select="d:name(.)"/>
+      <xsl:if test="(., $referrers)/@id">
+        <xsl:attribute name="node" select="(., $referrers)/generate-id()"/>
+      </xsl:if>
+      <xsl:if test="d:base(.) = 'entry'">
+        <xsl:sequence select="d:place(.)"/>
+      </xsl:if>
+      <xsl:apply-templates select="." mode="inside"/>
+    </xsl:element>
+  </xsl:template>
+
+  <xsl:template match="*" mode="inside">
+    <xsl:apply-templates mode="content"/>
+  </xsl:template>
+
+  <xsl:template match="*[d:base(.) = 'image']" mode="inside" priority="2">
+    <xsl:variable name="href" select="d:href(.)"/>
+    <xsl:choose>
+      <xsl:when test="$href and d:is-local($href/..)">
+        <xsl:attribute name="file" select="d:file($href)"/>
+        <xsl:sequence select="d:needs($href/.., d:file($href), 'copied')"/>
+      </xsl:when>
+      <xsl:when test="$href">
+        <xsl:attribute name="url" select="normalize-space($href)"/>
+      </xsl:when>
+      <xsl:when test="not(@keyref)">
+        <xsl:sequence select="d:problem(., ('&lt;', name(), '> has neither href nor keyref.'))"/>
+      </xsl:when>
+    </xsl:choose>
+    <xsl:sequence select="d:check-key(.)"/>
+    <xsl:apply-templates select="*" mode="content"/>
+  </xsl:template>
+
+  <xsl:template match="*[d:name(.) = 'coderef']" mode="content" priority="3">
+    <xsl:sequence select="d:check-key(.)"/>
+    <xsl:for-each select="d:href(.)">
+      <xsl:variable name="file" select="d:file(.)"/>
+      <xsl:sequence select="d:needs(.., $file, 'text')"/>
+      <xsl:value-of select="if (unparsed-text-available($file)) then replace(unparsed-text($file), '\r', '') else ''"/>
+    </xsl:for-each>
+  </xsl:template>
+
+  <xsl:template match="*[d:base(.) = ('xref', 'link')]" mode="inside" priority="2">
+    <xsl:variable name="words" select="if (d:base(.) = 'link') then d:children(., 'linktext')/node()
+        else node() except d:children(., 'desc')"/>
+    <xsl:call-template name="link">
+      <xsl:with-param name="words" select="$words"/>
+    </xsl:call-template>
+    <xsl:apply-templates select="d:children(., 'desc')" mode="content"/>
+  </xsl:template>
+
+  <!-- A phrase takes its words from its key, and is a link too if the key has an address. -->
+  <xsl:template match="*[@keyref][d:base(.) = ('ph', 'keyword', 'term', 'cite', 'dt')]" mode="inside" priority="1">
+    <xref optional="yes">
+      <xsl:call-template name="link">
+        <xsl:with-param name="words" select="node()"/>
+      </xsl:call-template>
+    </xref>
+  </xsl:template>
+
+  <!-- The attributes and content of a link from the context element. -->
+  <xsl:template name="link">
+    <xsl:param name="words" as="node()*"/>
+    <xsl:param name="trail" as="element()*" tunnel="yes"/>
+    <xsl:variable name="href" select="d:href(.)"/>
+    <xsl:sequence select="d:place(.)"/>
+    <xsl:choose>
+      <xsl:when test="not($href)"/>
+      <xsl:when test="not(d:is-local($href/..))">
+        <xsl:attribute name="url" select="normalize-space($href)"/>
+      </xsl:when>
+      <xsl:when test="d:format($href/..) = ('dita', 'ditamap')">
+        <xsl:variable name="target" select="d:follow(., $href, substring-after(@keyref[not($href/.. is ..)], '/'))"/>
+        <xsl:if test="d:is-found($target)">
+          <xsl:attribute name="target" select="generate-id($target)"/>
+          <xsl:attribute name="fallback" select="normalize-space((d:children($target, 'title'), $href)[1])"/>
+          <reads uri="{document-uri(root($target))}"/>
+        </xsl:if>
+        <xsl:sequence select="$target[not(d:is-found(.))]"/>
+      </xsl:when>
+      <xsl:otherwise>
+        <xsl:attribute name="file" select="d:file($href)"/>
+        <xsl:sequence select="d:needs($href/.., d:file($href), 'copied')"/>
+      </xsl:otherwise>
+    </xsl:choose>
+    <xsl:sequence select="d:check-key(.)"/>
+    <xsl:choose>
+      <xsl:when test="$words[self::* or self::text()[normalize-space()]]">
+        <xsl:apply-templates select="$words" mode="content"/>
+      </xsl:when>
+      <xsl:when test=". intersect $trail">
+        <xsl:sequence select="d:problem(., ('the text of the key &quot;', @keyref, '&quot; refers to itself.'))"/>
+      </xsl:when>
+      <xsl:otherwise>
+        <xsl:apply-templates select="d:key-text(.)/node()" mode="content">
+          <xsl:with-param name="trail" select="$trail, ." tunnel="yes"/>
+        </xsl:apply-templates>
+      </xsl:otherwise>
+    </xsl:choose>
+  </xsl:template>
+
+  <!-- A link prefers its key's linktext, and a phrase its keyword. Without an address, the navtitle will do. -->
+  <xsl:function name="d:key-text" as="element()?">
+    <xsl:param name="element" as="element()"/>
+    <xsl:variable name="metadata" select="
+        for $key in d:definitions($element/@keyref, ()) return d:children($key, 'topicmeta')"/>
+    <xsl:variable name="keywords" select="$metadata/keywords/*[d:base(.) = ('keyword', 'term')]"/>
+    <xsl:variable name="is-link" select="d:base($element) = ('xref', 'link', 'topicref')"/>
+    <xsl:variable name="is-topic" select="d:href($element)/..[d:is-local(.) and d:format(.) = 'dita']"/>
+    <xsl:sequence select="($keywords[not($is-link)], $metadata/linktext,
+        $keywords[not($is-topic)], $metadata/navtitle[not($is-topic)])[1]"/>
+  </xsl:function>
+</xsl:stylesheet>

@@ -1,8 +1,24 @@
-<!-- Keeps on the paper what the FO of DocBook XSL lets run off it: long lines of code, and large images. -->
+<!-- Mends the FO of DocBook XSL where FOP would lose a part of the document. -->
 <xsl:stylesheet version="2.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
                 xmlns:fo="http://www.w3.org/1999/XSL/Format">
   <xsl:template match="@* | node()">
     <xsl:copy><xsl:apply-templates select="@* | node()"/></xsl:copy>
+  </xsl:template>
+
+  <!-- A long example would run off its page. A number makes the keep a wish. -->
+  <xsl:template match="fo:block/@keep-together.within-column[. = 'always']">
+    <xsl:attribute name="keep-together.within-column">1</xsl:attribute>
+  </xsl:template>
+
+  <!--
+    The standard fonts have only the ASCII hyphen. And FOP picks one font for each word, so Greek, arrows and
+    mathematical signs must stand apart to get the Symbol font.
+  -->
+  <xsl:template match="fo:flow//fo:*/text()">
+    <xsl:analyze-string select="translate(., '&#x2010;&#x2011;', '--')" regex="[&#x370;-&#x3FF;&#x2190;-&#x22FF;]+">
+      <xsl:matching-substring><fo:inline><xsl:value-of select="."/></fo:inline></xsl:matching-substring>
+      <xsl:non-matching-substring><xsl:value-of select="."/></xsl:non-matching-substring>
+    </xsl:analyze-string>
   </xsl:template>
 
   <xsl:template match="fo:block[@wrap-option = 'no-wrap' and @linefeed-treatment = 'preserve']">

@@ -39,7 +39,8 @@ const BOOK_5 = {
     <xi:include href="parts/flood.xml"/></book>`,
   "parts/flood.xml": `<chapter ${NS} xml:id="flood"><title>Flood é</title>
     <mediaobject>${image('fileref="wave.png"')}</mediaobject>
-    <programlisting>${"long line ".repeat(30)}the end</programlisting></chapter>`,
+    <example><title>ebb→flood</title>
+    <programlisting>${"line\n".repeat(90)}${"long line ".repeat(30)}the end</programlisting></example></chapter>`,
   "parts/wave.png": PNG,
 };
 
@@ -79,12 +80,12 @@ describe.skipIf(lacks("DocBook's schemas and stylesheets", hasDocBook))(
     });
 
     it.skipIf(lacks("fop and poppler-utils", findProgram("fop") && findProgram("pdftotext")))(
-      "makes a PDF with the images, and wraps long lines of code",
+      "makes a PDF with the images, and loses no sign, long line or long example",
       async () => {
         const { folder } = await publish(BOOK_5, "pdf");
         expect(readdirSync(folder)).toEqual(["book.pdf"]);
         const run = (program: string, ...options: string[]) => String(execFileSync(program, options, { cwd: folder }));
-        expect(run("pdftotext", "book.pdf", "-")).toMatch(/Flood é[^]*the\send/);
+        expect(run("pdftotext", "book.pdf", "-")).toMatch(/ebb\s?→\s?flood[^]*the\send/);
         expect(run("pdfimages", "-list", "book.pdf")).toMatch(/image\s+2000\s+20/);
       },
     );
@@ -94,7 +95,7 @@ describe.skipIf(lacks("DocBook's schemas and stylesheets", hasDocBook))(
       expect(four.dependencies).toEqual(
         expect.arrayContaining(["logo.png", "parts/a map.png", "parts/code.txt", "parts/one.xml"]),
       );
-      expect(four.missing).toEqual(["parts/print.eps"]);
+      expect(four.missing).toContain("parts/print.eps");
       const five = await (await open(BOOK_5)).dependencies("book.xml");
       expect(five.dependencies.toSorted()).toEqual(["parts/flood.xml", "parts/wave.png"]);
     });

@@ -177,6 +177,11 @@
     </table-cell>
   </xsl:template>
 
+  <!-- FOP breaks no word, so a long name would run out of its cell. -->
+  <xsl:template match="td//text()">
+    <xsl:value-of select="replace(., '(\w{8}[._/])(\w)', '$1&#x200B;$2')"/>
+  </xsl:template>
+
   <!-- Phrases -->
 
   <xsl:template match="strong | b">

@@ -30,7 +30,7 @@ function publishGuide(site: string, out: string, ...flags: string[]) {
 it("publishes a page with its images beside other files, and leaves them all after a failure", () => {
   const site = temporaryFolder(GUIDE);
   const out = temporaryFolder({ "mine.txt": "kept" });
-  expect((publishGuide(site, out, "html", "--param", "toc=yes")).status).toBe(0);
+  expect(publishGuide(site, out, "html", "--param", "toc=yes").status).toBe(0);
   const page = readFileSync(join(out, "guide.html"), "utf8");
   expect(page).toContain("<h1>Moths &amp; caf");
   expect(page).toContain('<a href="#section-1.1">Sizes</a>');
@@ -42,13 +42,18 @@ it("publishes a page with its images beside other files, and leaves them all aft
     status: 1,
     stderr: "imago: guide.xml:8:7 IMAGO_INVALID_DOCUMENT <s2> needs a title.\n",
   });
-  expect(readdirSync(out, { recursive: true }).sort()).toEqual(["art", "art/an egg.svg", "guide.html", "mine.txt"]);
+  expect(readdirSync(out, { recursive: true, encoding: "utf8" }).sort()).toEqual([
+    "art",
+    "art/an egg.svg",
+    "guide.html",
+    "mine.txt",
+  ]);
   expect(readFileSync(join(out, "guide.html"), "utf8")).toBe(page);
 }, 30_000);
 
 it("writes nothing if one output has no room", () => {
   const out = temporaryFolder({ "guide.html/mine.txt": "kept" });
-  expect((publishGuide(temporaryFolder(GUIDE), out, "html")).stderr).toContain("guide.html is a folder");
+  expect(publishGuide(temporaryFolder(GUIDE), out, "html").stderr).toContain("guide.html is a folder");
   expect(readdirSync(out)).toEqual(["guide.html"]);
 }, 30_000);
 

@@ -6,6 +6,9 @@ import type { Job, Tools } from "./addon.js";
 import { PROGRESS_MARK } from "./task.js";
 import { treeOf } from "./tools.js";
 
+/** Where a site may give FOP its fonts. */
+const FOP_CONFIGURATION = "context://addons/fop.xconf";
+
 /** A toolchain's tools, and the paths that it has written with them. */
 export function jobFor(
   tools: Tools,
@@ -19,7 +22,8 @@ export function jobFor(
     parameters,
     async pdf(fo) {
       const { formatFo } = await import("../../components/serializers/fop/format.js");
-      return formatFo(treeOf(fo, tools.source), context, { base: tools.source });
+      const userConfig = (await context.open(FOP_CONFIGURATION).exists()) ? FOP_CONFIGURATION : undefined;
+      return formatFo(treeOf(fo, tools.source), context, { base: tools.source, userConfig });
     },
     async write(given, content) {
       const path = outputPath(given);

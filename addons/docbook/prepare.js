@@ -59,7 +59,7 @@ async function textAt(uri, element, job) {
   const refuse = (message) => job.error("IMAGO_INVALID_DOCUMENT", message, job.placeOf(element));
   const name = element.attribute("fileref") ?? element.attribute("entityref");
   const encoding = element.attribute("encoding") ?? "UTF-8";
-  if (!iconv.encodingExists(encoding)) throw refuse(`"${encoding}" is not a known encoding.`);
+  if (!iconv.encodingExists(encoding)) throw refuse(`"${String(encoding)}" is not a known encoding.`);
   if (!(await job.exists(uri))) throw refuse(`the text to insert, "${name}", does not exist.`);
   const bytes = Buffer.from(await job.bytes(uri));
   const text = iconv.decode(bytes, encoding);

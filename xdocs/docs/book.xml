@@ -24,6 +24,12 @@
   <menu-item label="Static builds" href="build.html"/>
   <menu-item label="Plain folders" href="folders.html"/>
   <menu-item label="The library" href="library.html"/>
+  <menu-item label="Publications" href="publications.html"/>
+  <menu-item label="The publication API" href="api.html"/>
+  <menu-item label="Add-ons" href="addons.html"/>
+  <menu-item label="xdoc" href="xdoc.html"/>
+  <menu-item label="DocBook" href="docbook.html"/>
+  <menu-item label="DITA" href="dita.html"/>
   <menu-item label="Errors" href="errors.html"/>
   <menu-item label="Performance" href="performance.html"/>
   <menu-item label="XSLT conformance" href="conformance.html"/>

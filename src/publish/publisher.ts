@@ -114,7 +114,8 @@ export class Publisher implements Compiler {
     const { result, files } = await this.#inquiries.add(() => this.#perform(source, { kind: "dependencies" }));
     const { root } = this.#settings;
     const exists = new Map(files.filter((path) => this.#isAuthors(path)).map((path) => [path, existsSync(path)]));
-    for (const named of result) exists.set(pathOfUri(named.uri), named.exists);
+    for (const uri of result.tried) exists.delete(pathOfUri(uri));
+    for (const named of result.named) exists.set(pathOfUri(named.uri), named.exists);
     exists.delete(join(root, source));
     const namesOf = (paths: string[]): string[] => paths.map((path) => pathFrom(root, path)).sort();
     const paths = [...exists.keys()];

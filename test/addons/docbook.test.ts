@@ -95,7 +95,7 @@ describe.skipIf(lacks("DocBook's schemas and stylesheets", hasDocBook))(
       expect(four.dependencies).toEqual(
         expect.arrayContaining(["logo.png", "parts/a map.png", "parts/code.txt", "parts/one.xml"]),
       );
-      expect(four.missing).toContain("parts/print.eps");
+      expect(four.missing).toEqual(["parts/print.eps"]);
       const five = await (await open(BOOK_5)).dependencies("book.xml");
       expect(five.dependencies.toSorted()).toEqual(["parts/flood.xml", "parts/wave.png"]);
     });

@@ -85,7 +85,15 @@ function refuseInvalid([first, ...others]: readonly Problem[], tools: Tools): vo
 
 async function dependenciesOf(addon: Addon, tools: Tools): Promise<Results["dependencies"]> {
   await tools.read(tools.source, { xinclude: true });
-  const named = (await addon.dependencies?.(tools)) ?? [];
-  const files = named.map((uri) => resolveUri(uri, tools.source)).filter((uri) => schemeOf(uri) === "file");
-  return Promise.all(files.map(async (uri) => ({ uri, exists: await tools.exists(uri) })));
+  const tried: string[] = [];
+  const exists = async (uri: string): Promise<boolean> => {
+    const found = await tools.exists(uri);
+    if (!found) tried.push(uri);
+    return found;
+  };
+  const filesAmong = (uris: readonly string[]): string[] =>
+    uris.map((uri) => resolveUri(uri, tools.source)).filter((uri) => schemeOf(uri) === "file");
+  const files = filesAmong((await addon.dependencies?.({ ...tools, exists })) ?? []);
+  const named = await Promise.all(files.map(async (uri) => ({ uri, exists: await tools.exists(uri) })));
+  return { named, tried: filesAmong(tried) };
 }

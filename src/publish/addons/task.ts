@@ -25,7 +25,11 @@ export interface Results {
   /** A document that cannot be parsed has no add-on. */
   validate: { readonly addon?: string; readonly problems: readonly Problem[] };
   /** The files that the add-on names. Those that it reads are among the outcome's dependencies. */
-  dependencies: readonly { readonly uri: string; readonly exists: boolean }[];
+  dependencies: {
+    readonly named: readonly { readonly uri: string; readonly exists: boolean }[];
+    /** Places where the add-on only looked for a file, and found none. */
+    readonly tried: readonly string[];
+  };
   check: null;
   compile: string[];
 }

@@ -104,7 +104,7 @@
     </xsl:choose>
     <xsl:sequence select="d:check-key(.)"/>
     <xsl:choose>
-      <xsl:when test="$words[self::* or self::text()[normalize-space()]]">
+      <xsl:when test="$words[self::* or (self::text() or . instance of attribute()) and normalize-space()]">
         <xsl:apply-templates select="$words" mode="content"/>
       </xsl:when>
       <xsl:when test=". intersect $trail">

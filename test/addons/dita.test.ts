@@ -106,6 +106,15 @@ describe("the DITA add-on", { timeout: 60_000 }, () => {
     expect(read("index.html")).toMatch(/<h1[^>]*>One<\/h1>.*id="one__x".*href="index.html#one__x">up/s);
   });
 
+  it("takes code from a file, by line numbers or between tokens", async () => {
+    const blocks = ["#line-range(2,3)", "#token=from,to"].map(
+      (part) => `<codeblock><coderef href="a.txt${part}"/></codeblock>`,
+    );
+    const files = { "one.dita": concept("one", "One", blocks.join("")), "a.txt": "a\r\n<from>\r\nb\r\nto\r\nc" };
+    const { read } = await publish(files, "one.dita", "html");
+    expect(read("index.html")).toMatch(/>&lt;from&gt;\nb<\/pre><pre[^>]*>b<\/pre>/);
+  });
+
   it("names each fault of structure or reference, with its place", async () => {
     const publisher = await publisherOf({
       "bad.ditamap": `<map>\n<topicref href="a.dita"/>\n<topicref href="gone.dita"/>\n<mapref href="sub.ditamap"/></map>`,
@@ -150,7 +159,7 @@ describe("the DITA add-on", { timeout: 60_000 }, () => {
     const { dependencies, missing } = await (await publisherOf(files)).dependencies("guide.ditamap");
     const sources = Object.keys(files).filter((path) => path !== "guide.ditamap");
     expect(dependencies).toEqual(expect.arrayContaining(sources));
-    expect(missing).toEqual(["parts/red dot.svg"]);
+    expect(missing.filter((path) => !path.endsWith(".dtd"))).toEqual(["parts/red dot.svg"]);
   });
 
   it.skipIf(

@@ -55,9 +55,38 @@
     <xsl:for-each select="d:href(.)">
       <xsl:variable name="file" select="d:file(.)"/>
       <xsl:sequence select="d:needs(.., $file, 'text')"/>
-      <xsl:value-of select="if (unparsed-text-available($file)) then replace(unparsed-text($file), '\r', '') else ''"/>
+      <xsl:if test="unparsed-text-available($file)">
+        <xsl:value-of select="d:excerpt(tokenize(unparsed-text($file), '\r?\n'), substring-after(., '#'))" separator="&#10;"/>
+      </xsl:if>
     </xsl:for-each>
   </xsl:template>
+
+  <!-- The DITA Open Toolkit's fragments: line-range(2,5), or token=start,end for the lines between two marked ones. -->
+  <xsl:function name="d:excerpt" as="xs:string*">
+    <xsl:param name="lines" as="xs:string*"/>
+    <xsl:param name="fragment" as="xs:string"/>
+    <xsl:variable name="bounds" select="tokenize(replace($fragment, '^(line-range\(|token=)|[)\s]', ''), ',')"/>
+    <xsl:choose>
+      <xsl:when test="starts-with($fragment, 'line-range(')">
+        <xsl:sequence select="$lines[not(position() &lt; number($bounds[1]) or position() > number($bounds[2]))]"/>
+      </xsl:when>
+      <xsl:when test="starts-with($fragment, 'token=')">
+        <xsl:variable name="start" select="(d:line-with($lines, $bounds[1]), 0)[1]"/>
+        <xsl:variable name="rest" select="subsequence($lines, $start + 1)"/>
+        <xsl:variable name="end" select="d:line-with($rest, $bounds[2])"/>
+        <xsl:sequence select="$rest[not(position() >= $end)]"/>
+      </xsl:when>
+      <xsl:otherwise>
+        <xsl:sequence select="$lines"/>
+      </xsl:otherwise>
+    </xsl:choose>
+  </xsl:function>
+
+  <xsl:function name="d:line-with" as="xs:integer?">
+    <xsl:param name="lines" as="xs:string*"/>
+    <xsl:param name="token" as="xs:string?"/>
+    <xsl:sequence select="index-of(for $line in $lines[$token] return contains($line, $token), true())[1]"/>
+  </xsl:function>
 
   <xsl:template match="*[d:base(.) = ('xref', 'link')]" mode="inside" priority="2">
     <xsl:variable name="words" select="if (d:base(.) = 'link') then d:children(., 'linktext')/node()

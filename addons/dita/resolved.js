@@ -25,7 +25,8 @@ export async function problemsOf(resolved, tools) {
     const uri = valueOf(need, "uri");
     const written = valueOf(need, "written");
     if (!(await tools.exists(uri))) {
-      problems.push({ message: `the file of "${written}" does not exist.`, place: await placeOf(need, tools) });
+      const message = `the file of "${written}" does not exist, or lies where documents may not read.`;
+      problems.push({ message, place: await placeOf(need, tools) });
     } else if (need.attribute("kind") === "unread") {
       // doc-available() hides why a file cannot be read, and this throws the reason, with its place.
       await tools.read(uri);

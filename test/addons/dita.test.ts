@@ -140,8 +140,8 @@ describe("the DITA add-on", { timeout: 60_000 }, () => {
       expect.stringContaining("a.dita:6 <para> is not a DITA element."),
       "a.dita:7 <ul> must hold li*, but holds p.",
       'a.dita:8 <note> cannot reuse "#a/z", which is a <p>.',
-      'a.dita:9 the file of "gone.png" does not exist.',
-      'bad.ditamap:3 the file of "gone.dita" does not exist.',
+      'a.dita:9 the file of "gone.png" does not exist, or lies where documents may not read.',
+      'bad.ditamap:3 the file of "gone.dita" does not exist, or lies where documents may not read.',
       "sub.ditamap:2 maps form a loop: bad.ditamap → sub.ditamap → bad.ditamap.",
     ]);
   });

@@ -114,6 +114,10 @@ export class Publisher implements Compiler {
     const { result, files } = await this.#inquiries.add(() => this.#perform(source, { kind: "dependencies" }));
     const { root } = this.#settings;
     const exists = new Map(files.filter((path) => this.#isAuthors(path)).map((path) => [path, existsSync(path)]));
+    // The document was parsed, so a DTD that is absent was found built in.
+    for (const [path, found] of exists) {
+      if (!found && /\.(?:dtd|mod|ent)$/i.test(path)) exists.delete(path);
+    }
     for (const uri of result.tried) exists.delete(pathOfUri(uri));
     for (const named of result.named) exists.set(pathOfUri(named.uri), named.exists);
     exists.delete(join(root, source));

@@ -159,7 +159,7 @@ describe("the DITA add-on", { timeout: 60_000 }, () => {
     const { dependencies, missing } = await (await publisherOf(files)).dependencies("guide.ditamap");
     const sources = Object.keys(files).filter((path) => path !== "guide.ditamap");
     expect(dependencies).toEqual(expect.arrayContaining(sources));
-    expect(missing.filter((path) => !path.endsWith(".dtd"))).toEqual(["parts/red dot.svg"]);
+    expect(missing).toEqual(["parts/red dot.svg"]);
   });
 
   it.skipIf(

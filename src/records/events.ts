@@ -1,0 +1,52 @@
+import { BroadcastChannel, receiveMessageOnPort } from "node:worker_threads";
+import type { SiteSettings } from "../config/settings.js";
+
+export interface RecordRead {
+  readonly collection: string;
+  readonly id: string;
+}
+
+/** A record was written or removed, or a whole collection was imported or dropped. */
+export type RecordChange =
+  | { readonly kind: "write" | "remove"; readonly collection: string; readonly id: string }
+  | { readonly kind: "import" | "drop"; readonly collection: string };
+
+/** It runs on the main thread, after the fact. What it throws or rejects with is logged. */
+export interface RecordListener {
+  read?(event: RecordRead): unknown;
+  change?(event: RecordChange): unknown;
+}
+
+/** A site's settings. Each thread has a copy, so each knows without asking whether a read is worth telling. */
+export interface ListenedSite extends SiteSettings {
+  readonly hearsReads?: boolean;
+}
+
+function readChannel({ stateFolder }: SiteSettings): BroadcastChannel {
+  return new BroadcastChannel(`imago record reads ${stateFolder}`);
+}
+
+/** Tells the listeners of a read, from a step. */
+export function notifyRead(context: { readonly site: ListenedSite }, collection: string, id: string): void {
+  notifySiteRead(context.site, collection, id);
+}
+
+/** The same, on any thread, for code that has only the site's settings. */
+export function notifySiteRead(site: ListenedSite, collection: string, id: string): void {
+  if (!site.hearsReads) return;
+  const channel = readChannel(site);
+  channel.postMessage({ collection, id } satisfies RecordRead);
+  channel.close();
+}
+
+/** Hears the reads of every thread until the result is called, which first delivers those that are on their way. */
+export function hearReads(site: SiteSettings, hear: (read: RecordRead) => void): () => void {
+  const channel = readChannel(site).unref();
+  channel.onmessage = ({ data }) => hear(data);
+  // Node takes a BroadcastChannel here, though its types leave that out.
+  const waiting = () => receiveMessageOnPort(channel as never);
+  return () => {
+    for (let read = waiting(); read; read = waiting()) hear(read.message);
+    channel.close();
+  };
+}

@@ -1,0 +1,33 @@
+import { ImagoError } from "../errors.js";
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.-]{0,63}$/u;
+
+export function isCollectionName(name: string): boolean {
+  return NAME.test(name);
+}
+
+export function checkCollectionName(name: string): void {
+  if (isCollectionName(name)) return;
+  const message = `"${name}" cannot name a collection. Use up to 64 letters, digits, "_", "." and "-", starting with a letter or digit.`;
+  throw new ImagoError("IMAGO_RECORDS", message);
+}
+
+export function noCollection(name: string): ImagoError {
+  return new ImagoError("IMAGO_NOT_FOUND", `there is no collection "${name}". "imago records list" shows them all.`);
+}
+
+export function noRecord(name: string, id: string): ImagoError {
+  return new ImagoError("IMAGO_NOT_FOUND", `the collection "${name}" has no record "${id}".`);
+}
+
+/** The record at `position` has the id of an earlier one. The importer knows its line. */
+export class DuplicateId extends Error {
+  readonly id: string;
+  readonly position: number;
+
+  constructor(id: string, position: number) {
+    super(`two records have the id "${id}"`);
+    this.id = id;
+    this.position = position;
+  }
+}

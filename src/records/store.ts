@@ -1,0 +1,154 @@
+// What every engine that stores records offers. Nothing above this interface knows which engine it has.
+
+/** The values of each field, in document order. It has no prototype. */
+export type Fields = Record<string, string[]>;
+
+/** How a document is split. */
+export interface Layout {
+  /** The path of the records, such as `/RDF/*`. */
+  readonly record: string;
+  /** An XPath from the record. Without it, the id is the position. */
+  readonly id?: string;
+  /** XPaths from the record, by field name. Without any, child elements and attributes are the fields. */
+  readonly fields?: Readonly<Record<string, string>>;
+}
+
+export interface CollectionInfo {
+  readonly name: string;
+  readonly layout: Layout;
+  /** The number of records. */
+  readonly length: number;
+  /** The names of the fields, in the order in which they were met. */
+  readonly fields: readonly string[];
+  /** Random, and so different for each import. */
+  readonly generation: string;
+  /** The number of changes since the import. With the generation, it names the collection's content. */
+  readonly sequence: number;
+  /** Of the import or the last change, in milliseconds since 1970. */
+  readonly modified: number;
+  /** From this time on the collection is as good as dropped. */
+  readonly expires?: number;
+}
+
+/** An element around records. */
+export interface Ancestor {
+  /** The root has 1. */
+  readonly key: number;
+  readonly name: string;
+  /** The element with its attributes and in-scope namespaces, and no content. */
+  readonly xml: string;
+  /** Every declaration in scope, each as ` xmlns:p="…"`. */
+  readonly namespaces: string;
+}
+
+/** A record as it stands in its document. `standAlone` gives it its ancestors' namespaces. */
+export interface Row {
+  /** From 1, in document order, without gaps. */
+  readonly position: number;
+  readonly id: string;
+  /** The key of its parent, or 0 for a record that is the root. */
+  readonly parent: number;
+  /** The markup between the record before, or the start of the document, and this one. */
+  readonly lead: string;
+  readonly xml: string;
+}
+
+/** The fields are indexed, and not kept: `fieldsOf` gives them again. */
+export interface IndexedRow extends Row {
+  readonly fields: Fields;
+}
+
+/** Words in a row, as `wordsOf` gives them. There is at least one. */
+export interface Term {
+  readonly words: readonly string[];
+  /** Whether the last word may go on. */
+  readonly isPrefix: boolean;
+  /** One of the collection's fields. Without it, any will do. */
+  readonly field?: string;
+}
+
+export interface Match {
+  readonly position: number;
+  /** Above 0. The better match has the higher. */
+  readonly score: number;
+}
+
+export interface Change {
+  /** From 1 in each generation. */
+  readonly sequence: number;
+  readonly position: number;
+  readonly id: string;
+}
+
+/** A collection at one moment. It may be used only until the work that it was given to ends. */
+export interface View {
+  readonly info: CollectionInfo;
+  byId(id: string): Promise<Row | undefined>;
+  /** Those of the positions that exist, in the order asked for. */
+  at(positions: readonly number[]): Promise<Row[]>;
+  /** Up to `count` records from a position on. */
+  slice(position: number, count: number): Promise<Row[]>;
+  /** The nearest record after (1) or before (-1) this one that has the same parent. */
+  sibling(row: Row, direction: 1 | -1): Promise<Row | undefined>;
+  ancestor(key: number): Promise<Ancestor | undefined>;
+  /** The markup after the last record. */
+  tail(): Promise<string>;
+  /** How many records have all the terms, of which there is at least one. */
+  count(terms: readonly Term[]): Promise<number>;
+  /** The best of those, and among equals the first in the document. */
+  best(terms: readonly Term[], offset: number, count: number): Promise<Match[]>;
+  /** The positions of those, in order. */
+  matching(terms: readonly Term[]): Promise<number[]>;
+  /** Up to `count` changes after a sequence number, in order. Of a record's changes only the last is kept. */
+  changesAfter(sequence: number, count: number): Promise<Change[]>;
+}
+
+export interface Edit extends View {
+  /** A record keeps its id, position and parent. */
+  replace(position: number, xml: string, fields: Fields): Promise<void>;
+}
+
+export interface Batch {
+  readonly ancestors: readonly Ancestor[];
+  readonly rows: readonly IndexedRow[];
+  /** Whatever the importer needs to go on after this batch. */
+  readonly bookmark: string;
+}
+
+export interface DraftOptions {
+  readonly layout: Layout;
+  /** Names the input. A draft of the same source and layout is taken up again, and any other is thrown away. */
+  readonly source?: string;
+  readonly expires?: number;
+}
+
+/** A collection that is being imported, which no reader sees. */
+export interface Draft {
+  /** How many records an earlier run stored, and its last batch's bookmark. */
+  readonly resumed: { readonly length: number; readonly bookmark: string } | undefined;
+  /** Stores all of the batch or none. Throws `DuplicateId`. */
+  append(batch: Batch): Promise<void>;
+  /** Takes the place of any collection of that name, in one step. */
+  publish(tail: string): Promise<CollectionInfo>;
+  discard(): Promise<void>;
+  /** Leaves the draft for a later run. It does nothing after `publish` or `discard`. */
+  close(): Promise<void>;
+}
+
+/** A collection that is missing or has expired is `IMAGO_NOT_FOUND`, except to `info` and `drop`. */
+export interface RecordStore {
+  /** By name. */
+  list(): Promise<CollectionInfo[]>;
+  info(name: string): Promise<CollectionInfo | undefined>;
+  /** The work sees no change that is made meanwhile, and holds up no writer. */
+  read<Result>(name: string, work: (view: View) => Promise<Result>): Promise<Result>;
+  /** One transaction, after any other on the collection: if the work throws, nothing has changed. */
+  edit<Result>(name: string, work: (edit: Edit) => Promise<Result>): Promise<Result>;
+  /** Refuses a name that a live process is importing. */
+  draft(name: string, options: DraftOptions): Promise<Draft>;
+  /** False if there was no such collection. It also throws away an abandoned draft of that name. */
+  drop(name: string): Promise<boolean>;
+  /** Frees the space of expired collections, and of abandoned drafts that have no source. */
+  sweep(): Promise<void>;
+  close(): Promise<void>;
+}

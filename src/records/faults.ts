@@ -31,3 +31,11 @@ export class DuplicateId extends Error {
     this.position = position;
   }
 }
+
+export function beingImported(name: string): ImagoError {
+  return new ImagoError("IMAGO_BUSY", `the collection "${name}" is being imported. Wait for that import, or stop it.`);
+}
+
+export function storeClosed(): ImagoError {
+  return new ImagoError("IMAGO_BUSY", "the record store is shutting down. Try again later.");
+}

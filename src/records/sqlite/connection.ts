@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
+import { ImagoError, messageOf } from "../../errors.js";
+import { uninterrupted } from "../../pipeline/threads/interruption.js";
+import { storeClosed } from "../faults.js";
+
+const PATIENCE_MS = 30_000;
+const LONGEST_PAUSE_MS = 20;
+
+export type Access = "read" | "write" | "create";
+
+/** A failure of a file of the store. `reason` is SQLite's code, or the system's. */
+export class StoreFault extends ImagoError {
+  readonly reason: string;
+
+  constructor(file: string, cause: unknown) {
+    const remedy = "Check the file, its permissions and its disk, or choose another folder with --state.";
+    super("IMAGO_STORE", `the records in ${file} cannot be used: ${messageOf(cause)}. ${remedy}`);
+    this.reason = (cause as { code?: string }).code ?? "";
+  }
+}
+
+export function failedWith(error: unknown, reason: string): boolean {
+  return error instanceof StoreFault && error.reason.startsWith(reason);
+}
+
+/** A connection that keeps its statements, throws coded errors and never waits for a lock. Any thread may have one. */
+export class Connection {
+  readonly file: string;
+  readonly #database: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+
+  constructor(file: string, access: Access) {
+    this.file = file;
+    const options = { readonly: access === "read", fileMustExist: access !== "create", timeout: 0 };
+    try {
+      this.#database = uninterrupted(() => new Sqlite(file, options));
+    } catch (error) {
+      throw new StoreFault(file, error);
+    }
+  }
+
+  get inTransaction(): boolean {
+    return this.#database.inTransaction;
+  }
+
+  exec(script: string): void {
+    this.#native(() => this.#database.exec(script));
+  }
+
+  /** Gives the number of rows that were changed. */
+  run(sql: string, ...values: unknown[]): number {
+    return this.#native(() => this.#prepared(sql).run(...values).changes);
+  }
+
+  row<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    return this.#native(() => this.#prepared(sql).get(...values) as Row | undefined);
+  }
+
+  rows<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#native(() => this.#prepared(sql).all(...values) as Row[]);
+  }
+
+  /** The first column of each row. A statement that is used here is not for `row` or `rows`. */
+  column<Value>(sql: string, ...values: unknown[]): Value[] {
+    return this.#native(() => {
+      const statement = this.#prepared(sql).pluck();
+      return statement.all(...values) as Value[];
+    });
+  }
+
+  /** A writing transaction. See `patiently` for when another connection has the lock. */
+  transaction<Result>(work: () => Result): Result {
+    this.run("BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.run("COMMIT");
+      return result;
+    } finally {
+      this.rollBack();
+    }
+  }
+
+  rollBack(): void {
+    if (this.inTransaction) this.run("ROLLBACK");
+  }
+
+  close(): void {
+    uninterrupted(() => this.#database.close());
+  }
+
+  /**
+   * Closes a writer, and leaves the log empty but in place: without the -wal and -shm files, SQLite cannot read
+   * a database in a read-only folder. The last connection to close deletes them, unless it is a reader.
+   */
+  closeLeavingLog(): void {
+    let reader: Connection | undefined;
+    try {
+      this.rollBack();
+      this.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      reader = new Connection(this.file, "read");
+      reader.exec("PRAGMA user_version");
+    } catch {
+      // What was committed is safe in the log, and the file may have been dropped meanwhile.
+    } finally {
+      this.close();
+      reader?.close();
+    }
+  }
+
+  #prepared(sql: string): Sqlite.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#database.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  #native<Result>(work: () => Result): Result {
+    if (!this.#database.open) throw storeClosed();
+    try {
+      return uninterrupted(work);
+    } catch (error) {
+      throw error instanceof Sqlite.SqliteError ? new StoreFault(this.file, error) : error;
+    }
+  }
+}
+
+/** Tries again for as long as another connection has the lock, while the event loop goes on. */
+export async function patiently<Result>(attempt: () => Result, patienceMs: number = PATIENCE_MS): Promise<Result> {
+  const deadline = performance.now() + patienceMs;
+  for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!failedWith(error, "SQLITE_BUSY")) throw error;
+      if (performance.now() > deadline) {
+        throw new ImagoError("IMAGO_BUSY", "another process keeps the records locked. Try again later.");
+      }
+    }
+    await sleep(pause);
+  }
+}

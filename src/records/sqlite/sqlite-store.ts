@@ -1,0 +1,172 @@
+import { checkCollectionName, noCollection } from "../faults.js";
+import type { CollectionInfo, Draft, DraftOptions, Edit, RecordStore, View } from "../store.js";
+import { Catalog, type Entry, hasExpired } from "./catalog.js";
+import { CollectionFile } from "./collection-file.js";
+import { patiently } from "./connection.js";
+import { SqliteDraft } from "./draft.js";
+import { IdleFiles } from "./idle-files.js";
+import { SqliteEdit, SqliteView } from "./view.js";
+
+/** A catalog, and a file for each generation of each collection. Any number of threads and processes may share them. */
+export class SqliteStore implements RecordStore {
+  readonly #catalog: Catalog;
+  readonly #idle = new IdleFiles();
+  /** Each read and edit has a connection, and so a transaction, to itself. */
+  readonly #inUse = new Set<CollectionFile>();
+  readonly #drafts = new Set<Draft>();
+  /** By collection: the end of the last edit that was asked for. */
+  readonly #lastEdits = new Map<string, Promise<unknown>>();
+
+  constructor(folder: string) {
+    this.#catalog = new Catalog(folder);
+  }
+
+  async list(): Promise<CollectionInfo[]> {
+    const infos: CollectionInfo[] = [];
+    for (const { name, published } of await patiently(() => this.#catalog.entries())) {
+      const info = published ? await this.info(name) : undefined;
+      if (info) infos.push(info);
+    }
+    return infos;
+  }
+
+  info(name: string): Promise<CollectionInfo | undefined> {
+    return patiently(() => {
+      const reading = this.#beginReading(name);
+      if (reading) this.#endReading(reading.file);
+      return reading?.view.info;
+    });
+  }
+
+  async read<Result>(name: string, work: (view: View) => Promise<Result>): Promise<Result> {
+    const reading = await patiently(() => this.#beginReading(name));
+    if (!reading) throw noCollection(name);
+    try {
+      return await work(reading.view);
+    } finally {
+      reading.view.end();
+      this.#endReading(reading.file);
+    }
+  }
+
+  async edit<Result>(name: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
+    const start = () => this.#edit(name, work);
+    const edit = this.#lastEdits.get(name)?.then(start, start) ?? start();
+    this.#lastEdits.set(name, edit);
+    try {
+      return await edit;
+    } finally {
+      if (this.#lastEdits.get(name) === edit) this.#lastEdits.delete(name);
+    }
+  }
+
+  async draft(name: string, options: DraftOptions): Promise<Draft> {
+    checkCollectionName(name);
+    const draft: Draft = await SqliteDraft.open(this.#catalog, name, options, () => this.#drafts.delete(draft));
+    this.#drafts.add(draft);
+    return draft;
+  }
+
+  async drop(name: string): Promise<boolean> {
+    const removed = await this.#remove((entry) => entry.name === name);
+    return removed.some((entry) => entry.published && !hasExpired(entry));
+  }
+
+  async sweep(): Promise<void> {
+    await this.#remove((entry) => hasExpired(entry) || (!entry.published && entry.source === null));
+  }
+
+  async close(): Promise<void> {
+    this.#catalog.close();
+    this.#idle.closeAll();
+    for (const file of this.#inUse) file.connection.closeLeavingLog();
+    this.#inUse.clear();
+    for (const draft of this.#drafts) await draft.close();
+  }
+
+  async #edit<Result>(name: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
+    const editing = await patiently(() => this.#beginEditing(name), Infinity);
+    if (!editing) throw noCollection(name);
+    const { file, view } = editing;
+    try {
+      const result = await work(view);
+      file.connection.run("COMMIT");
+      return result;
+    } finally {
+      view.end();
+      this.#inUse.delete(file);
+      file.connection.closeLeavingLog();
+    }
+  }
+
+  #beginReading(name: string): Begun<SqliteView> | undefined {
+    return this.#begin(name, "read", (file) => {
+      file.connection.run("BEGIN");
+      return new SqliteView(file);
+    });
+  }
+
+  #beginEditing(name: string): Begun<SqliteEdit> | undefined {
+    return this.#begin(name, "write", (file) => {
+      file.connection.exec("PRAGMA synchronous = FULL; BEGIN IMMEDIATE");
+      return new SqliteEdit(file);
+    });
+  }
+
+  #begin<Kind>(name: string, access: "read" | "write", begin: (file: CollectionFile) => Kind): Begun<Kind> | undefined {
+    for (let entry = this.#catalog.find(name); entry; entry = this.#catalog.find(name)) {
+      const { generation } = entry;
+      // A generation may be dropped while its files are being opened. What they then give counts for nothing.
+      const isCurrent = () => this.#catalog.find(name)?.generation === generation;
+      const idle = access === "read" ? this.#idle.take(generation) : undefined;
+      let file = idle;
+      try {
+        file ??= new CollectionFile(this.#catalog.fileOf(generation), entry, access);
+        const view = begin(file);
+        if (idle || isCurrent()) {
+          this.#inUse.add(file);
+          return { file, view };
+        }
+        file.connection.close();
+      } catch (error) {
+        file?.connection.close();
+        if (isCurrent()) throw error;
+      }
+    }
+    return undefined;
+  }
+
+  #endReading(file: CollectionFile): void {
+    if (!this.#inUse.delete(file)) return;
+    file.connection.rollBack();
+    this.#idle.put(file);
+  }
+
+  /** Spares drafts that are being written. With nothing to remove it writes nothing, as a read-only site needs. */
+  async #remove(isUnwanted: (entry: Entry) => boolean): Promise<Entry[]> {
+    const catalog = this.#catalog;
+    const hasWork = await patiently(() => {
+      const entries = catalog.entries();
+      return entries.some(isUnwanted) || (catalog.exists() && catalog.waste(entries).length > 0);
+    });
+    if (!hasWork) return [];
+    this.#idle.closeAll();
+    return catalog.change((connection) => {
+      const unwanted = connection.rows<Entry>("SELECT * FROM generations").filter(isUnwanted);
+      const removed = unwanted.filter((entry) => entry.published || this.#isAbandoned(entry));
+      for (const { generation } of removed) connection.run("DELETE FROM generations WHERE generation = ?", generation);
+      return removed;
+    });
+  }
+
+  #isAbandoned(draft: Entry): boolean {
+    const lock = this.#catalog.claim(draft.generation);
+    lock?.close();
+    return lock !== undefined;
+  }
+}
+
+interface Begun<Kind> {
+  readonly file: CollectionFile;
+  readonly view: Kind;
+}

@@ -1,0 +1,96 @@
+import { ImagoError } from "../../errors.js";
+import { storeClosed } from "../faults.js";
+import type { Ancestor, Change, CollectionInfo, Edit, Fields, Match, Row, Term, View } from "../store.js";
+import type { CollectionFile } from "./collection-file.js";
+
+const ROWS = "SELECT position, id, parent, lead, xml FROM records";
+const BY_ID = `${ROWS} WHERE id = ?`;
+const AT = `${ROWS} WHERE position = ?`;
+const SLICE = `${ROWS} WHERE position >= ? ORDER BY position LIMIT ?`;
+const NEXT = `${ROWS} WHERE parent = ? AND position > ? ORDER BY position LIMIT 1`;
+const PREVIOUS = `${ROWS} WHERE parent = ? AND position < ? ORDER BY position DESC LIMIT 1`;
+const CHANGES = `
+  SELECT sequence, position, id FROM changes JOIN records USING (position) WHERE sequence > ? ORDER BY sequence LIMIT ?`;
+
+/** Reads within the transaction that its file has begun. */
+export class SqliteView implements View {
+  info: CollectionInfo;
+  #file: CollectionFile | undefined;
+
+  constructor(file: CollectionFile) {
+    this.#file = file;
+    this.info = file.info();
+  }
+
+  async byId(id: string): Promise<Row | undefined> {
+    return this.file.connection.row(BY_ID, id);
+  }
+
+  async at(positions: readonly number[]): Promise<Row[]> {
+    return positions.flatMap((position) => this.file.connection.rows<Row>(AT, position));
+  }
+
+  async slice(position: number, count: number): Promise<Row[]> {
+    return this.file.connection.rows(SLICE, position, bounded(count));
+  }
+
+  async sibling(row: Row, direction: 1 | -1): Promise<Row | undefined> {
+    return this.file.connection.row(direction === 1 ? NEXT : PREVIOUS, row.parent, row.position);
+  }
+
+  async ancestor(key: number): Promise<Ancestor | undefined> {
+    return this.file.connection.row("SELECT key, name, xml, namespaces FROM ancestors WHERE key = ?", key);
+  }
+
+  async tail(): Promise<string> {
+    return this.file.text("tail") ?? "";
+  }
+
+  async count(terms: readonly Term[]): Promise<number> {
+    return this.file.words.count(terms);
+  }
+
+  async best(terms: readonly Term[], offset: number, count: number): Promise<Match[]> {
+    return this.file.words.best(terms, bounded(offset), bounded(count));
+  }
+
+  async matching(terms: readonly Term[]): Promise<number[]> {
+    return this.file.words.matching(terms);
+  }
+
+  async changesAfter(sequence: number, count: number): Promise<Change[]> {
+    return this.file.connection.rows(CHANGES, sequence, bounded(count));
+  }
+
+  /** From now on the connection may be someone else's. */
+  end(): void {
+    this.#file = undefined;
+  }
+
+  protected get file(): CollectionFile {
+    if (!this.#file)
+      throw new ImagoError("IMAGO_INTERNAL", "a view of a collection was used after its work had ended.");
+    if (!this.#file.connection.inTransaction) throw storeClosed();
+    return this.#file;
+  }
+}
+
+export class SqliteEdit extends SqliteView implements Edit {
+  async replace(position: number, xml: string, fields: Fields): Promise<void> {
+    const { connection, words } = this.file;
+    if (connection.run("UPDATE records SET xml = ? WHERE position = ?", xml, position) === 0) {
+      throw new ImagoError("IMAGO_NOT_FOUND", `the collection "${this.info.name}" has no record at ${position}.`);
+    }
+    const sequence = this.info.sequence + 1;
+    connection.run("INSERT OR REPLACE INTO changes VALUES (?, ?)", sequence, position);
+    connection.run("UPDATE about SET sequence = ?, modified = max(modified, ?)", sequence, Date.now());
+    words.remove(position);
+    words.add([{ position, fields }]);
+    this.info = this.file.info();
+  }
+}
+
+/** SQLite takes a negative limit for none, and refuses one that is no integer of 64 bits. */
+function bounded(count: number): number {
+  return Math.min(Math.max(count, 0), Number.MAX_SAFE_INTEGER);
+}

@@ -10,6 +10,8 @@ import { sitePolicy } from "../pipeline/cache/policy.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Scope } from "../pipeline/plan.js";
 import { Threads } from "../pipeline/threads/threads.js";
+import { openRecords } from "../records/open.js";
+import type { RecordStore } from "../records/store.js";
 import { builtSitemap } from "../sitemap/built-sitemap.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { scopeOf } from "../sitemap/routing.js";
@@ -41,6 +43,8 @@ export interface Services {
   readonly cache: Cache;
   readonly threads: Threads;
   readonly fetcher: Fetcher;
+  /** The main thread's. It is closed with the threads. */
+  readonly records: RecordStore;
   readonly listener: SitemapListener;
   readonly log: Log;
 }
@@ -77,6 +81,7 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     timeoutMs: timeoutMs * URL_TIME_SHARE,
     mostBytes: budgetBytes * URL_MEMORY_SHARE,
   });
+  const records = openRecords(settings);
   const threads = new Threads({
     entry: threadEntry ?? new URL("./render-thread.js", import.meta.url),
     setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },
@@ -84,7 +89,10 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     workers: options.workers ?? DEFAULTS.workers,
     timeoutMs,
     queueLength: options.queue ?? DEFAULTS.queue,
-    onClose: () => fetcher.close(),
+    onClose() {
+      fetcher.close();
+      return records.close();
+    },
     log,
   });
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);
@@ -96,6 +104,7 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     ),
     threads,
     fetcher,
+    records,
     listener: { warn, wantsInstances: (kind, declaration) => threads.prepare(kind, declaration) },
     log,
   };

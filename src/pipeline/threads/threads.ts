@@ -26,7 +26,7 @@ export interface ThreadsOptions extends ThreadOptions {
   /** How many jobs may wait for a thread. */
   readonly queueLength: number;
   /** Ends whatever the main thread is still doing for the jobs. */
-  readonly onClose: () => void;
+  readonly onClose: () => Promise<void>;
 }
 
 interface Task {
@@ -113,9 +113,8 @@ export class Threads {
   async close(): Promise<void> {
     this.#closed = true;
     clearInterval(this.#ticker);
-    this.#options.onClose();
     for (const task of this.#line.splice(0)) task.finish(failed(closing()));
-    await Promise.all([...this.#all].map((thread) => thread.stop(closing())));
+    await Promise.all([...[...this.#all].map((thread) => thread.stop(closing())), this.#options.onClose()]);
   }
 
   #enqueue(task: Task): void {

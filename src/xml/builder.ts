@@ -45,7 +45,7 @@ function keep(rows: Int32Array, length: number): Int32Array {
 }
 
 /** Joins many pieces into one string. Plain `+=` would leave the collector a chain with a link for each piece. */
-class TextStore {
+export class TextStore {
   length = 0;
   #joined = "";
   #pieces: string[] = [];

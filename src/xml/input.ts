@@ -18,15 +18,23 @@ export function illFormed(message: string, location: Location): ImagoError {
 /** The text of a file, without its byte order mark and with its line ends normalised (XML 1.0, 2.11). */
 export function inputOf(saved: string, uri: string): Input {
   const unmarked = saved.startsWith("\uFEFF") ? saved.slice(1) : saved;
-  const text = unmarked.includes("\r") ? unmarked.replace(/\r\n?/g, "\n") : unmarked;
+  return inputAt(withPlainLineEnds(unmarked), uri);
+}
+
+export function withPlainLineEnds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+function inputAt(text: string, uri: string, line = 1, column = 1): Input {
   let lineStarts: number[] | undefined;
   return {
     text,
     uri,
     locate(offset) {
+      if (offset === 0) return { uri, line, column };
       lineStarts ??= findLineStarts(text);
       const index = lastAtOrBefore(lineStarts, offset);
-      return { uri, line: index + 1, column: offset - lineStarts[index] + 1 };
+      return { uri, line: line + index, column: offset - lineStarts[index] + (index === 0 ? column : 1) };
     },
   };
 }
@@ -34,6 +42,12 @@ export function inputOf(saved: string, uri: string): Input {
 /** A part of an input that still knows where it stands in the file. */
 export function sliceInput(input: Input, start: number, end?: number): Input {
   return { text: input.text.slice(start, end), uri: input.uri, locate: (offset) => input.locate(start + offset) };
+}
+
+/** The next window on a text that is read in pieces: `input` from `start` on, and `more`. It keeps nothing else. */
+export function slideInput(input: Input, start: number, more: string): Input {
+  const { line, column } = input.locate(start);
+  return inputAt(input.text.slice(start) + more, input.uri, line, column);
 }
 
 function findLineStarts(text: string): number[] {

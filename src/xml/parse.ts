@@ -1,4 +1,6 @@
+import { TreeBuilder } from "./builder.js";
 import { decodeXml } from "./decode.js";
+import { Entities } from "./dtd/entities.js";
 import type { EntityLoader } from "./dtd/external.js";
 import { inputOf } from "./input.js";
 import { Parse, Scanner } from "./parser/scanner.js";
@@ -26,11 +28,11 @@ export function parseFragment(source: string, options: ParseOptions = {}): Tree 
 function parseInput(source: Uint8Array | string, options: ParseOptions, isFragment: boolean): Tree {
   const uri = options.uri ?? "";
   const input = inputOf(typeof source === "string" ? source : decodeXml(source, uri), uri);
-  const parse = new Parse(options.uri, options.loadEntity);
-  const { builder, entities } = parse;
+  const builder = new TreeBuilder(options.uri);
+  const entities = new Entities(options.loadEntity);
   if (options.positions) builder.facts.positions = [1, 1];
   entities.expansion.allowFor(input);
-  new Scanner(input, parse, isFragment).scan();
+  new Scanner(input, new Parse(builder, entities), isFragment).scan();
   if (entities.unparsed.size > 0) builder.facts.unparsedEntities = entities.unparsed;
   return builder.finish();
 }

@@ -18,6 +18,8 @@ export interface StaticContext {
   readonly baseUri: string | undefined;
   readonly defaultCollation: string;
   readonly mode: XPathMode;
+  /** Name tests ignore namespaces: `p:a` matches what a document writes so, and `a` matches with any prefix too. */
+  readonly namesAsWritten?: boolean;
 }
 
 /** What an expression sees of the world while it runs. URIs are absolute, and a read that fails throws an ImagoError. */

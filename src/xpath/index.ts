@@ -49,6 +49,7 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
     baseUri: options.baseUri,
     defaultCollation: options.defaultCollation ?? CODEPOINT_COLLATION,
     mode: options.mode ?? "2.0",
+    namesAsWritten: options.namesAsWritten,
   };
   const unit = new Unit();
   const library = options.functions ? new Library([...options.functions, coreFunctions]) : core;

@@ -18,6 +18,7 @@ const PREDEFINED = new Map([
   ["apos", "'"],
 ]);
 const TEXT_DECLARATION = /^<\?xml\s[^>]*\?>/;
+const MAP_A_COPY = "DTDs are not fetched from the network. Save a copy and map it in WEB-INF/entities/catalog.";
 const MARKUP = /[<&]/;
 const SPECIAL_IN_ATTRIBUTE = new RegExp(`&(${REFERENCE});|[&<\\t\\n\\r]`, "gu");
 
@@ -32,9 +33,12 @@ export class Entities {
   readonly #declared = new Map<string, Entity>();
   readonly #loaded = new Map<ExternalId, Input | undefined>();
   readonly #loader: EntityLoader | undefined;
+  readonly #unreadRemedy: string;
 
-  constructor(loader?: EntityLoader) {
+  /** `unreadRemedy` tells how to make the loader read a DTD that it has left unread. */
+  constructor(loader?: EntityLoader, unreadRemedy: string = MAP_A_COPY) {
     this.#loader = loader;
+    this.#unreadRemedy = unreadRemedy;
   }
 
   /** The first declaration of a name binds (XML 1.0, 4.2). */
@@ -126,9 +130,7 @@ export class Entities {
         : `Write ${references} instead, or declare it in the DOCTYPE: <!ENTITY ${name} "${references}">.`;
     if (this.unread.size === 0) return remedy;
     const unread = `${remedy} It may be declared in ${[...this.unread].join(" or ")}, which was not read`;
-    return this.#loader
-      ? `${unread}: DTDs are not fetched from the network. Save a copy and map it in WEB-INF/entities/catalog.`
-      : `${unread}: this document may not use other files.`;
+    return `${unread}: ${this.#loader ? this.#unreadRemedy : "this document may not use other files."}`;
   }
 
   #refuseExternal(name: string, place: Place): never {

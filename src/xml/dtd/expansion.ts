@@ -21,6 +21,15 @@ export class Expansion {
     this.#files.add(uri);
   }
 
+  /** Counts the next piece of a stream. Little is saved up, or the end of a long stream could fill the memory. */
+  allowForPiece(length: number): void {
+    this.#allowed = Math.min(this.#allowed, this.#spent + FREE_CHARACTERS) + MAX_GROWTH * length;
+  }
+
+  get isExpanding(): boolean {
+    return this.#open.length > 0;
+  }
+
   charge(characters: number, place: Place): void {
     this.#spent += characters + REFERENCE_COST;
     if (this.#spent <= this.#allowed) return;

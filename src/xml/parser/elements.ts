@@ -1,10 +1,11 @@
-import type { TreeBuilder } from "../builder.js";
+import { TreeBuilder } from "../builder.js";
 import type { AttributeDeclarations, AttributeList } from "../dtd/attributes.js";
 import type { Expansion } from "../dtd/expansion.js";
 import { collapseSpaces } from "../dtd/syntax.js";
 import { illFormed, type Place } from "../input.js";
 import { type QName, qname, XML_NAMESPACE } from "../names.js";
 import { Namespaces } from "../namespaces.js";
+import type { Receiver } from "../receiver.js";
 import { isNamespaceDeclaration, Scope } from "./scope.js";
 
 const XML_ID = qname("id", XML_NAMESPACE, "xml");
@@ -17,14 +18,16 @@ export interface TagAttribute {
 
 /** Turns tags into elements: applies the DTD's attribute declarations, then namespaces. */
 export class ElementWriter {
-  readonly #builder: TreeBuilder;
+  readonly #out: Receiver;
+  readonly #builder: TreeBuilder | undefined;
   readonly #declarations: AttributeDeclarations;
   readonly #expansion: Expansion;
   readonly #outerScopes: Scope[] = [];
   #scope = new Scope(Namespaces.NONE);
 
-  constructor(builder: TreeBuilder, declarations: AttributeDeclarations, expansion: Expansion) {
-    this.#builder = builder;
+  constructor(out: Receiver, declarations: AttributeDeclarations, expansion: Expansion) {
+    this.#out = out;
+    this.#builder = out instanceof TreeBuilder ? out : undefined;
     this.#declarations = declarations;
     this.#expansion = expansion;
   }
@@ -40,13 +43,13 @@ export class ElementWriter {
     }
     this.#outerScopes.push(outer);
     this.#scope = scope;
-    this.#builder.startElement(scope.element(tag, place), scope === outer ? Namespaces.NONE : scope.namespaces);
+    this.#out.startElement(scope.element(tag, place), scope === outer ? Namespaces.NONE : scope.namespaces);
     if (attributes.length > 0) this.#writeAttributes(attributes, list, place);
   }
 
   end(): void {
     this.#scope = this.#outerScopes.pop() ?? this.#scope;
-    this.#builder.endElement();
+    this.#out.endElement();
   }
 
   #withDefaults(written: readonly TagAttribute[], list: AttributeList, place: Place): TagAttribute[] {
@@ -57,15 +60,14 @@ export class ElementWriter {
   }
 
   #writeAttributes(attributes: readonly TagAttribute[], list: AttributeList | undefined, place: Place): void {
-    const builder = this.#builder;
-    const element = builder.size - 1;
+    const element = (this.#builder?.size ?? 0) - 1;
     let prefixed = 0;
     for (const attribute of attributes) {
       if (isNamespaceDeclaration(attribute.name)) continue;
       const name = this.#scope.attribute(attribute.name, place);
       if (name.prefix !== "") prefixed++;
       const type = this.#typeOf(name, list);
-      builder.attribute(name, type === "CDATA" ? attribute.value : this.#tokenized(attribute.value, type, element));
+      this.#out.attribute(name, type === "CDATA" ? attribute.value : this.#tokenized(attribute.value, type, element));
     }
     if (prefixed > 1) this.#checkUnique(attributes, place);
   }
@@ -77,8 +79,9 @@ export class ElementWriter {
 
   /** Normalises the value of the attribute that comes next, and notes it if it is an ID or refers to one. */
   #tokenized(written: string, type: string, element: number): string {
-    const { facts, size } = this.#builder;
     const value = collapseSpaces(written);
+    if (!this.#builder) return value;
+    const { facts, size } = this.#builder;
     if (type === "ID") {
       facts.ids ??= new Map();
       if (!facts.ids.has(value)) facts.ids.set(value, element);

@@ -1,10 +1,12 @@
-import type { ImagoError } from "../../errors.js";
+import type { ImagoError, Location } from "../../errors.js";
 import { BARE_AMPERSAND, forbiddenCharacter, forbiddenReference, REFERENCE } from "../dtd/syntax.js";
 import { type Input, illFormed } from "../input.js";
 
 export interface OpenTag {
   readonly name: string;
   readonly offset: number;
+  /** Takes the place of the offset when the input has slid past the tag. */
+  location?: Location;
 }
 
 /** Where saxes stood when it gave up. */
@@ -20,7 +22,7 @@ export interface Failure {
   readonly innermost: OpenTag | undefined;
 }
 
-type Explanation = readonly [message: string, offset: number];
+type Explanation = readonly [message: string, where: number | Location];
 
 const STRAY_AMPERSAND = new RegExp(`&(?!(?:${REFERENCE});)`, "u");
 const END_OF_INPUT = /^(?:unclosed tag|unexpected end|document must contain a root)/;
@@ -48,8 +50,8 @@ const REWORDED = [
 
 /** Says what is wrong in words for whoever edits the document, at the place that they must mend. */
 export function explain(failure: Failure): ImagoError {
-  const [message, offset] = END_OF_INPUT.test(failure.message) ? explainEnd(failure) : explainMiddle(failure);
-  return illFormed(message, failure.input.locate(Math.max(offset, 0)));
+  const [message, where] = END_OF_INPUT.test(failure.message) ? explainEnd(failure) : explainMiddle(failure);
+  return illFormed(message, typeof where === "number" ? failure.input.locate(Math.max(where, 0)) : where);
 }
 
 function explainMiddle({ message, input, mark, position, closed }: Failure): Explanation {
@@ -58,8 +60,8 @@ function explainMiddle({ message, input, mark, position, closed }: Failure): Exp
   const tagStart = text.lastIndexOf("<", last);
   const tag = text.slice(tagStart, position);
   if (message.startsWith("unexpected close tag") && closed) {
-    const { name, offset } = closed;
-    const open = `<${name}> of line ${input.locate(offset).line}`;
+    const { name, offset, location = input.locate(offset) } = closed;
+    const open = `<${name}> of line ${location.line}`;
     return [`${tag} comes while ${open} is still open. Close it with </${name}>, or write <${name}/>.`, tagStart];
   }
   if (message.startsWith("unmatched closing tag")) return [`${tag} has no start tag.`, tagStart];
@@ -91,6 +93,9 @@ function explainEnd({ input, mark, innermost }: Failure): Explanation {
   if (ampersand >= 0) return [BARE_AMPERSAND, mark + ampersand];
   const unfinished = UNFINISHED.find(([opening]) => rest.startsWith(opening, start));
   if (unfinished) return [unfinished[1], mark + start];
-  if (innermost) return [`<${innermost.name}> is never closed. Add </${innermost.name}>.`, innermost.offset];
+  if (innermost) {
+    const { name, offset, location } = innermost;
+    return [`<${name}> is never closed. Add </${name}>.`, location ?? offset];
+  }
   return [input.text.trim() === "" ? "the document is empty." : "the document has no element.", mark];
 }

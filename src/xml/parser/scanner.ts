@@ -1,10 +1,11 @@
 import { SaxesParser } from "saxes";
+import type { Location } from "../../errors.js";
 import { TreeBuilder } from "../builder.js";
 import { AttributeDeclarations } from "../dtd/attributes.js";
-import { Entities } from "../dtd/entities.js";
-import type { EntityLoader } from "../dtd/external.js";
+import type { Entities } from "../dtd/entities.js";
 import { DtdReader } from "../dtd/read.js";
-import { type Input, illFormed, type Place, sliceInput } from "../input.js";
+import { type Input, illFormed, type Place, sliceInput, slideInput } from "../input.js";
+import type { Receiver } from "../receiver.js";
 import { ElementWriter, type TagAttribute } from "./elements.js";
 import { explain, type OpenTag } from "./explain.js";
 
@@ -16,28 +17,36 @@ interface Reference {
   readonly name: string;
   readonly input: Input;
   /** Where the `&` stands. */
-  readonly offset: number;
+  offset: number;
 }
 
 /** What the scanners of one document and its entities share. */
 export class Parse {
-  readonly builder: TreeBuilder;
+  readonly out: Receiver;
+  /** The receiver, if it builds a tree, which has facts beside its nodes. */
+  readonly builder: TreeBuilder | undefined;
   readonly entities: Entities;
   readonly attributes = new AttributeDeclarations();
   readonly elements: ElementWriter;
   /** How many nodes have had their origin noted. */
   placed = 1;
 
-  constructor(uri: string | undefined, loader: EntityLoader | undefined) {
-    this.builder = new TreeBuilder(uri);
-    this.entities = new Entities(loader);
-    this.elements = new ElementWriter(this.builder, this.attributes, this.entities.expansion);
+  constructor(out: Receiver, entities: Entities) {
+    this.out = out;
+    this.builder = out instanceof TreeBuilder ? out : undefined;
+    this.entities = entities;
+    this.elements = new ElementWriter(out, this.attributes, entities.expansion);
   }
 }
 
-/** Reads one document or entity with saxes, and writes its nodes to the tree. */
+/** Reads one document or entity with saxes, and writes its nodes to the receiver. */
 export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
-  readonly #input: Input;
+  /** All of the text or, of a stream, a window on it. Offsets count from its start. */
+  #input: Input;
+  /** What saxes calls the position of the input's start. */
+  #origin = 0;
+  /** How much of a stream lies before the input. */
+  #dropped = 0;
   readonly #parse: Parse;
   readonly #isFragment: boolean;
   readonly #outerUri: string;
@@ -64,7 +73,7 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
     // saxes does not report the white space that a document starts with.
     this.#mark = isFragment ? 0 : Math.max(input.text.search(/[^ \t\n]/), 0);
     this.ENTITIES = new Proxy({}, { get: (_, name: string) => this.#entity(name) });
-    this.on("xmldecl", () => this.#passTo(this.position));
+    this.on("xmldecl", () => this.#passTo(this.#at));
     this.on("doctype", () => this.#doctype());
     this.on("opentagstart", () => {
       this.#inStartTag = true;
@@ -77,13 +86,13 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
     this.on("closetag", () => this.#endTag());
     this.on("text", (text) => this.#text(text));
     this.on("cdata", (text) => {
-      parse.builder.text(text);
-      this.#passTo(this.position);
+      parse.out.text(text);
+      this.#passTo(this.#at);
     });
     this.on("comment", (text) => {
-      parse.builder.comment(text);
+      parse.out.comment(text);
       // A comment is reported before its ">" is read.
-      this.#passTo(this.position + 1);
+      this.#passTo(this.#at + 1);
     });
     this.on("processinginstruction", ({ target, body }) => this.#instruction(target, body));
   }
@@ -92,18 +101,62 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
     this.write(this.#input.text).close();
   }
 
+  /** Reads the next piece of a stream, and forgets the text before the node that is unfinished. */
+  scanPiece(text: string): void {
+    this.#slide(text);
+    if (this.#dropped + this.#mark === 0) this.#mark = Math.max(this.#input.text.search(/[^ \t\n]/), 0);
+    this.write(text);
+  }
+
+  /** Leaves out the next piece of a stream, between two nodes, but counts its lines. */
+  skipPiece(text: string): void {
+    this.#slide(text);
+    this.#origin -= text.length;
+    this.#mark += text.length;
+  }
+
+  /** The text from the start of the node that is being read or reported. */
+  get unfinished(): Input {
+    return sliceInput(this.#input, this.#mark);
+  }
+
+  /** Where the node that is being read or reported starts. */
+  get place(): Location {
+    return this.#atMark();
+  }
+
+  /** The offsets of the tag or DOCTYPE that is being reported, from the start of the stream. */
+  get span(): [start: number, end: number] {
+    return [this.#dropped + this.#mark, this.#dropped + this.#at];
+  }
+
+  get #at(): number {
+    return this.position - this.#origin;
+  }
+
+  #slide(more: string): void {
+    const input = this.#input;
+    const start = Math.min(this.#mark, input.text.length);
+    for (const tag of this.#open) tag.location ??= input.locate(tag.offset);
+    for (const reference of this.#pending) reference.offset -= start;
+    this.#input = slideInput(input, start, more);
+    this.#origin += start;
+    this.#dropped += start;
+    this.#mark -= start;
+  }
+
   override fail(message: string): never {
-    const { position } = this;
+    const position = this.#at;
     const innermost = this.#open.at(-1);
     throw explain({ message, input: this.#input, mark: this.#mark, position, closed: this.#closed, innermost });
   }
 
   #doctype(): void {
-    const { builder, entities, attributes } = this.#parse;
+    const { out, builder, entities, attributes } = this.#parse;
     const dtd = new DtdReader(entities, attributes);
-    builder.doctype(dtd.readDoctype(sliceInput(this.#input, this.#mark, this.position)));
-    if (dtd.elementContent.size > 0) builder.facts.elementContent = dtd.elementContent;
-    this.#passTo(this.position);
+    out.doctype(dtd.readDoctype(sliceInput(this.#input, this.#mark, this.#at)));
+    if (builder && dtd.elementContent.size > 0) builder.facts.elementContent = dtd.elementContent;
+    this.#passTo(this.#at);
   }
 
   #startTag(name: string): void {
@@ -111,34 +164,35 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
     this.#parse.elements.start(name, this.#attributes ?? NO_ATTRIBUTES, this.#atMark);
     this.#attributes = undefined;
     this.#inStartTag = false;
-    this.#passTo(this.position);
-    this.#open.push({ name, offset });
+    this.#passTo(this.#at);
+    this.#open.push({ name, offset, location: undefined });
   }
 
   #endTag(): void {
     this.#closed = this.#open.pop();
     this.#parse.elements.end();
-    this.#mark = this.position;
+    this.#mark = this.#at;
   }
 
   #instruction(target: string, body: string): void {
     if (target.includes(":")) throw illFormed(`the name in <?${target} …?> may not hold a colon.`, this.#atMark());
-    this.#parse.builder.processingInstruction(target, body);
-    this.#passTo(this.position);
+    this.#parse.out.processingInstruction(target, body);
+    this.#passTo(this.#at);
   }
 
   #text(text: string): void {
     if (this.#pending.length > 0) this.#textWithEntities(text);
-    else if (this.#open.length > 0 || this.#isFragment) this.#parse.builder.text(text);
+    else if (this.#open.length > 0 || this.#isFragment) this.#parse.out.text(text);
     // Text outside the top element is an error, which saxes raises next.
     else if (/[^ \t\n]/.test(text)) return;
     // Text is reported after the next "<" is read.
-    this.#passTo(this.position - 1);
+    this.#passTo(this.#at - 1);
   }
 
   #entity(name: string): string {
-    const offset = this.position - name.length - 2;
-    const place: Place = () => this.#input.locate(offset);
+    const offset = this.#at - name.length - 2;
+    const outer = this.#input;
+    const place: Place = () => outer.locate(offset);
     const { entities } = this.#parse;
     if (this.#inStartTag) return entities.inAttribute(name, place);
     const input = entities.inContent(name, place, this.#input.uri);
@@ -148,26 +202,26 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
   }
 
   #textWithEntities(text: string): void {
-    const { builder, entities } = this.#parse;
+    const { out, entities } = this.#parse;
     const outerUri = this.#open.length > 0 ? this.#input.uri : this.#outerUri;
     const pieces = text.split(PLACEHOLDER);
     for (const [index, { name, input, offset }] of this.#pending.entries()) {
-      builder.text(pieces[index]);
+      out.text(pieces[index]);
       this.#passTo(offset);
       const reference = `&${name};`;
       const scanner = new Scanner(input, this.#parse, true, outerUri);
       entities.expansion.within(reference, input.text, this.#atMark, () => scanner.scan());
       this.#mark = offset + reference.length;
     }
-    builder.text(pieces[this.#pending.length]);
+    out.text(pieces[this.#pending.length]);
     this.#pending = [];
   }
 
   /** Notes where the nodes that were just written came from, and moves the mark past them. */
   #passTo(end: number): void {
     const parse = this.#parse;
-    const { facts, size } = parse.builder;
-    if (parse.placed < size) {
+    if (parse.builder && parse.placed < parse.builder.size) {
+      const { facts, size } = parse.builder;
       if (this.#open.length === 0 && this.#input.uri !== this.#outerUri) {
         facts.entityUris ??= new Map();
         facts.entityUris.set(parse.placed, this.#input.uri);

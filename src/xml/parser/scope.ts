@@ -6,6 +6,8 @@ import type { Namespaces } from "../namespaces.js";
 const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 /** Each new set of bindings is a copy, so their cost grows as the square of this. */
 const MAX_PREFIXES = 1000;
+/** A stream may declare new namespaces without end. */
+const MAX_INNER_SCOPES = 256;
 
 export function isNamespaceDeclaration(name: string): boolean {
   return name.startsWith("xmlns") && (name.length === 5 || name[5] === ":");
@@ -41,6 +43,7 @@ export class Scope {
         throw new ImagoError("IMAGO_LIMIT", `${attribute} passes the limit of ${MAX_PREFIXES} prefixes.`, place());
       }
       inner = namespaces === this.namespaces ? this : new Scope(namespaces);
+      if (this.#inner.size === MAX_INNER_SCOPES) this.#inner.clear();
       this.#inner.set(key, inner);
     }
     return inner;

@@ -31,8 +31,8 @@ interface RowTest {
   readonly whole: boolean;
 }
 
-function rowTestOf({ nodeKind, uri, local, typeFits, element }: NodeTest): RowTest {
-  const plain = typeFits !== false && element === undefined;
+function rowTestOf({ nodeKind, uri, local, prefix, typeFits, element }: NodeTest): RowTest {
+  const plain = typeFits !== false && element === undefined && prefix === undefined;
   const namespace = nodeKind === PROCESSING_INSTRUCTION ? "" : uri;
   if (nodeKind !== undefined && local !== undefined && namespace !== undefined) {
     return { mask: BY_NAME, type: nodeType(nodeKind, qname(local, namespace)), whole: plain };

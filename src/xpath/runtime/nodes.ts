@@ -102,6 +102,6 @@ export function passesTest(node: XmlNode, test: NodeTest): boolean {
     const content = node.children().filter(({ kind }) => kind === ELEMENT || kind === TEXT);
     return node.kind === DOCUMENT && content.length === 1 && passesTest(content[0], test.element);
   }
-  const { uri, local } = node.name;
-  return (test.uri ?? uri) === uri && (test.local ?? local) === local;
+  const { uri, local, prefix } = node.name;
+  return (test.uri ?? uri) === uri && (test.local ?? local) === local && (test.prefix ?? prefix) === prefix;
 }

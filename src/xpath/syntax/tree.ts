@@ -26,6 +26,8 @@ export interface NodeTest {
   readonly nodeKind?: number;
   readonly uri?: string;
   readonly local?: string;
+  /** In place of `uri`, under `namesAsWritten`. */
+  readonly prefix?: string;
   /** The test names a type, as in `element(a, xs:untyped)`: whether nodes that were not validated have that type. */
   readonly typeFits?: boolean;
   /** For `document-node(element(…))`. */

@@ -40,12 +40,24 @@ export function readNodeTest(tokens: Tokens, principalKind: number): NodeTest {
   const { kind, text } = tokens.current;
   if (startsKindTest(tokens)) return kindTest(tokens);
   if (tokens.accept("*")) return { nodeKind: principalKind };
+  if (tokens.statics.namesAsWritten && (kind === "name" || kind === "wildcard")) {
+    tokens.advance();
+    return writtenNameTest(text, principalKind);
+  }
   if (kind === "name") return nameTest(tokens, principalKind);
   if (kind !== "wildcard") tokens.expected("a name or a test such as node()");
   const [prefix, local] = text.split(":");
   const part = prefix === "*" ? { local } : { uri: tokens.uriOf(prefix) };
   tokens.advance();
   return { nodeKind: principalKind, ...part };
+}
+
+function writtenNameTest(text: string, nodeKind: number): NodeTest {
+  const [local, prefix] = text
+    .split(":")
+    .map((part) => (part === "*" ? undefined : part))
+    .reverse();
+  return { nodeKind, local, prefix };
 }
 
 export function readSequenceType(tokens: Tokens): SequenceType {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
+import { declareRecords } from "./commands/records/declare.js";
 import type { ServeFlags } from "./commands/serve.js";
 import { byteSize, collect, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
 import { ImagoError } from "./errors.js";
@@ -102,6 +103,8 @@ withSiteFlags(program.command("worker"))
     await worker(siteOptionsOf(folder, flags), jobs);
   });
 
+declareRecords(program.command("records").description("import, search and export XML files of any size"));
+
 program
   .command("init")
   .description("write a small working site")
@@ -114,6 +117,7 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  process.stderr.write(`imago: ${describeError(ImagoError.from(error))}\n`);
+  // A message may quote a document, whose text must not reach the terminal as an escape sequence.
+  process.stderr.write(`imago: ${describeError(ImagoError.from(error)).replace(/[^\P{Cc}\n]/gu, "\uFFFD")}\n`);
   process.exitCode = 1;
 }

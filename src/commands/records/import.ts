@@ -1,0 +1,29 @@
+import { addAbortSignal } from "node:stream";
+import { layoutOf } from "../../records/fields.js";
+import { importRecords } from "../../records/import.js";
+import { print } from "../print.js";
+import { ImportMeter } from "./import-meter.js";
+import { interruptible } from "./interruption.js";
+import { counted } from "./output.js";
+import { type StoreFlags, withStore } from "./site-store.js";
+
+export interface ImportFlags extends StoreFlags {
+  readonly collection: string;
+  readonly record: string;
+  readonly id?: string;
+  /** Each is name=XPATH. */
+  readonly field?: string[];
+}
+
+export function importFile(file: string, flags: ImportFlags): Promise<void> {
+  const layout = layoutOf(flags);
+  const outcome = file === "-" ? "Nothing was imported." : "The same command resumes the import.";
+  return interruptible(outcome, async (signal) => {
+    const input = file === "-" ? addAbortSignal(signal, process.stdin) : file;
+    const meter = new ImportMeter();
+    const { name, length } = await withStore(flags, (store) =>
+      importRecords(store, { name: flags.collection, layout, input, signal, onProgress: (now) => meter.show(now) }),
+    ).finally(() => meter.stop());
+    await print(`Imported ${counted(length, "record")} into ${name}.\n`);
+  });
+}

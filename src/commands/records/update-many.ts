@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { updateMatches } from "../../records/update.js";
+import { plainLines } from "../../site/logger.js";
+import type { SiteOptions } from "../../site/options.js";
+import { recordStylesheet } from "../../site/record-stylesheet.js";
+import { startServices } from "../../site/services.js";
+import { realPathOf } from "../../sources/guard.js";
+import { print } from "../print.js";
+import { counted } from "./output.js";
+import { withStore } from "./site-store.js";
+
+/** Passes every match of a query through a stylesheet. Whoever names that may have it read, in the site or not. */
+export async function updateMany(
+  options: SiteOptions,
+  name: string,
+  query: string,
+  stylesheet: string,
+  parameters: Record<string, string>,
+): Promise<void> {
+  const path = realPathOf(resolve(stylesheet));
+  const allowPaths = [...(options.allowPaths ?? []), path];
+  const services = startServices({ ...options, allowPaths, logDestination: plainLines });
+  try {
+    const transform = recordStylesheet(services, path, parameters);
+    const site = { site: services.files.settings.root, state: options.state };
+    const count = await withStore(site, (store) => updateMatches(store, name, query, transform));
+    await print(`Updated ${counted(count, "record")} in ${name}.\n`);
+  } finally {
+    await services.threads.close();
+  }
+}

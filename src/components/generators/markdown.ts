@@ -2,6 +2,7 @@ import type { MarkdownIt, Token } from "markdown-it";
 import { defineGenerator } from "../../pipeline/component.js";
 import { qname, XHTML_NAMESPACE } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
+import type { XmlWriter } from "../../xml/xml.js";
 
 /** Emits the Markdown file at `src` as an XHTML `article`. Raw HTML in it stays text. */
 export const markdownGenerator = defineGenerator<MarkdownIt>({
@@ -13,11 +14,15 @@ export const markdownGenerator = defineGenerator<MarkdownIt>({
   },
   async generate(step, context, parser) {
     const { bytes } = await context.open(step.src).content();
-    const tokens = parser.parse(new TextDecoder().decode(bytes), {});
-    identifyHeadings(tokens);
-    return (out) => writeElement("article", [], out, () => writeTokens(tokens, out));
+    return markdownArticle(bytes, parser);
   },
 });
+
+export function markdownArticle(bytes: Uint8Array, parser: MarkdownIt): XmlWriter {
+  const tokens = parser.parse(new TextDecoder().decode(bytes), {});
+  identifyHeadings(tokens);
+  return (out) => writeElement("article", [], out, () => writeTokens(tokens, out));
+}
 
 type Attributes = NonNullable<Token["attrs"]>;
 

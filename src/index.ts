@@ -42,6 +42,7 @@ export {
   type Tools,
   type Transformation,
 } from "./publish/addons/addon.js";
+export { defineRecordListener, type RecordChange, type RecordListener, type RecordRead } from "./records/events.js";
 export type { SiteRequest, SiteResponse } from "./site/messages.js";
 export type { SiteOptions } from "./site/options.js";
 export type { Site } from "./site/site.js";

@@ -12,6 +12,19 @@ export interface DataSourceSettings {
   readonly configuration: Configuration;
 }
 
+/** A `<mirror>` element of cocoon.xconf. */
+export interface MirrorSettings {
+  readonly collection: string;
+  readonly source: DataSourceSettings;
+  readonly table: string;
+}
+
+export interface RecordSettings {
+  /** The paths of the modules that listen. */
+  readonly listeners: readonly string[];
+  readonly mirrors: readonly MirrorSettings[];
+}
+
 /** What is fixed for a site from its start. Plain data: each thread has a copy. Paths are absolute and real. */
 export interface SiteSettings {
   readonly root: string;
@@ -30,4 +43,7 @@ export interface SiteSettings {
   /** The input modules that cocoon.xconf declares. */
   readonly inputModules: readonly Configuration[];
   readonly dataSources: readonly DataSourceSettings[];
+  readonly records: RecordSettings;
+  /** Whether a listener may want to know that a record was read. */
+  readonly hearsReads: boolean;
 }

@@ -6,9 +6,9 @@ export interface RecordRead {
   readonly id: string;
 }
 
-/** A record was written or removed, or a whole collection was imported or dropped. */
+/** A record was replaced, or a whole collection was imported or dropped. */
 export type RecordChange =
-  | { readonly kind: "write" | "remove"; readonly collection: string; readonly id: string }
+  | { readonly kind: "update"; readonly collection: string; readonly id: string }
   | { readonly kind: "import" | "drop"; readonly collection: string };
 
 /** It runs on the main thread, after the fact. What it throws or rejects with is logged. */
@@ -17,9 +17,8 @@ export interface RecordListener {
   change?(event: RecordChange): unknown;
 }
 
-/** A site's settings. Each thread has a copy, so each knows without asking whether a read is worth telling. */
-export interface ListenedSite extends SiteSettings {
-  readonly hearsReads?: boolean;
+export function defineRecordListener(listener: RecordListener): RecordListener {
+  return listener;
 }
 
 function readChannel({ stateFolder }: SiteSettings): BroadcastChannel {
@@ -27,12 +26,12 @@ function readChannel({ stateFolder }: SiteSettings): BroadcastChannel {
 }
 
 /** Tells the listeners of a read, from a step. */
-export function notifyRead(context: { readonly site: ListenedSite }, collection: string, id: string): void {
+export function notifyRead(context: { readonly site: SiteSettings }, collection: string, id: string): void {
   notifySiteRead(context.site, collection, id);
 }
 
 /** The same, on any thread, for code that has only the site's settings. */
-export function notifySiteRead(site: ListenedSite, collection: string, id: string): void {
+export function notifySiteRead(site: SiteSettings, collection: string, id: string): void {
   if (!site.hearsReads) return;
   const channel = readChannel(site);
   channel.postMessage({ collection, id } satisfies RecordRead);

@@ -3,10 +3,12 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Configuration, childrenNamed } from "../config/configuration.js";
 import { readProperties } from "../config/properties.js";
+import { recordSettingsOf } from "../config/records.js";
 import type { SiteSettings } from "../config/settings.js";
 import { catalogsOf, dataSourcesOf } from "../config/xconf.js";
 import { ImagoError } from "../errors.js";
 import type { LogLevel } from "../log.js";
+import type { RecordListener } from "../records/events.js";
 import type { Pipeline } from "../sitemap/builder.js";
 import { realPathOf } from "../sources/guard.js";
 
@@ -33,6 +35,8 @@ export interface SiteOptions {
   readonly memory?: number;
   /** How many requests may wait for a thread. Default: 512. */
   readonly queue?: number;
+  /** They hear of each record that is read or changed while the site is open. */
+  readonly recordListeners?: readonly RecordListener[];
   /** Default: "info". */
   readonly logLevel?: LogLevel;
   /** Takes each log line as JSON. Default: standard error. */
@@ -55,6 +59,8 @@ export function rootSitemapOf(root: string): string {
 }
 
 export function settingsOf(root: string, options: SiteOptions, xconf: Configuration | undefined): SiteSettings {
+  const dataSources = dataSourcesOf(xconf, root);
+  const records = recordSettingsOf(xconf, root, dataSources);
   return {
     root,
     basePath: basePathOf(options),
@@ -64,7 +70,9 @@ export function settingsOf(root: string, options: SiteOptions, xconf: Configurat
     stateFolder: realPathOf(resolve(options.state ?? join(root, ".imago"))),
     allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
     catalogs: catalogsOf(xconf, root),
-    dataSources: dataSourcesOf(xconf, root),
+    dataSources,
+    records,
+    hearsReads: records.listeners.length > 0 || (options.recordListeners ?? []).some((each) => each?.read),
   };
 }
 

@@ -2,6 +2,7 @@ import { ImagoError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { RequestData } from "../pipeline/request.js";
+import type { RecordListener } from "../records/events.js";
 import { Snapshot } from "../sources/stamp.js";
 import { unpackTree } from "../xml/pack.js";
 import { serializeToString } from "../xml/serialize/index.js";
@@ -40,6 +41,8 @@ export class OpenSite implements Site {
   readonly basePath: string;
   readonly services: Services;
   readonly #presenter: Presenter;
+  readonly #recordListeners: readonly RecordListener[];
+  #stopFollowing: (() => Promise<void>) | undefined;
   #turn: Promise<Snapshot> | undefined;
 
   constructor(options: SiteOptions) {
@@ -47,15 +50,28 @@ export class OpenSite implements Site {
     this.#presenter = new Presenter(this.services.cache.store);
     this.log = this.services.log;
     this.basePath = basePathOf(options);
+    this.#recordListeners = options.recordListeners ?? [];
   }
 
-  /** Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. */
+  /**
+   * Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. It also
+   * starts the listeners and mirrors of records. If a listener cannot be loaded, it closes the site and rejects.
+   */
   async warm(): Promise<void> {
     this.services.threads.warm();
     try {
       await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
     } catch (error) {
       this.log.error(describeError(ImagoError.from(error)));
+    }
+    const { listeners, mirrors } = this.services.files.settings.records;
+    if (listeners.length + mirrors.length + this.#recordListeners.length === 0) return;
+    try {
+      const { followRecords } = await import("./record-followers.js");
+      this.#stopFollowing = await followRecords(this.services, this.#recordListeners);
+    } catch (error) {
+      await this.close();
+      throw error;
     }
   }
 
@@ -99,8 +115,9 @@ export class OpenSite implements Site {
     return statisticsOf(this.services.cache, this.services.threads);
   }
 
-  close(): Promise<void> {
-    return this.services.threads.close();
+  async close(): Promise<void> {
+    await this.services.threads.close();
+    await this.#stopFollowing?.();
   }
 
   #watched(data: RequestData, snapshot: Snapshot, watcher: Watcher): Exchange {

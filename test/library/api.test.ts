@@ -13,7 +13,7 @@ describe("the public entry", () => {
   it("exports these values and types, and no others", () => {
     const kinds = ["Action", "Generator", "InputModule", "Matcher", "Reader", "Selector", "Serializer", "Transformer"];
     const values = ["ComponentError", "createSite", "defineAddon", "fastifyImago", "match", "parseXml"];
-    values.push(...kinds.map((kind) => `define${kind}`));
+    values.push("defineRecordListener", ...kinds.map((kind) => `define${kind}`));
     const types = [
       ...kinds,
       "Configuration",
@@ -41,6 +41,9 @@ describe("the public entry", () => {
       "Toolchain",
       "Tools",
       "Transformation",
+      "RecordChange",
+      "RecordListener",
+      "RecordRead",
     ];
     const lists = readFileSync("dist/index.d.ts", "utf8").match(/(?<=\{)[^}]*/g);
     const declared = lists.join().replaceAll("type ", "").match(/\w+/g);

@@ -19,7 +19,8 @@ export class ImportMeter {
 
   show(reading: Reading & { readonly resumed: number }): void {
     const time = performance.now();
-    if (!this.#start && reading.resumed) process.stderr.write(`Resuming after ${counted(reading.resumed, "record")}.\n`);
+    if (!this.#start && reading.resumed)
+      process.stderr.write(`Resuming after ${counted(reading.resumed, "record")}.\n`);
     this.#start ??= { time, bytes: reading.bytes };
     const text = describeProgress(reading, reading.bytes - this.#start.bytes, (time - this.#start.time) / 1000);
     if (process.stderr.isTTY) {

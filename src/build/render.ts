@@ -44,10 +44,10 @@ export async function render(site: OpenSite, output: Output, address: Address): 
   return { page: { address, ...media, ...links, digest: body.digest, ...validity }, body };
 }
 
-function validityOf(dependencies: Dependencies | undefined): Pick<Page, "sources" | "expires"> {
+function validityOf(dependencies: Dependencies | undefined): Pick<Page, "sources" | "records" | "expires"> {
   if (!dependencies || dependencies.uncacheable !== undefined || dependencies.remote) return {};
-  const { files, expires } = dependencies;
-  return { sources: [...files], expires: Number.isFinite(expires) ? expires : undefined };
+  const { files, records, expires } = dependencies;
+  return { sources: [...files], records: [...records], expires: Number.isFinite(expires) ? expires : undefined };
 }
 
 /** OUT may lie in the site's folder, but not where the site keeps its content: the copy would overwrite that. */

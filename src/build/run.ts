@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type PQueue from "p-queue";
 import { messageOf } from "../errors.js";
+import { recordsUnchanged } from "../records/versions.js";
 import type { OpenSite } from "../site/site.js";
 import { Snapshot } from "../sources/stamp.js";
 import type { Address } from "./addresses.js";
@@ -88,15 +89,16 @@ export class Run {
 
   async #visit(address: Address): Promise<Page | undefined> {
     const earlier = this.#earlier.get(address);
-    if (earlier && this.#isCurrent(earlier.page) && (await this.#isIntact(earlier.file))) return earlier.page;
+    if (earlier && (await this.#isCurrent(earlier.page)) && (await this.#isIntact(earlier.file))) return earlier.page;
     const rendering = await this.#render(address);
     // A page that fails keeps its last file and what that links to, so that one typo does not empty the copy.
     return rendering?.page ?? (earlier && { ...earlier.page, sources: undefined });
   }
 
-  #isCurrent({ sources, expires = Number.POSITIVE_INFINITY }: Page): boolean {
+  async #isCurrent({ sources, records, expires = Number.POSITIVE_INFINITY }: Page): Promise<boolean> {
     if (!this.#sameSetup || !sources) return false;
-    return Date.now() < expires && this.#snapshot.unchanged(new Map(sources));
+    if (Date.now() >= expires || !this.#snapshot.unchanged(new Map(sources))) return false;
+    return recordsUnchanged(this.#place.site.services.records, new Map(records));
   }
 
   async #isIntact(file: string): Promise<boolean> {

@@ -3,6 +3,8 @@ import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
 import type { Plan, Scope, Step } from "../pipeline/plan.js";
 import type { Surroundings } from "../pipeline/step-context.js";
+import type { RecordStore } from "../records/store.js";
+import { recordsUnchanged } from "../records/versions.js";
 import { Exchange } from "../site/exchange.js";
 import { requestDataOf } from "../site/messages.js";
 import type { Services } from "../site/services.js";
@@ -28,7 +30,8 @@ export class DryRun {
   };
 
   constructor(services: Services) {
-    this.#services = { ...services, cache: new DryCache(this.#decline), fetcher: new DryFetcher(this.#decline) };
+    const cache = new DryCache(this.#decline, services.records);
+    this.#services = { ...services, cache, fetcher: new DryFetcher(this.#decline) };
     this.#files = new SiteFiles(services.files.settings);
   }
 
@@ -44,7 +47,7 @@ export class DryRun {
       files: this.#files,
       pipelines: (dependencies) => ({
         ...surroundings.pipelines(dependencies),
-        callNow: () => this.#decline("a DTD or document from a pipeline or another host"),
+        callNow: () => this.#decline("a DTD or document from a pipeline, a collection or another host"),
       }),
     };
   }
@@ -54,8 +57,9 @@ export class DryRun {
 class DryCache extends Cache {
   readonly #decline: Decline;
 
-  constructor(decline: Decline) {
-    super(CACHE_BYTES, sitePolicy([]), () => decline("another host"));
+  /** It holds nothing that has read a URL. */
+  constructor(decline: Decline, store: RecordStore) {
+    super(CACHE_BYTES, sitePolicy([]), ({ records }) => recordsUnchanged(store, records));
     this.#decline = decline;
   }
 

@@ -4,6 +4,7 @@ import type { Context } from "../pipeline/context.js";
 import type { Step } from "../pipeline/plan.js";
 import { StepContext } from "../pipeline/step-context.js";
 import { noDependencies } from "../sources/dependencies.js";
+import { isRecordUri } from "../sources/record-uri.js";
 import { AllowedHosts } from "../sources/remote/hosts.js";
 import { isRemote, schemeOf } from "../sources/uri.js";
 import { didYouMean } from "../suggest.js";
@@ -12,6 +13,7 @@ import { blanksIn, fill, knownStart, newBlank, withWildcards } from "./blanks.js
 import { fillingsOf, namesFile } from "./files.js";
 import { findingOf } from "./findings.js";
 import { contextAt, type Place, report } from "./place.js";
+import { checkRecords } from "./records.js";
 
 /** So that what a stylesheet's compilation reads of the request is what its pipelines read. */
 const NO_REQUEST_VALUES = { "use-request-parameters": "false", "use-cookies": "false" };
@@ -19,6 +21,7 @@ const NO_REQUEST_VALUES = { "use-request-parameters": "false", "use-cookies": "f
 /** Checks that a step's source is there and may be read and, if it is a file of `xml`, that it parses. */
 export async function checkSource(place: Place, src: string, location: Location, xml = false): Promise<void> {
   if (isRemote(src)) return checkHost(place, src, location);
+  if (isRecordUri(src)) return checkRecords(place, src, location);
   if (blanksIn(src).length > 0) return checkPattern(place, src, location);
   await reading(place, src, location, async (context) => {
     const source = context.open(src);

@@ -1,3 +1,5 @@
+import { notRecords } from "../components/generators/records.js";
+import { notSearchable } from "../components/generators/search.js";
 import { describeLacking, findComponent } from "../components/registry.js";
 import type { Components } from "../components/table.js";
 import { childrenNamed, setting } from "../config/configuration.js";
@@ -5,9 +7,12 @@ import { ImagoError } from "../errors.js";
 import type { Step } from "../pipeline/plan.js";
 import type { StepTemplate } from "../sitemap/model.js";
 import { resolveStep } from "../sitemap/resolve-step.js";
+import { isRecordUri } from "../sources/record-uri.js";
 import { schemeOf } from "../sources/uri.js";
+import { knownStart } from "./blanks.js";
 import { builtIn } from "./built-in.js";
 import { attempt, contextAt, type Place } from "./place.js";
+import { checkRecords } from "./records.js";
 import { checkSource, checkStylesheets } from "./sources.js";
 
 /** The components that read the source in their `src`, by kind and name, and whether that must be XML. */
@@ -39,6 +44,7 @@ async function checkSources(place: Place, component: string, step: Step): Promis
   const { src, location, declaration } = step;
   for (const part of step.parts ?? []) await checkSource(place, part.src, location, true);
   if (src && READS_SOURCE.has(component)) await checkSource(place, src, location, READS_SOURCE.get(component));
+  if (component === "generator records" || component === "generator search") await checkCollectionSource(place, component, step);
   if (component === "transformer xslt") {
     await checkStylesheets(place, { ...step, src: src || (setting(declaration.configuration, "default-src") ?? "") });
   }
@@ -49,4 +55,15 @@ async function checkSources(place: Place, component: string, step: Step): Promis
       await checkSource(place, attributes.src, declaration.location);
     }
   }
+}
+
+/** The source of a records or search generator. A search also takes a folder. */
+async function checkCollectionSource(place: Place, component: string, step: Step): Promise<void> {
+  const { src, location } = step;
+  if (isRecordUri(src)) return checkRecords(place, src, location, true);
+  // A blank at the start may hold the scheme.
+  if (src && !knownStart(src)) return;
+  if (component === "generator records") throw notRecords(step);
+  if (!src) throw notSearchable(step);
+  await checkSource(place, src, location);
 }

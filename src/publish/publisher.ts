@@ -8,12 +8,14 @@ import { ImagoError, isNotFound, type Location } from "../errors.js";
 import type { Log } from "../log.js";
 import { rootSitemapOf, type SiteOptions, settingsOf } from "../site/options.js";
 import { relativeToSite } from "../site/report.js";
+import { NO_RECORD } from "../sources/dependencies.js";
 import { Guard, realPathOf } from "../sources/guard.js";
 import { pathOfUri, schemeOf } from "../sources/uri.js";
 import type { DocumentType, Parameter } from "./addons/addon.js";
 import { Catalogs, systemCatalogs } from "./addons/catalogs.js";
 import { discoverAddons, type LoadedAddon, type RefusedAddon } from "./addons/discover.js";
 import { Runner } from "./addons/runner.js";
+import type { Performed } from "./addons/runner.js";
 import { Runners } from "./addons/runners.js";
 import type { Action, Results } from "./addons/task.js";
 import type { Compiler, Publication, Reporter } from "./publication.js";
@@ -111,7 +113,7 @@ export class Publisher implements Compiler {
 
   /** `missing` are those among the dependencies that cannot be read. */
   async dependencies(source: string): Promise<{ dependencies: string[]; missing: string[] }> {
-    const { result, files } = await this.#inquiries.add(() => this.#perform(source, { kind: "dependencies" }));
+    const { result, files, records } = await this.#inquiries.add(() => this.#perform(source, { kind: "dependencies" }));
     const { root } = this.#settings;
     const exists = new Map(files.filter((path) => this.#isAuthors(path)).map((path) => [path, existsSync(path)]));
     // The document was parsed, so a DTD that is absent was found built in.
@@ -121,9 +123,10 @@ export class Publisher implements Compiler {
     for (const uri of result.tried) exists.delete(pathOfUri(uri));
     for (const named of result.named) exists.set(pathOfUri(named.uri), named.exists);
     exists.delete(join(root, source));
-    const namesOf = (paths: string[]): string[] => paths.map((path) => pathFrom(root, path)).sort();
-    const paths = [...exists.keys()];
-    return { dependencies: namesOf(paths), missing: namesOf(paths.filter((path) => !exists.get(path))) };
+    const found = new Map([...exists].map(([path, isThere]) => [pathFrom(root, path), isThere]));
+    for (const [uri, { digest }] of records) found.set(uri, digest !== NO_RECORD);
+    const dependencies = [...found.keys()].sort();
+    return { dependencies, missing: dependencies.filter((name) => !found.get(name)) };
   }
 
   async compile(publication: Publication, folder: string, reporter: Reporter, signal?: AbortSignal): Promise<string[]> {
@@ -143,7 +146,7 @@ export class Publisher implements Compiler {
     action: Asked,
     reporter?: Reporter,
     signal?: AbortSignal,
-  ): Promise<{ result: Results[Asked["kind"]]; files: readonly string[] }> {
+  ): Promise<Performed & { result: Results[Asked["kind"]] }> {
     const { root } = this.#settings;
     const task = {
       action,
@@ -151,8 +154,8 @@ export class Publisher implements Compiler {
       modules: this.#loaded.map(({ url }) => url),
     };
     try {
-      const { result, files } = await this.#runners.perform(task, reporter, signal);
-      return { result: result as Results[Asked["kind"]], files };
+      const performed = await this.#runners.perform(task, reporter, signal);
+      return { ...performed, result: performed.result as Results[Asked["kind"]] };
     } catch (thrown) {
       const data = ImagoError.from(thrown).toData();
       const placed = (location: Location): Location => ({ ...location, uri: this.#nameOf(location.uri) });

@@ -12,11 +12,13 @@ import { lineageOf, Router } from "../sitemap/route.js";
 import type { Decision, Route, Routing } from "../sitemap/routing.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import { type PipelineCall, type Pipelines, parseCocoonUri } from "../sources/pipeline-source.js";
+import { isRecordUri } from "../sources/record-uri.js";
 import { Snapshot } from "../sources/stamp.js";
 import { isRemote } from "../sources/uri.js";
 import { unpackTree } from "../xml/pack.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
 import type { Attempt, Explanation } from "./explanation.js";
+import { serveRecord } from "./record-call.js";
 import { serveRemote } from "./remote-call.js";
 import { describeError, publicFailure } from "./report.js";
 import type { Services } from "./services.js";
@@ -223,8 +225,9 @@ export class Exchange implements Routing {
     return answer;
   }
 
-  /** Serves a `cocoon:` source or a URL. Its status and headers are dropped. */
+  /** Serves a `cocoon:` source, a record or a URL. Its status and headers are dropped. */
   async #serve(scope: Scope, call: PipelineCall, thread: RenderThread | undefined, urgent: boolean): Promise<Outcome> {
+    if (isRecordUri(call.uri)) return serveRecord(call, this.#services);
     if (isRemote(call.uri)) return serveRemote(call, this.#services);
     const { answer, dependencies } = await this.#descend(scope, call, { thread, urgent });
     if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {} };

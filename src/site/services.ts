@@ -7,17 +7,20 @@ import { describePlace, type Location } from "../errors.js";
 import type { Log } from "../log.js";
 import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
+import type { Revalidate } from "../pipeline/cache/revalidations.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Scope } from "../pipeline/plan.js";
 import { Threads } from "../pipeline/threads/threads.js";
 import { openRecords } from "../records/open.js";
 import type { RecordStore } from "../records/store.js";
+import { recordsUnchanged } from "../records/versions.js";
 import { builtSitemap } from "../sitemap/built-sitemap.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { scopeOf } from "../sitemap/routing.js";
 import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
 import { Fetcher } from "../sources/remote/fetcher.js";
+import { urlsUnchanged } from "../sources/revalidation.js";
 import { SiteFiles } from "../sources/sources.js";
 import { createLogger } from "./logger.js";
 import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
@@ -82,6 +85,8 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     mostBytes: budgetBytes * URL_MEMORY_SHARE,
   });
   const records = openRecords(settings);
+  const revalidate: Revalidate = async (read) =>
+    (await recordsUnchanged(records, read.records)) && urlsUnchanged(read.urls, (call, now) => fetcher.fetch(call, now));
   const threads = new Threads({
     entry: threadEntry ?? new URL("./render-thread.js", import.meta.url),
     setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },
@@ -99,9 +104,7 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
   return {
     files: new SiteFiles(settings, built),
     rootScope,
-    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), (call, dependencies) =>
-      fetcher.fetch(call, dependencies),
-    ),
+    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), revalidate),
     threads,
     fetcher,
     records,

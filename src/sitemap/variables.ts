@@ -1,6 +1,7 @@
 import { findComponent } from "../components/registry.js";
 import { ImagoError, type Location } from "../errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
+import { escapeForRecordUri, isRecordUri } from "../sources/record-uri.js";
 import { XPATH_VALUE_RULE, xpathWithValues } from "../text/xpath-values.js";
 import type { Declarations } from "./declarations.js";
 
@@ -62,7 +63,9 @@ class TemplateParser {
       if (token === "{") {
         if (literal) pieces.push(constantPiece(literal));
         literal = "";
-        pieces.push(this.#variable());
+        const variable = this.#variable();
+        // An id may well hold "%" or "#", and must not be taken for URI syntax.
+        pieces.push(stops === "" && isRecordUri(this.#source) ? inRecordUri(variable) : variable);
       } else {
         literal += /^\\./.test(token) ? token[1] : token;
       }
@@ -135,6 +138,13 @@ function valueAt({ variables, untrusted }: Level, name: string): Value {
 function constantPiece(text: string): Piece {
   const value = { text, trusted: true };
   return () => value;
+}
+
+function inRecordUri(variable: Piece): Piece {
+  return (level, context) => {
+    const { text, trusted } = variable(level, context);
+    return { text: escapeForRecordUri(text), trusted };
+  };
 }
 
 function joined(pieces: readonly Piece[]): Piece {

@@ -1,17 +1,31 @@
 import type { Validators } from "./remote/validators.js";
 import type { Snapshot, Stamp } from "./stamp.js";
 
+/** Tells one state of what a `records:` URI names from another. */
+export interface RecordVersion {
+  readonly digest: string;
+  /** Changes with anything in the collection. While it is the same, so is the digest. */
+  readonly edition: string;
+}
+
+/** The digest of a record or collection that is missing. */
+export const NO_RECORD = "missing";
+/** Of what has changed between two reads. It equals no version, so changing it back does not make the result valid. */
+const MIXED: RecordVersion = { digest: "mixed", edition: "mixed" };
+
 /** What was read to make a result. Plain data, so it crosses threads. */
 export interface Dependencies {
   /** By path. A folder's stamp covers its listing. */
   readonly files: Map<string, Stamp>;
   /** By URL as it was written, so with any credentials. `isValid` leaves these out, as asking takes time. */
   readonly urls: Map<string, Validators>;
+  /** By `records:` URI, misses too. `isValid` leaves these out as well. */
+  readonly records: Map<string, RecordVersion>;
   /** Whether any of the content came from a URL. */
   remote: boolean;
   /** The request values that were read. They choose among a result's variants. */
   readonly requestKeys: Set<string>;
-  /** The newest modification time among the files. */
+  /** The newest modification time among the files, URLs and records. */
   modified: number;
   /** When the result lapses although nothing has changed. */
   expires: number;
@@ -25,6 +39,7 @@ export function noDependencies(): Dependencies {
   return {
     files: new Map(),
     urls: new Map(),
+    records: new Map(),
     remote: false,
     requestKeys: new Set(),
     modified: 0,
@@ -46,6 +61,10 @@ export function addDependencies(
   for (const [path, stamp] of inner.files) addFile(outer, path, stamp);
   for (const [url, validators] of inner.urls) {
     if (!outer.urls.has(url)) outer.urls.set(url, validators);
+  }
+  for (const [uri, version] of inner.records) {
+    const earlier = outer.records.get(uri);
+    outer.records.set(uri, earlier && earlier.digest !== version.digest ? MIXED : version);
   }
   outer.remote ||= inner.remote;
   for (const key of inner.requestKeys) {

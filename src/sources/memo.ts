@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Tree } from "../xml/tree.js";
 import { addDependencies, type Dependencies, isValid, noDependencies } from "./dependencies.js";
+import { needsRevalidation } from "./revalidation.js";
 import type { Snapshot } from "./stamp.js";
 
 /** Whoever asks for a remembered value. */
@@ -9,7 +10,8 @@ export interface Asker {
   snapshot(): Snapshot;
   /** The request's values for these keys, as one string. */
   variant(requestKeys: Iterable<string>): string;
-  urlsUnchanged(urls: Dependencies["urls"]): Promise<boolean>;
+  /** Whether the URLs and records among these are unchanged. */
+  revalidate(dependencies: Dependencies): Promise<boolean>;
 }
 
 interface Remembered {
@@ -52,7 +54,7 @@ export class Memo {
     make: (dependencies: Dependencies) => Promise<T>,
   ): Promise<T> {
     const known = this.#find(key, asker);
-    if (known && (known.dependencies.urls.size === 0 || (await asker.urlsUnchanged(known.dependencies.urls)))) {
+    if (known && (!needsRevalidation(known.dependencies) || (await asker.revalidate(known.dependencies)))) {
       return reuse(known, asker);
     }
     const dependencies = noDependencies();
@@ -63,10 +65,10 @@ export class Memo {
     }
   }
 
-  /** Gives nothing that has read a URL, as revalidating one means waiting. */
+  /** Gives nothing that has read a URL or a record, as revalidating one means waiting. */
   recall<T extends object>(key: string, asker: Asker): T | undefined {
     const known = this.#find(key, asker);
-    return known?.dependencies.urls.size === 0 ? reuse(known, asker) : undefined;
+    return known && !needsRevalidation(known.dependencies) ? reuse(known, asker) : undefined;
   }
 
   #find(key: string, asker: Asker): Remembered | undefined {

@@ -9,9 +9,10 @@ import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
+import { RecordSource } from "./record-source.js";
 import { inStatedCharset } from "./remote/charset.js";
 import { RemoteSource } from "./remote/remote-source.js";
-import { urlsUnchanged } from "./remote/revalidation.js";
+import { revalidate } from "./revalidation.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
 import { unsupportedScheme } from "./unsupported-schemes.js";
@@ -65,8 +66,8 @@ export class Sources implements Asker, EntityFiles {
     return this.#caller.variant(requestKeys);
   }
 
-  urlsUnchanged(urls: Dependencies["urls"]): Promise<boolean> {
-    return urlsUnchanged(urls, (call, dependencies) => this.#caller.pipelines(dependencies).call(call));
+  revalidate(read: Dependencies): Promise<boolean> {
+    return revalidate(read, (call, dependencies) => this.#caller.pipelines(dependencies).call(call));
   }
 
   /** Without `base`, `reference` is a `src` as a sitemap writes it. */
@@ -86,6 +87,8 @@ export class Sources implements Asker, EntityFiles {
       case "http":
       case "https":
         return new RemoteSource(uri, this.#caller.pipelines(this.dependencies));
+      case "records":
+        return new RecordSource(uri, this.#caller.pipelines(this.dependencies));
       case "empty":
         return new EmptySource(uri);
       default:

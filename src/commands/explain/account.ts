@@ -5,7 +5,7 @@ import picocolors from "picocolors";
 import type { ErrorData } from "../../errors.js";
 import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "../../site/outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
-import type { Dependencies } from "../../sources/dependencies.js";
+import { type Dependencies, NO_RECORD } from "../../sources/dependencies.js";
 
 const { bold, cyan, dim, green, red, yellow } = picocolors.createColors(
   process.stdout.isTTY === true && process.stdout.hasColors(),
@@ -90,10 +90,11 @@ export class Account {
     this.#addSection("Error", lines, indent);
   }
 
-  #addDependencies({ files, urls, requestKeys }: Dependencies): void {
+  #addDependencies({ files, urls, records, requestKeys }: Dependencies): void {
     const entries = [
       ...[...files.keys()].map((path) => [kindOfFile(path), path]),
       ...[...urls.keys()].map((url) => ["URL", url]),
+      ...[...records].map(([uri, { digest }]) => [digest === NO_RECORD ? "missing" : "records", uri]),
       ...[...new Set([...requestKeys].map(describeRequestKey))].map((value) => ["request", value]),
     ];
     const lines = entries

@@ -26,6 +26,7 @@ export interface Account {
   readonly uncacheable?: string;
   readonly rows: Row[];
   readonly files: string[];
+  /** With the `records:` URIs. */
   readonly urls: string[];
   readonly requestValues: string[];
 }
@@ -53,7 +54,7 @@ export async function accountOf(site: OpenSite, typed: string, host: string, cac
       uncacheable: row.uncacheable && tidy(row.uncacheable),
     })),
     files: [...(read?.files.keys() ?? [])].map(tidy).sort(),
-    urls: [...(read?.urls.keys() ?? [])].map(tidy),
+    urls: [...(read?.urls.keys() ?? []), ...(read?.records.keys() ?? [])].map(tidy),
     requestValues: [...(read?.requestKeys ?? [])],
   };
 }

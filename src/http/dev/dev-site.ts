@@ -7,11 +7,11 @@ import type { Explanation } from "../../site/explanation.js";
 import type { SiteRequest, SiteResponse } from "../../site/messages.js";
 import { faultOf, type Outline, outlinesOf } from "../../site/outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
-import { type Stamp, stampForReading } from "../../sources/stamp.js";
+import { stampForReading } from "../../sources/stamp.js";
 import type { Responder } from "../handler.js";
 import { devErrorPage } from "./error-page.js";
 import { mayBePage, withScript } from "./injection.js";
-import { Reloader } from "./reloader.js";
+import { type Reads, Reloader } from "./reloader.js";
 import { serverTimingOf } from "./server-timing.js";
 
 /** The values of Sec-Fetch-Dest for a page that is shown, and not read by a script. */
@@ -24,7 +24,7 @@ export class DevSite implements Responder {
 
   constructor(site: OpenSite) {
     this.#site = site;
-    this.reloader = new Reloader(`${site.basePath}/_imago/reload`);
+    this.reloader = new Reloader(`${site.basePath}/_imago/reload`, site.services.records);
   }
 
   async request(request: SiteRequest): Promise<SiteResponse> {
@@ -35,11 +35,11 @@ export class DevSite implements Responder {
     const { explanation } = watched;
     const error = watched.error ?? handledFailureOf(watched);
     const outlines = explanation ? outlinesOf(explanation, this.#site) : [];
-    const files = explanation && filesOf(explanation);
-    const script = error && files && mayReload(request) ? this.reloader.scriptFor(files) : undefined;
+    const reads = explanation && readsOf(explanation);
+    const script = error && reads && mayReload(request) ? this.reloader.scriptFor(reads) : undefined;
     const response = error ? this.#explained(request, watched.response, error, outlines, script) : watched.response;
     const { headers } = response;
-    if (files && isSafe(request)) this.reloader.noteServed(request.url, files, headers.location);
+    if (reads && isSafe(request)) this.reloader.noteServed(request.url, reads, headers.location);
     // A reload must ask again for the stylesheets and images too.
     if (!headers["cache-control"]?.includes("no-store")) headers["cache-control"] = "no-cache";
     delete headers.expires;
@@ -64,7 +64,7 @@ export class DevSite implements Responder {
     if (!mayBePage(contentType) || isDownload || headers["content-encoding"]) return page;
     headers.vary = [headers.vary, "Sec-Fetch-Dest"].filter(Boolean).join(", ");
     if (!mayReload(request)) return page;
-    const script = this.reloader.scriptFor(filesOf(explanation));
+    const script = this.reloader.scriptFor(readsOf(explanation));
     const original = output.body instanceof Uint8Array ? output.body : await readFile(output.body.path);
     const body = withScript(original, contentType, script);
     if (!body) return page;
@@ -105,8 +105,8 @@ function mayReload(request: SiteRequest): boolean {
   return isSafe(request) && SHOWN.includes(String(request.headers?.["sec-fetch-dest"] ?? "document"));
 }
 
-function filesOf({ dependencies: { files, uncacheable } }: Explanation): ReadonlyMap<string, Stamp> {
-  if (uncacheable === undefined) return files;
+function readsOf({ dependencies: { files, records, uncacheable } }: Explanation): Reads {
+  if (uncacheable === undefined) return { files, records };
   // Such a page may have written a file that it read, and would then reload without end.
-  return new Map([...files.keys()].map((path) => [path, stampForReading(path).stamp]));
+  return { files: new Map([...files.keys()].map((path) => [path, stampForReading(path).stamp])), records };
 }

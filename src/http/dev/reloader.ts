@@ -2,47 +2,56 @@ import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import { LRUCache } from "lru-cache";
-import { Snapshot, type Stamp } from "../../sources/stamp.js";
+import type { RecordStore } from "../../records/store.js";
+import { recordsUnchanged } from "../../records/versions.js";
+import type { Dependencies } from "../../sources/dependencies.js";
+import { Snapshot } from "../../sources/stamp.js";
 import { clientScript } from "./client.js";
 
 const POLL_MS = 150;
 const MOST_REDIRECTS = 10;
 
-type Files = ReadonlyMap<string, Stamp>;
+export type Reads = Pick<Dependencies, "files" | "records">;
 
 /**
- * Tells a browser when a file that its page read has changed. It compares stamps, as the cache does, so it also sees
- * files that were missing, editors that save by renaming, and network drives.
+ * Tells a browser when a file or record that its page read has changed. It compares stamps, as the cache does, so it
+ * also sees files that were missing, editors that save by renaming, and network drives.
  *
  * A page holds a ticket. That buys a script with the channel of one visit, and a channel says only "change".
  */
 export class Reloader {
   readonly #path: string;
+  readonly #store: RecordStore;
   readonly #secret = randomBytes(32);
   /** By ticket. */
-  readonly #pages = new LRUCache<string, Files>({ max: 1000 });
-  /** By channel: the files of a page, and of all that it has loaded. */
-  readonly #visits = new LRUCache<string, Map<string, Stamp>>({ max: 1000 });
+  readonly #pages = new LRUCache<string, Reads>({ max: 1000 });
+  /** By channel: what was read for a page, and for all that it has loaded. */
+  readonly #visits = new LRUCache<string, Reads>({ max: 1000 });
   /** By URL, as last served. */
-  readonly #served = new LRUCache<string, { files: Files; location: string | undefined }>({ max: 10_000 });
-  readonly #listeners = new Map<ServerResponse, Files>();
+  readonly #served = new LRUCache<string, { reads: Reads; location: string | undefined }>({ max: 10_000 });
+  readonly #listeners = new Map<ServerResponse, Reads>();
+  /** Those that have been told. Their channels stay open and silent: a second event would restart a reload that takes its time. */
+  readonly #told = new WeakSet<ServerResponse>();
+  #isPolling = false;
 
   /** `path` is where its routes lie. */
-  constructor(path: string) {
+  constructor(path: string, store: RecordStore) {
     this.#path = path;
+    this.#store = store;
   }
 
-  /** The address of a page's script. It stays the same while the files do, so the page's ETag does too. */
-  scriptFor(files: Files): string {
+  /** The address of a page's script. It stays the same while its sources do, so the page's ETag does too. */
+  scriptFor(reads: Reads): string {
+    const digests = [...reads.records].map(([uri, { digest }]) => [uri, digest]);
     const ticket = createHmac("sha256", this.#secret)
-      .update(JSON.stringify([...files]))
+      .update(JSON.stringify([...reads.files, ...digests]))
       .digest("base64url");
-    this.#pages.set(ticket, files);
+    this.#pages.set(ticket, reads);
     return encodeURI(`${this.#path}/script/${ticket}`);
   }
 
-  noteServed(url: string, files: Files, location: string | undefined): void {
-    this.#served.set(url, { files, location });
+  noteServed(url: string, reads: Reads, location: string | undefined): void {
+    this.#served.set(url, { reads, location });
   }
 
   addRoutes(app: FastifyInstance): void {
@@ -54,7 +63,7 @@ export class Reloader {
     app.post<Keyed>(`${prefix}/channel/:key`, ({ params, body }, reply) => {
       this.#addUsed(params.key, body?.toString().split("\n") ?? [], reply);
     });
-    const timer = setInterval(() => this.#poll(), POLL_MS).unref();
+    const timer = setInterval(() => void this.#poll(), POLL_MS).unref();
     // Open channels would keep the server from closing.
     app.addHook("preClose", async () => {
       clearInterval(timer);
@@ -63,46 +72,51 @@ export class Reloader {
   }
 
   #startVisit(ticket: string, reply: FastifyReply): void {
-    const files = this.#pages.get(ticket);
-    if (!files) return refuse(reply);
+    const reads = this.#pages.get(ticket);
+    if (!reads) return refuse(reply);
     const channel = randomUUID();
-    this.#visits.set(channel, new Map(files));
+    this.#visits.set(channel, { files: new Map(reads.files), records: new Map(reads.records) });
     void reply
       .headers({ "content-type": "text/javascript; charset=utf-8", "cache-control": "no-store" })
       .send(clientScript(encodeURI(`${this.#path}/channel/${channel}`)));
   }
 
   #listen(channel: string, reply: FastifyReply): void {
-    const files = this.#visits.get(channel);
-    if (!files) return refuse(reply);
+    const reads = this.#visits.get(channel);
+    if (!reads) return refuse(reply);
     const { raw } = reply.hijack();
     raw.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store" });
     raw.write("retry: 500\n\n");
-    this.#listeners.set(raw, files);
+    this.#listeners.set(raw, reads);
     raw.on("close", () => this.#listeners.delete(raw));
   }
 
   #addUsed(channel: string, urls: readonly string[], reply: FastifyReply): void {
-    const files = this.#visits.get(channel);
-    if (!files) return refuse(reply);
+    const reads = this.#visits.get(channel);
+    if (!reads) return refuse(reply);
+    const { files, records } = reads;
     for (const url of urls) {
       let served = this.#served.get(url);
       for (let hops = 0; served && hops <= MOST_REDIRECTS; hops++) {
-        for (const [path, stamp] of served.files) files.set(path, files.get(path) ?? stamp);
+        for (const [path, stamp] of served.reads.files) files.set(path, files.get(path) ?? stamp);
+        for (const [uri, version] of served.reads.records) records.set(uri, records.get(uri) ?? version);
         served = served.location === undefined ? undefined : this.#served.get(served.location);
       }
     }
     void reply.code(204).send();
   }
 
-  #poll(): void {
+  async #poll(): Promise<void> {
+    if (this.#isPolling) return;
+    this.#isPolling = true;
     const snapshot = new Snapshot();
-    for (const [listener, files] of this.#listeners) {
-      if (snapshot.unchanged(files)) continue;
-      // Once only, and the channel stays open: a second event would restart a reload that takes its time.
+    for (const [listener, { files, records }] of [...this.#listeners]) {
+      if (this.#told.has(listener)) continue;
+      if (snapshot.unchanged(files) && (await recordsUnchanged(this.#store, records))) continue;
       listener.write("event: change\ndata:\n\n");
-      this.#listeners.set(listener, new Map());
+      this.#told.add(listener);
     }
+    this.#isPolling = false;
   }
 }
 

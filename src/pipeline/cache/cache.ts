@@ -1,12 +1,12 @@
-import type { UrlCall } from "../../sources/remote/revalidation.js";
+import { needsRevalidation } from "../../sources/revalidation.js";
 import { Snapshot } from "../../sources/stamp.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Plan } from "../plan.js";
 import { type Builder, Builds, likenessOf } from "./builds.js";
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
+import { type Revalidate, Revalidations } from "./revalidations.js";
 import { type Entry, Store } from "./store.js";
-import { UrlChecks } from "./url-checks.js";
 
 /** First for the request that finds out which values matter, then for one of its own variant. */
 const MOST_WAITS = 2;
@@ -42,19 +42,19 @@ export class Cache {
   readonly counts: CacheCounts = { hits: 0, misses: 0, stale: 0, bypassed: 0, prefixes: 0 };
   readonly #builds = new Builds();
   readonly #sitePolicy: CachePolicy;
-  readonly #urlChecks: UrlChecks;
-  readonly #callUrl: UrlCall;
+  readonly #revalidations: Revalidations;
+  readonly #revalidate: Revalidate;
 
-  constructor(capacity: number, sitePolicy: CachePolicy, callUrl: UrlCall) {
-    this.#callUrl = callUrl;
-    this.#urlChecks = new UrlChecks(callUrl);
+  constructor(capacity: number, sitePolicy: CachePolicy, revalidate: Revalidate) {
+    this.#revalidate = revalidate;
+    this.#revalidations = new Revalidations(revalidate);
     this.store = new Store(capacity);
     this.#sitePolicy = sitePolicy;
   }
 
   /** An empty cache with the same rules. */
   emptyTwin(): Cache {
-    return new Cache(this.store.capacity, this.#sitePolicy, this.#callUrl);
+    return new Cache(this.store.capacity, this.#sitePolicy, this.#revalidate);
   }
 
   /** Forgets every result. The counts go on. */
@@ -66,7 +66,7 @@ export class Cache {
     const policy = pipelinePolicy(demand.plan.pipeline, this.#sitePolicy);
     const supply =
       policy.stages || policy.responses
-        ? await new Lookup(demand, policy, this.store, this.#builds, this.#urlChecks).supply()
+        ? await new Lookup(demand, policy, this.store, this.#builds, this.#revalidations).supply()
         : await bypass(demand);
     this.counts[COUNTED_AS[supply.cache]]++;
     if (supply.prefix) this.counts.prefixes++;
@@ -86,20 +86,20 @@ class Lookup {
   readonly #policy: CachePolicy;
   readonly #store: Store;
   readonly #builds: Builds;
-  readonly #urlChecks: UrlChecks;
+  readonly #revalidations: Revalidations;
   readonly #keys: readonly string[];
   /** The key of the whole result, unless the policy keeps that out of the cache. */
   readonly #key: string | undefined;
   #stale = false;
 
-  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds, urlChecks: UrlChecks) {
+  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds, revalidations: Revalidations) {
     const { plan, wants, request } = demand;
     // A posted request is meant to have its effects.
     this.#policy = request.method === "GET" ? policy : { ...policy, lifetime: undefined };
     this.#demand = demand;
     this.#store = store;
     this.#builds = builds;
-    this.#urlChecks = urlChecks;
+    this.#revalidations = revalidations;
     this.#keys = keysOf(plan, this.#policy.lifetime);
     if (wants === "tree" && plan.stages.length > 0) this.#key = policy.stages ? this.#keys.at(-2) : undefined;
     else this.#key = policy.responses ? this.#keys.at(-1) : undefined;
@@ -110,7 +110,7 @@ class Lookup {
     for (let waits = 0; ; waits++) {
       let { entry, resume } = this.#best(snapshot, true);
       const read = (entry ?? resume)?.dependencies;
-      if (read && read.urls.size > 0 && !(await this.#urlChecks.unchanged(read, snapshot))) {
+      if (read && needsRevalidation(read) && !(await this.#revalidations.unchanged(read, snapshot))) {
         this.#stale = true;
         ({ entry, resume } = this.#best(snapshot, false));
       }
@@ -129,21 +129,21 @@ class Lookup {
     }
   }
 
-  /** The whole result, or else the most stages of it. `withUrls` admits those that have read a URL. */
-  #best(snapshot: Snapshot, withUrls: boolean): { entry?: Entry; resume?: Checkpoint } {
-    const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot, withUrls);
-    return entry ? { entry } : { resume: this.#longestPrefix(snapshot, withUrls) };
+  /** The whole result, or else the most stages of it. `orUnchecked` admits those that have read a URL or a record. */
+  #best(snapshot: Snapshot, orUnchecked: boolean): { entry?: Entry; resume?: Checkpoint } {
+    const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot, orUnchecked);
+    return entry ? { entry } : { resume: this.#longestPrefix(snapshot, orUnchecked) };
   }
 
-  #find(key: string, snapshot: Snapshot, withUrls: boolean): Entry | undefined {
+  #find(key: string, snapshot: Snapshot, orUnchecked: boolean): Entry | undefined {
     const found = this.#store.find(key, this.#demand.request, snapshot);
     if (found === "stale") this.#stale = true;
-    return typeof found === "object" && (withUrls || found.dependencies.urls.size === 0) ? found : undefined;
+    return typeof found === "object" && (orUnchecked || !needsRevalidation(found.dependencies)) ? found : undefined;
   }
 
-  #longestPrefix(snapshot: Snapshot, withUrls: boolean): Checkpoint | undefined {
+  #longestPrefix(snapshot: Snapshot, orUnchecked: boolean): Checkpoint | undefined {
     for (let stages = this.#policy.stages ? this.#keys.length - 1 : 0; stages > 0; stages--) {
-      const entry = this.#find(this.#keys[stages - 1], snapshot, withUrls);
+      const entry = this.#find(this.#keys[stages - 1], snapshot, orUnchecked);
       if (entry && "tree" in entry) return { ...entry, stages };
     }
     return undefined;

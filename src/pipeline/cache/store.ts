@@ -28,8 +28,9 @@ function sizeOf(slot: Slot, key: string): number {
   if (slot instanceof Uint8Array) return overhead + slot.buffer.byteLength;
   if (!("dependencies" in slot)) return overhead;
   const content = "tree" in slot ? slot.tree.buffer : slot.output.body;
-  const { files, urls } = slot.dependencies;
-  return overhead + (files.size + urls.size) * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
+  const { files, urls, records } = slot.dependencies;
+  const sources = files.size + urls.size + records.size;
+  return overhead + sources * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
 }
 
 /** The one LRU of responses, stage trees and compressed bodies, bounded in bytes. */
@@ -54,7 +55,7 @@ export class Store {
     this.#slots.clear();
   }
 
-  /** The valid entry for this request, if there is one. Its URLs are still to be revalidated. */
+  /** The valid entry for this request, if there is one. Its URLs and records are still to be revalidated. */
   find(key: string, request: RequestData, snapshot: Snapshot): Entry | "stale" | "miss" {
     const slot = this.#slots.get(key);
     if (slot && "dependencies" in slot) return isValid(slot.dependencies, snapshot) ? slot : "stale";

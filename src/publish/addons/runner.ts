@@ -5,6 +5,7 @@ import { Exchange } from "../../site/exchange.js";
 import { requestDataOf } from "../../site/messages.js";
 import type { SiteOptions } from "../../site/options.js";
 import { type Services, startServices } from "../../site/services.js";
+import type { Dependencies } from "../../sources/dependencies.js";
 import { Snapshot } from "../../sources/stamp.js";
 import type { Reporter } from "../publication.js";
 import { PROGRESS_MARK, TASK_READER, type Task } from "./task.js";
@@ -18,6 +19,7 @@ export interface Performed {
   readonly result: unknown;
   /** The paths of the files that were read, or looked for. */
   readonly files: readonly string[];
+  readonly records: Dependencies["records"];
 }
 
 /**
@@ -48,7 +50,8 @@ export class Runner {
     if (outcome && "error" in outcome) throw this.#failureOf(ImagoError.fromData(outcome.error), task);
     const body = outcome && "output" in outcome ? outcome.output.body : undefined;
     if (!(outcome && body instanceof Uint8Array)) throw new ImagoError("IMAGO_INTERNAL", "a task gave no result.");
-    return { result: JSON.parse(new TextDecoder().decode(body)), files: [...outcome.dependencies.files.keys()] };
+    const { files, records } = outcome.dependencies;
+    return { result: JSON.parse(new TextDecoder().decode(body)), files: [...files.keys()], records };
   }
 
   close(): Promise<void> {

@@ -60,9 +60,9 @@ export function insertable(nodes: readonly XmlNode[], instruction: XmlNode): Xml
   return nodes.flatMap((node) => (node.kind === DOCUMENT ? node.children() : [node]));
 }
 
-/** Adds parameters to the query of a URI. A file has no query. */
+/** Adds parameters to the query of a URI. A file or a record has no query. */
 export function withParameters(uri: string, parameters: [name: string, value: string][]): string {
-  if (parameters.length === 0 || ["file", "context"].includes(schemeOf(uri) ?? "file")) return uri;
+  if (parameters.length === 0 || ["file", "context", "records"].includes(schemeOf(uri) ?? "file")) return uri;
   return `${uri}${uri.includes("?") ? "&" : "?"}${new URLSearchParams(parameters).toString()}`;
 }
 

@@ -87,7 +87,7 @@ export const OPERATIONS: readonly Operation[] = [
     path: "/dependencies",
     summary: "Lists a document's includes, images and entities.",
     body: SourceRequest,
-    responses: { 200: { description: "Paths from the site's root.", content: Dependencies } },
+    responses: { 200: { description: "Paths from the site's root, and records: URIs.", content: Dependencies } },
     run: async ({ publishing }, { source }) => (await publishing.publisher()).dependencies(source),
   }),
   defineOperation({

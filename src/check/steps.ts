@@ -44,7 +44,8 @@ async function checkSources(place: Place, component: string, step: Step): Promis
   const { src, location, declaration } = step;
   for (const part of step.parts ?? []) await checkSource(place, part.src, location, true);
   if (src && READS_SOURCE.has(component)) await checkSource(place, src, location, READS_SOURCE.get(component));
-  if (component === "generator records" || component === "generator search") await checkCollectionSource(place, component, step);
+  if (component === "generator records" || component === "generator search")
+    await checkCollectionSource(place, component, step);
   if (component === "transformer xslt") {
     await checkStylesheets(place, { ...step, src: src || (setting(declaration.configuration, "default-src") ?? "") });
   }

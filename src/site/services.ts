@@ -86,7 +86,8 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
   });
   const records = openRecords(settings);
   const revalidate: Revalidate = async (read) =>
-    (await recordsUnchanged(records, read.records)) && urlsUnchanged(read.urls, (call, now) => fetcher.fetch(call, now));
+    (await recordsUnchanged(records, read.records)) &&
+    urlsUnchanged(read.urls, (call, now) => fetcher.fetch(call, now));
   const threads = new Threads({
     entry: threadEntry ?? new URL("./render-thread.js", import.meta.url),
     setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },

@@ -23,5 +23,7 @@ export async function urlsUnchanged(urls: Dependencies["urls"], call: RecordedCa
 export async function revalidate({ urls, records }: Dependencies, call: RecordedCall): Promise<boolean> {
   const now = noDependencies();
   await Promise.allSettled([...records.keys()].map((uri) => call({ uri, wants: "nothing" }, now)));
-  return [...records].every(([uri, { digest }]) => now.records.get(uri)?.digest === digest) && urlsUnchanged(urls, call);
+  return (
+    [...records].every(([uri, { digest }]) => now.records.get(uri)?.digest === digest) && urlsUnchanged(urls, call)
+  );
 }

@@ -31,6 +31,8 @@ const COCOON_SCHEMES = new Map([
 /** Names the scheme alone, as the rest of the URI may hold a password. */
 export function unsupportedScheme(scheme: string): ImagoError {
   const known = COCOON_SCHEMES.get(scheme);
-  const advice = known ? `In Cocoon it ${known}` : "It opens files, context:, cocoon:, empty:, records:, http: and https:";
+  const advice = known
+    ? `In Cocoon it ${known}`
+    : "It opens files, context:, cocoon:, empty:, records:, http: and https:";
   return new ImagoError("IMAGO_UNSUPPORTED", `Imago does not open ${scheme}: sources. ${advice}.`);
 }

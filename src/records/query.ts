@@ -8,12 +8,13 @@ const MOST_WORDS_IN_TERM = 64;
 
 /** Any of them closes any other, as phones and languages pair them in every way. */
 const QUOTES = '"“”„‟«»＂';
-const GAP = /[\s,;:=([{]*/y;
+const SEPARATORS = "\\s,;，；、";
+const GAP = new RegExp(`[${SEPARATORS}:=([{]*`, "y");
 const FIELD_MARK = /\s*[:=]\s*/y;
 const PHRASE = new RegExp(`[${QUOTES}][^${QUOTES}]*[${QUOTES}]\\*?`, "y");
-const BARE = /[^\s,;:=]+/y;
+const BARE = new RegExp(`[^${SEPARATORS}:=]+`, "y");
 /** It may hold a colon, as a time or an address does. */
-const BARE_VALUE = /[^\s,;]+/y;
+const BARE_VALUE = new RegExp(`[^${SEPARATORS}]+`, "y");
 const STAR_AFTER_LAST_WORD = new RegExp(`[\\p{L}\\p{N}\\p{M}][${QUOTES}]?\\*[^\\p{L}\\p{N}]*$`, "u");
 
 /** The terms that a record must all have. Every text is a query, and one without words has no terms. */

@@ -5,7 +5,9 @@ const FIELDS = ["lastname", "city", "dc", "dc:title", "time", "Code", "code", "s
 
 function read(query: string) {
   const terms = parseQuery(query, FIELDS);
-  return terms.map(({ field, words, isPrefix }) => `${field ? `${field}>` : ""}${words.join(" ")}${isPrefix ? "*" : ""}`);
+  return terms.map(
+    ({ field, words, isPrefix }) => `${field ? `${field}>` : ""}${words.join(" ")}${isPrefix ? "*" : ""}`,
+  );
 }
 
 describe("a query", () => {

@@ -45,7 +45,9 @@ describe("a search of one collection", () => {
 
   it("puts the better match first, and pages", async () => {
     const texts = ["tea and many other things to drink", "tea tea", "coffee", "tea and cake"];
-    const { search, ids } = await storeWith({ c: texts.map((text, at) => `<r id="${at}"><t>${text}</t></r>`).join("") });
+    const { search, ids } = await storeWith({
+      c: texts.map((text, at) => `<r id="${at}"><t>${text}</t></r>`).join(""),
+    });
     expect(await ids("c", "tea")).toEqual(["1", "3", "0"]);
     expect(await search("c", "tea", 1, 1)).toMatchObject({
       total: 3,
@@ -98,7 +100,8 @@ describe("a search of all collections", () => {
 
 it("gives a result for any string, and marks a match in each hit", async () => {
   const { search } = await storeWith({ people: PEOPLE, shops: SHOPS });
-  const syntax = [..."\"'“”*:=()^+-{},;\\%_ \0\ud800\ue000\u0301½", "AND", "OR", "NOT", "NEAR", "city", "malhotra", "a"];
+  const marks = "\"'“”*:=()^+-{},;\\%_ \0\ud800\ue000\u0301½".split("");
+  const syntax = [...marks, "AND", "OR", "NOT", "NEAR", "city", "malhotra", "a"];
   const queries = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(...syntax) }));
   let found = 0;
   const property = fc.asyncProperty(queries, fc.constantFrom("people", undefined), async (query, name) => {

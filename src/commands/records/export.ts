@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { PassThrough, Readable, type Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError } from "../../errors.js";
 import { exportRecords } from "../../records/export.js";
 import type { RecordStore } from "../../records/store.js";
 import { realPathOf } from "../../sources/guard.js";
@@ -43,7 +43,9 @@ async function exportThrough(
 }
 
 function printDocument(document: Readable): Promise<void> {
-  return print(process.stdout.isTTY ? Readable.from(forTerminal(document)) : document);
+  return print(process.stdout.isTTY ? Readable.from(forTerminal(document)) : document).catch((error) => {
+    throw explained(error, "standard output");
+  });
 }
 
 async function* forTerminal(document: Readable): AsyncGenerator<string> {
@@ -61,8 +63,13 @@ async function writeWhole(document: Readable, out: string, signal: AbortSignal):
     await rename(draft, target);
   } catch (error) {
     await Promise.allSettled([rm(draft)]);
-    throw error instanceof Error && "syscall" in error ? unwritable(out, messageOf(error).split(",")[0]) : error;
+    throw explained(error, out);
   }
+}
+
+/** The system's message ends with the name of the draft, which would mean nothing to the user. */
+function explained(error: unknown, out: string): unknown {
+  return error instanceof Error && "syscall" in error ? unwritable(out, error.message.split(",")[0]) : error;
 }
 
 function unwritable(out: string, cause: string): ImagoError {

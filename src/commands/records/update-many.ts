@@ -7,7 +7,13 @@ import { startServices } from "../../site/services.js";
 import { realPathOf } from "../../sources/guard.js";
 import { print } from "../print.js";
 import { counted } from "./output.js";
-import { withStore } from "./site-store.js";
+
+/** No page is served here, so how the folder would be served is no news. */
+const logDestination = {
+  write(line: string): void {
+    if (!JSON.parse(line).msg.startsWith("found no sitemap.xmap")) plainLines.write(line);
+  },
+};
 
 /** Passes every match of a query through a stylesheet. Whoever names that may have it read, in the site or not. */
 export async function updateMany(
@@ -19,11 +25,9 @@ export async function updateMany(
 ): Promise<void> {
   const path = realPathOf(resolve(stylesheet));
   const allowPaths = [...(options.allowPaths ?? []), path];
-  const services = startServices({ ...options, allowPaths, logDestination: plainLines });
+  const services = startServices({ ...options, allowPaths, logDestination });
   try {
-    const transform = recordStylesheet(services, path, parameters);
-    const site = { site: services.files.settings.root, state: options.state };
-    const count = await withStore(site, (store) => updateMatches(store, name, query, transform));
+    const count = await updateMatches(services.records, name, query, recordStylesheet(services, path, parameters));
     await print(`Updated ${counted(count, "record")} in ${name}.\n`);
   } finally {
     await services.threads.close();

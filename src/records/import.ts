@@ -1,8 +1,9 @@
 import { type ErrorCode, ImagoError } from "../errors.js";
 import { checkCollectionName, DuplicateId } from "./faults.js";
 import { splitInBatches } from "./split/batches.js";
-import { documentBlocks, openFile, type RawInput } from "./split/input.js";
-import { type Checkpoint, inputUri, type SplitBatch } from "./split/splitter.js";
+import { documentBlocks, inputUri, openFile, type RawInput } from "./split/input.js";
+import { type SplitRow, unpackRows } from "./split/packed-rows.js";
+import type { Checkpoint } from "./split/splitter.js";
 import type { CollectionInfo, Draft, Layout, RecordStore } from "./store.js";
 
 /** The same input would fail in the same way, so there is nothing to resume. */
@@ -73,13 +74,12 @@ async function fill(draft: Draft, raw: RawInput, { layout, signal, onProgress }:
   report();
   if (bookmark.tail !== undefined) return bookmark.tail;
 
-  let bytes = 0;
-  const blocks = documentBlocks(raw.chunks, uri, (count) => (bytes += count));
-  for await (const batch of splitInBatches(blocks, { layout, file: raw.file, from: bookmark.checkpoint }, signal)) {
-    const { ancestors, rows, checkpoint, tail } = batch;
+  const batches = splitInBatches(documentBlocks(raw), { layout, file: raw.file, from: bookmark.checkpoint }, signal);
+  for await (const { ancestors, packedRows, checkpoint, tail, bytes } of batches) {
+    const rows = unpackRows(packedRows);
     bookmark = { bytes, checkpoint, tail };
     await draft.append({ ancestors, rows, bookmark: JSON.stringify(bookmark) }).catch((error: unknown) => {
-      throw error instanceof DuplicateId ? explainDuplicate(error, batch, layout, uri) : error;
+      throw error instanceof DuplicateId ? explainDuplicate(error, rows, layout, uri) : error;
     });
     records += rows.length;
     report();
@@ -88,7 +88,7 @@ async function fill(draft: Draft, raw: RawInput, { layout, signal, onProgress }:
   return bookmark.tail ?? "";
 }
 
-function explainDuplicate({ id, position }: DuplicateId, batch: SplitBatch, layout: Layout, uri: string): ImagoError {
+function explainDuplicate({ id, position }: DuplicateId, rows: SplitRow[], layout: Layout, uri: string): ImagoError {
   const message = `an earlier record has the id "${id}" too. Choose an id other than ${layout.id}, or none to number the records.`;
-  return new ImagoError("IMAGO_RECORDS", message, { uri, line: batch.lines[position - batch.rows[0].position] });
+  return new ImagoError("IMAGO_RECORDS", message, { uri, line: rows[position - rows[0].position].line });
 }

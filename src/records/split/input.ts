@@ -1,10 +1,19 @@
 import { open } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pipeline } from "node:stream";
+import { pathToFileURL } from "node:url";
 import { createGunzip } from "node:zlib";
 import { ImagoError, messageOf } from "../../errors.js";
 
 const BLOCK_BYTES = 64 * 1024;
+const READ_BYTES = 8 * BLOCK_BYTES;
+
+export interface Block {
+  /** It owns its buffer. */
+  readonly data: Uint8Array<ArrayBuffer>;
+  /** How much of the raw input has been read. */
+  readonly bytes: number;
+}
 
 /** The bytes of a file or stream. */
 export interface RawInput {
@@ -15,6 +24,11 @@ export interface RawInput {
   /** Changes when the file does. */
   readonly version?: string;
   close?(): Promise<void>;
+}
+
+/** What errors call the input. */
+export function inputUri(file: string | undefined): string {
+  return file === undefined ? "input" : pathToFileURL(file).href;
 }
 
 export async function openFile(path: string): Promise<RawInput> {
@@ -28,7 +42,7 @@ export async function openFile(path: string): Promise<RawInput> {
     await handle.close();
     throw new ImagoError("IMAGO_RECORDS", `${file} is a folder. Name one XML file.`);
   }
-  const chunks = handle.createReadStream({ highWaterMark: BLOCK_BYTES, autoClose: false });
+  const chunks = handle.createReadStream({ highWaterMark: READ_BYTES, autoClose: false });
   const close = async (): Promise<void> => {
     chunks.destroy();
     await handle.close();
@@ -38,33 +52,30 @@ export async function openFile(path: string): Promise<RawInput> {
   return { chunks, close, file, size: Number(stats.size), version };
 }
 
-/** The document in blocks of one size, unpacked if it has the signature of gzip. `count` is told of each raw block. */
-export async function* documentBlocks(
-  chunks: AsyncIterable<Uint8Array>,
-  uri: string,
-  count: (bytes: number) => void,
-): AsyncGenerator<Uint8Array> {
-  const blocks = inBlocks(chunks, count);
+/** The document in blocks of one size, unpacked if it has the signature of gzip. */
+export async function* documentBlocks({ chunks, file }: RawInput): AsyncGenerator<Block> {
+  let bytes = 0;
+  const blocks = inBlocks(chunks, (count) => (bytes += count));
   try {
     const first = await blocks.next();
     if (first.done) return;
     const all = startingWith(first.value, blocks);
-    yield* first.value[0] === 0x1f && first.value[1] === 0x8b ? inBlocks(gunzipped(all, uri)) : all;
+    const isPacked = first.value[0] === 0x1f && first.value[1] === 0x8b;
+    for await (const data of isPacked ? inBlocks(gunzipped(all, inputUri(file))) : all) yield { data, bytes };
   } finally {
     await blocks.return(undefined);
   }
 }
 
-async function* startingWith(first: Uint8Array, rest: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* startingWith<Item>(first: Item, rest: AsyncIterable<Item>): AsyncGenerator<Item> {
   yield first;
   yield* rest;
 }
 
-/** Each block owns its buffer. */
 async function* inBlocks(
   chunks: AsyncIterable<Uint8Array>,
   count?: (bytes: number) => void,
-): AsyncGenerator<Uint8Array> {
+): AsyncGenerator<Block["data"]> {
   let block = new Uint8Array(BLOCK_BYTES);
   let length = 0;
   for await (const chunk of chunks) {
@@ -86,7 +97,7 @@ async function* inBlocks(
 async function* gunzipped(packed: AsyncIterable<Uint8Array>, uri: string): AsyncGenerator<Uint8Array> {
   try {
     // A failure of either stream comes out of the iteration.
-    yield* pipeline(packed, createGunzip({ chunkSize: BLOCK_BYTES }), () => {});
+    yield* pipeline(packed, createGunzip({ chunkSize: READ_BYTES }), () => {});
   } catch (error) {
     if (!String((error as NodeJS.ErrnoException).code).startsWith("Z_")) throw error;
     const message = `the gzip data is damaged or cut short (${messageOf(error)}). Get the file again.`;

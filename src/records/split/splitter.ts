@@ -1,4 +1,3 @@
-import { pathToFileURL } from "node:url";
 import { ImagoError, type Location } from "../../errors.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import { nameCount, type QName } from "../../xml/names.js";
@@ -8,14 +7,16 @@ import { isNamespaceDeclaration } from "../../xml/parser/scope.js";
 import type { Receiver } from "../../xml/receiver.js";
 import { XmlStream } from "../../xml/stream.js";
 import { type Extractor, extractorOf } from "../fields.js";
-import type { Ancestor, IndexedRow, Layout } from "../store.js";
+import type { Ancestor, Layout } from "../store.js";
 import { Envelope, type EnvelopeState } from "./envelope.js";
+import { inputUri } from "./input.js";
 import { LONGEST_STRETCH, LONGEST_STRETCH_IN_WORDS, MOST_NAMES } from "./limits.js";
 import { Markup } from "./markup.js";
 import { neighbourLoader, PUT_IT_BESIDE } from "./neighbours.js";
+import { RowPacker } from "./packed-rows.js";
 
 /** A batch ends with the record that fills it. */
-const BATCH_CHARACTERS = 1_000_000;
+const BATCH_CHARACTERS = 2_000_000;
 const BATCH_ROWS = 5000;
 
 /** Where a later run goes on. */
@@ -28,13 +29,13 @@ export interface SplitOptions {
   /** Its folder may hold its DTD. A stream has none. */
   readonly file?: string;
   readonly from?: Checkpoint;
+  readonly batchRows?: number;
 }
 
 export interface SplitBatch {
   readonly ancestors: readonly Ancestor[];
-  readonly rows: readonly IndexedRow[];
-  /** The line of each row. */
-  readonly lines: readonly number[];
+  /** For `unpackRows`. */
+  readonly packedRows: string;
   /** The last batch has the tail instead. */
   readonly checkpoint?: Checkpoint;
   readonly tail?: string;
@@ -47,11 +48,6 @@ interface OpenRecord {
   readonly lead: string;
 }
 
-/** What errors call the input. */
-export function inputUri(file: string | undefined): string {
-  return file === undefined ? "input" : pathToFileURL(file).href;
-}
-
 /** Cuts a document into records and the markup between them. */
 export class Splitter implements Receiver {
   readonly #layout: Layout;
@@ -60,20 +56,20 @@ export class Splitter implements Receiver {
   readonly #envelope: Envelope;
   readonly #markup = new Markup();
   readonly #firstNameCount = nameCount();
+  readonly #batchRows: number;
   readonly #onBatch: (batch: SplitBatch) => void;
   #record: OpenRecord | undefined;
   /** Whether the markup so far is a repetition of what an earlier run stored. */
   #isRepeating = false;
   #length: number;
-  #rows: IndexedRow[] = [];
-  #lines: number[] = [];
-  #characters = 0;
+  #rows = new RowPacker();
 
-  constructor({ layout, file, from }: SplitOptions, onBatch: (batch: SplitBatch) => void) {
+  constructor({ layout, file, from, batchRows = BATCH_ROWS }: SplitOptions, onBatch: (batch: SplitBatch) => void) {
     this.#layout = layout;
     this.#extractor = extractorOf(layout);
     this.#envelope = new Envelope(layout.record, from);
     this.#length = from?.length ?? 0;
+    this.#batchRows = batchRows;
     this.#onBatch = onBatch;
     this.#stream = new XmlStream(this, {
       uri: inputUri(file),
@@ -184,20 +180,16 @@ export class Splitter implements Receiver {
     const id = this.#extractor.idOf(element) ?? String(position);
     const fields = this.#extractor.fieldsOf(element);
     this.#record = undefined;
-    this.#rows.push({ position, id, parent: this.#envelope.parentKey(), lead, xml, fields });
-    this.#lines.push(place.line ?? 0);
-    this.#characters += lead.length + xml.length;
-    if (this.#characters < BATCH_CHARACTERS && this.#rows.length < BATCH_ROWS) return;
+    this.#rows.add({ position, id, parent: this.#envelope.parentKey(), line: place.line ?? 0, lead, xml, fields });
+    if (this.#rows.length < BATCH_CHARACTERS && this.#rows.count < this.#batchRows) return;
     // A later run cannot go on in the middle of an entity.
     const span = this.#stream.span;
     if (span && depth > 0) this.#endBatch({ checkpoint: { ...this.#envelope.stateAt(span[1]), length: position } });
   }
 
   #endBatch(ending: Pick<SplitBatch, "checkpoint" | "tail">): void {
-    this.#onBatch({ ancestors: this.#envelope.takeAncestors(), rows: this.#rows, lines: this.#lines, ...ending });
-    this.#rows = [];
-    this.#lines = [];
-    this.#characters = 0;
+    this.#onBatch({ ancestors: this.#envelope.takeAncestors(), packedRows: this.#rows.toString(), ...ending });
+    this.#rows = new RowPacker();
   }
 
   #finish(): void {

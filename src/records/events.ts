@@ -13,8 +13,8 @@ export type RecordChange =
 
 /** It runs on the main thread, after the fact. What it throws or rejects with is logged. */
 export interface RecordListener {
-  read?(event: RecordRead): unknown;
-  change?(event: RecordChange): unknown;
+  readonly read?: (event: RecordRead) => unknown;
+  readonly change?: (event: RecordChange) => unknown;
 }
 
 export function defineRecordListener(listener: RecordListener): RecordListener {

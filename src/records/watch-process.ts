@@ -10,7 +10,9 @@ import { openRecords } from "./open.js";
 import type { FromWatch, WatchSetup } from "./watch.js";
 import { ChangeFeed } from "./watch-feed.js";
 
-const POLL_MS = 200;
+const POLL_MS = { least: 200, most: 5000 };
+/** A look at hundreds of collections takes long, and must not keep a core busy. */
+const REST_PER_LOOK = 20;
 const RETRY_MS = 1000;
 
 /** Does some work, and tells whether more may be waiting. */
@@ -44,9 +46,11 @@ function retrying(what: string, step: Step): Step {
 
 async function takeTurns(steps: readonly Step[]): Promise<never> {
   for (;;) {
+    const started = performance.now();
     let hasMore = false;
     for (const step of steps) if (await step()) hasMore = true;
-    await setTimeout(hasMore ? 0 : POLL_MS);
+    const rest = Math.max(POLL_MS.least, REST_PER_LOOK * (performance.now() - started));
+    await setTimeout(hasMore ? 0 : Math.min(rest, POLL_MS.most));
   }
 }
 

@@ -5,7 +5,7 @@ import { storeClosed } from "../faults.js";
 import { Connection, failedWith, patiently, StoreFault } from "./connection.js";
 import { CATALOG_SCHEMA, hasFormat } from "./format.js";
 
-const FILE_OF_GENERATION = /^([0-9a-f]{32})\.(?:db|db-wal|db-shm|db-journal|lock)$/;
+const FILE_OF_GENERATION = /^([0-9a-f]{32})\.(db|db-wal|db-shm|db-journal|lock)$/;
 
 /** A collection or a draft. */
 export interface Entry {
@@ -51,10 +51,11 @@ export class Catalog {
 
   /** The names of the files that no entry accounts for. Outside `change`, a draft that is being made is among them. */
   waste(entries: readonly Entry[]): string[] {
-    const listed = new Set(entries.map((entry) => entry.generation));
+    const listed = new Map(entries.map((entry) => [entry.generation, entry]));
     return this.#system(() => readdirSync(this.#folder)).filter((name) => {
-      const generation = FILE_OF_GENERATION.exec(name)?.[1];
-      return generation !== undefined && !listed.has(generation);
+      const [, generation, ending] = FILE_OF_GENERATION.exec(name) ?? [];
+      const entry = listed.get(generation);
+      return entry ? entry.published === 1 && ending === "lock" : generation !== undefined;
     });
   }
 

@@ -15,7 +15,7 @@ export class CollectionFile {
 
   constructor(file: string, entry: Entry, access: Access) {
     this.entry = entry;
-    this.connection = new Connection(file, access);
+    this.connection = new Connection(file, access, `the collection "${entry.name}"`);
     this.words = new WordIndex(this.connection);
     try {
       hasFormat(this.connection);

@@ -13,11 +13,18 @@ export type Access = "read" | "write" | "create";
 export class StoreFault extends ImagoError {
   readonly reason: string;
 
-  constructor(file: string, cause: unknown) {
-    const remedy = "Check the file, its permissions and its disk, or choose another folder with --state.";
-    super("IMAGO_STORE", `the records in ${file} cannot be used: ${messageOf(cause)}. ${remedy}`);
-    this.reason = (cause as { code?: string }).code ?? "";
+  constructor(file: string, cause: unknown, content: string = "the records") {
+    const reason = (cause as { code?: string }).code ?? "";
+    super("IMAGO_STORE", `${content} in ${file} cannot be used: ${messageOf(cause)}. ${remedyFor(reason)}`);
+    this.reason = reason;
   }
+}
+
+function remedyFor(reason: string): string {
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(reason)) return "The file is damaged. Restore it, or import the records again.";
+  const remedy = "Check the file, its permissions and its disk, or choose another folder with --state.";
+  if (!/^SQLITE_(READONLY|CANTOPEN)/.test(reason)) return remedy;
+  return `${remedy} In a read-only folder, records can only be read, and only with their -wal and -shm files.`;
 }
 
 export function failedWith(error: unknown, reason: string): boolean {
@@ -27,16 +34,19 @@ export function failedWith(error: unknown, reason: string): boolean {
 /** A connection that keeps its statements, throws coded errors and never waits for a lock. Any thread may have one. */
 export class Connection {
   readonly file: string;
+  readonly #content: string | undefined;
   readonly #database: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
 
-  constructor(file: string, access: Access) {
+  /** `content` says in messages what the file holds. */
+  constructor(file: string, access: Access, content?: string) {
     this.file = file;
+    this.#content = content;
     const options = { readonly: access === "read", fileMustExist: access !== "create", timeout: 0 };
     try {
       this.#database = uninterrupted(() => new Sqlite(file, options));
     } catch (error) {
-      throw new StoreFault(file, error);
+      throw new StoreFault(file, error, content);
     }
   }
 
@@ -122,7 +132,7 @@ export class Connection {
     try {
       return uninterrupted(work);
     } catch (error) {
-      throw error instanceof Sqlite.SqliteError ? new StoreFault(this.file, error) : error;
+      throw error instanceof Sqlite.SqliteError ? new StoreFault(this.file, error, this.#content) : error;
     }
   }
 }

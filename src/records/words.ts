@@ -10,8 +10,10 @@ const INVISIBLE = String.raw`\u00AD\u200C\u200D\u2060`;
 /** Letters that belong to the one before: Thai and Lao "am", the rest of a Korean syllable, narrow voicing marks. */
 const DEPENDENT = String.raw`\u0E33\u0EB3\u1160-\u11FF\uFF9E\uFF9F`;
 const SPACED = `[${LETTER}--${UNSPACED}]`;
+/** Bounded, since a run of millions of letters would overflow the stack of the expression. */
+const REST = "{0,9999}";
 const WORD = new RegExp(
-  String.raw`${SPACED}[${SPACED}\p{M}${INVISIBLE}]*|${LETTER}[\p{M}${DEPENDENT}${INVISIBLE}]*`,
+  String.raw`${SPACED}[${SPACED}\p{M}${INVISIBLE}]${REST}|${LETTER}[\p{M}${DEPENDENT}${INVISIBLE}]${REST}`,
   "gv",
 );
 

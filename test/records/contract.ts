@@ -64,7 +64,12 @@ export function recordStoreContract(factory: StoreFactory) {
     it("are listed by name, in which case counts, and may be empty", async () => {
       const { store } = await stores();
       for (const name of ["b", "é.1", "B", "a"]) await fill(store, name, []);
-      expect((await store.list()).map(({ name, length }) => `${name} ${length}`)).toEqual(["B 0", "a 0", "b 0", "é.1 0"]);
+      expect((await store.list()).map(({ name, length }) => `${name} ${length}`)).toEqual([
+        "B 0",
+        "a 0",
+        "b 0",
+        "é.1 0",
+      ]);
     });
 
     it.each(["", "../up", "a b", ".hidden", "x".repeat(65)])("cannot be named %j", async (name) => {
@@ -284,7 +289,10 @@ export function recordStoreContract(factory: StoreFactory) {
       [["city:den haag"], [1]],
       [["city:ams*"], [2]],
       [["red fox"], [2]],
-      [["red", "fox", "red"], [1, 2]],
+      [
+        ["red", "fox", "red"],
+        [1, 2],
+      ],
       [["nowhere:red"], []],
       [["東 京"], [3]],
       [["京 東"], []],
@@ -303,7 +311,10 @@ export function recordStoreContract(factory: StoreFactory) {
       const names = Array.from({ length: 40 }, (_, index) => `n${index}`);
       const field = fc.constantFrom("n0", "n1", "n15", "n16", "n17", "n39");
       const words = fc.array(fc.constantFrom("a", "ab", "b", "1", "17", "ж"), { minLength: 1, maxLength: 3 });
-      const values = fc.array(words.map((each) => each.join(" ")), { maxLength: 3 });
+      const values = fc.array(
+        words.map((each) => each.join(" ")),
+        { maxLength: 3 },
+      );
       const records = fc.sample(fc.dictionary(field, values), { seed: 8, numRuns: 60 });
       records.unshift(Object.fromEntries(names.map((name) => [name, []])));
       expect((await fill(store, "c", records)).fields).toEqual(names);
@@ -380,7 +391,8 @@ export function recordStoreContract(factory: StoreFactory) {
 
     it("is unseen while it runs, and changes nothing if it fails", async () => {
       const { store } = await storeWith([{ a: ["old"] }]);
-      const state = () => store.read("c", async (view) => [view.info, await view.at([1]), await view.count([term("old")])]);
+      const state = () =>
+        store.read("c", async (view) => [view.info, await view.at([1]), await view.count([term("old")])]);
       const before = await state();
       const failing = store.edit("c", async (edit) => {
         await edit.replace(1, "<new/>", { b: ["new"] });
@@ -424,7 +436,8 @@ export function recordStoreContract(factory: StoreFactory) {
   });
 
   describe("a document", () => {
-    const source = `<!--before--><list xmlns:x="urn:x">
+    const source = `<!--before-->
+<list xmlns:x="urn:x">
   <group n="1"><p id="a"><name>Anil Malhotra</name><city>Den Haag</city></p><p id="b"><name>Zoë</name><x:y/></p></group>
   <group n="2"><p id="c"><name>Mira Malhotra</name><city>Amsterdam</city></p></group>
 </list>`;
@@ -476,7 +489,9 @@ export function recordStoreContract(factory: StoreFactory) {
       await updateRecord(store, "c", "b", '<p id="b"><name>Eva</name></p>');
       expect(await updateMatches(store, "c", "malhotra", async ({ xml }) => xml.replace("Malhotra", "Rao"))).toBe(2);
       expect(await hits(store, "rao", "c")).toHaveLength(2);
-      expect(await exported(store)).toBe(source.replaceAll("Malhotra", "Rao").replace("Zoë</name><x:y/>", "Eva</name>"));
+      expect(await exported(store)).toBe(
+        source.replaceAll("Malhotra", "Rao").replace("Zoë</name><x:y/>", "Eva</name>"),
+      );
     });
 
     it("outlasts an import of ill-formed input", async () => {
@@ -493,7 +508,9 @@ export function recordStoreContract(factory: StoreFactory) {
       const input = join(temporaryFolder({ "long.xml": long }), "long.xml");
       const stop = new AbortController();
       const onProgress = ({ records }: { records: number }) => records > 0 && stop.abort();
-      await expect(importRecords(store, { ...options, input, signal: stop.signal, onProgress })).rejects.toThrow("abort");
+      await expect(importRecords(store, { ...options, input, signal: stop.signal, onProgress })).rejects.toThrow(
+        "abort",
+      );
       const counts: number[] = [];
       await importRecords(other, { ...options, input, onProgress: ({ records }) => counts.push(records) });
       expect(counts[0]).toBeGreaterThan(0);

@@ -279,8 +279,14 @@ describe("the format of the record store", () => {
   function storeOfFormat1() {
     const made = place();
     mkdirSync(made.folder, { recursive: true });
-    for (const [name, script] of [["catalog", "catalog"], [generation, "collection"]]) {
-      execute(join(made.folder, `${name}.db`), readFileSync(new URL(`format-1/${script}.sql`, import.meta.url), "utf8"));
+    for (const [name, script] of [
+      ["catalog", "catalog"],
+      [generation, "collection"],
+    ]) {
+      execute(
+        join(made.folder, `${name}.db`),
+        readFileSync(new URL(`format-1/${script}.sql`, import.meta.url), "utf8"),
+      );
     }
     return made;
   }

@@ -39,7 +39,7 @@ describe("the words of a text", () => {
     fc.assert(property, SEEDED);
   });
 
-  it("may be very long", () => {
-    expect(wordsOf(`é${"A".repeat(5_000_000)}`).map((word) => word.length)).toEqual([5_000_001]);
+  it("may come from a run of millions of letters", () => {
+    expect(wordsOf(`é${"A".repeat(5_000_000)}`).join("")).toHaveLength(5_000_001);
   });
 });

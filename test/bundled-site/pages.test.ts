@@ -50,9 +50,11 @@ describe("the bundled documentation", () => {
 
     const pages = Object.keys(files)
       .filter((path) => /\.(md|xml)$/.test(path) && !path.endsWith("/book.xml"))
+      // These belong to the site that `imago init` writes.
+      .filter((path) => !path.startsWith("sitemaps/starter/"))
       .map((path) => path.replace(/^xdocs\/|\.\w+$/g, ""));
     const headers = pages.map((page) => `/headers/${page}.png`);
-    expect([...responses.keys()]).toEqual(expect.arrayContaining(headers));
+    expect(headers.filter((header) => !responses.has(header))).toEqual([]);
     expect((await site.get("/absent.html")).status).toBe(404);
   });
 

@@ -128,7 +128,7 @@ describe("a render thread", () => {
       "thread.mjs": `import { parentPort } from "node:worker_threads";
         parentPort.on("message", ({ id, request }) => {
           if (request.crashes) ${crash};
-          parentPort.postMessage({ type: "done", jobId: id, outcome: "made" });
+          parentPort.postMessage({ type: "done", jobId: id, outcome: { digest: "made" } });
         });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
@@ -147,7 +147,7 @@ describe("a render thread", () => {
       threads.run({ plan, request: { crashes: true } }),
       threads.run({ plan, request: {} }),
     ]);
-    expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, "made"]);
+    expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
   });
 
   it("is replaced when a page exhausts its memory", async () => {

@@ -144,8 +144,8 @@ describe("a render thread", () => {
     const step = { declaration: {}, src: "", location: {} };
     const plan = { scope: {}, stages: [], last: step, pipeline: step };
     const outcomes = await Promise.all([
-      threads.run({ plan, request: { crashes: true } }),
-      threads.run({ plan, request: {} }),
+      threads.run({ plan, request: { path: "a", crashes: true } }),
+      threads.run({ plan, request: { path: "b" } }),
     ]);
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
   });

@@ -11,6 +11,8 @@
 
   <xsl:variable name="root" select="replace(replace($page, '[^/]+$', ''), '[^/]+', '..')"/>
   <xsl:variable name="heading" select="/site/h:article/h:h1[1]"/>
+  <xsl:variable name="is-search" select="$page = 'search'"/>
+  <xsl:variable name="query" select="/site[$is-search]//h:input/@value[normalize-space()]"/>
   <xsl:variable name="current" select="(/site/h:nav//h:a[replace(@href, '\.html$', '') = concat($root, $page)])[1]"/>
 
   <xsl:template match="/site">
@@ -18,10 +20,12 @@
       <head>
         <meta charset="UTF-8"/>
         <meta name="viewport" content="width=device-width, initial-scale=1"/>
-        <title><xsl:value-of select="$heading[. != 'Imago'], 'Imago'" separator=" · "/></title>
+        <title><xsl:value-of select="$query, $heading[. != 'Imago'], 'Imago'" separator=" · "/></title>
+        <xsl:if test="$is-search"><meta name="robots" content="noindex"/></xsl:if>
         <link rel="icon" href="{$root}images/imago.svg"/>
         <link rel="stylesheet" href="{$root}styles/layout.css"/>
         <link rel="stylesheet" href="{$root}styles/article.css"/>
+        <link rel="stylesheet" href="{$root}styles/search.css"/>
       </head>
       <body>
         <a class="skip" href="#page-content">Skip to the content</a>
@@ -36,24 +40,31 @@
             <a href="{$root}sqldocument">SQL example</a>
             <a href="{$root}README.html">Reference</a>
           </nav>
+          <xsl:if test="not($is-search)">
+            <form role="search" action="{$root}search.html">
+              <input type="search" name="q" placeholder="Search" aria-label="Search the documentation"/>
+            </form>
+          </xsl:if>
           <button type="button" popovertarget="menu">Menu</button>
         </header>
         <div class="columns">
           <xsl:apply-templates select="h:nav"/>
           <main id="page-content">
             <xsl:apply-templates select="h:article"/>
-            <nav class="pager" aria-label="Previous and next page">
-              <xsl:for-each select="$current/preceding::h:a[1]">
-                <a rel="prev" href="{@href}"><small>Previous</small> <xsl:value-of select="."/></a>
-              </xsl:for-each>
-              <xsl:for-each select="$current/following::h:a[1][ancestor::h:nav]">
-                <a rel="next" href="{@href}"><small>Next</small> <xsl:value-of select="."/></a>
-              </xsl:for-each>
-            </nav>
-            <footer>
-              <xsl:text>Imago made this page from </xsl:text>
-              <a href="{$root}source-{$page}.xml">this XML</a>.
-            </footer>
+            <xsl:if test="not($is-search)">
+              <nav class="pager" aria-label="Previous and next page">
+                <xsl:for-each select="$current/preceding::h:a[1]">
+                  <a rel="prev" href="{@href}"><small>Previous</small> <xsl:value-of select="."/></a>
+                </xsl:for-each>
+                <xsl:for-each select="$current/following::h:a[1][ancestor::h:nav]">
+                  <a rel="next" href="{@href}"><small>Next</small> <xsl:value-of select="."/></a>
+                </xsl:for-each>
+              </nav>
+              <footer>
+                <xsl:text>Imago made this page from </xsl:text>
+                <a href="{$root}source-{$page}.xml">this XML</a>.
+              </footer>
+            </xsl:if>
           </main>
           <xsl:if test="h:article/h:h2[2]">
             <nav class="outline" aria-label="On this page">
@@ -68,7 +79,7 @@
     </html>
   </xsl:template>
 
-  <xsl:template match="h:h1[. is $heading]">
+  <xsl:template match="h:h1[. is $heading][not($is-search)]">
     <h1 class="banner">
       <xsl:copy-of select="@id"/>
       <img src="{$root}headers/{$page}.png" alt="{.}" width="1520" height="400"/>

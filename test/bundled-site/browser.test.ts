@@ -60,6 +60,18 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the bundled site in Chromium",
     await menu.getByRole("link", { name: "The bundled site" }).click();
     await page.waitForURL(`${url}docs/bundled-site.html`);
     expect(await page.locator("html").evaluate((html) => html.scrollWidth)).toBe(360);
+
+    await page.getByRole("searchbox", { name: "Search the documentation" }).fill("sitemap");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(`${url}search.html?q=sitemap`);
+    expect(await page.locator("mark").first().textContent()).toMatch(/^sitemap$/i);
+    expect(await page.locator("html").evaluate((html) => html.scrollWidth)).toBe(360);
+    await page.getByRole("navigation", { name: "Pages of results" }).getByRole("link", { name: "Next" }).click();
+    await page.waitForURL(`${url}search.html?q=sitemap&page=2`);
+    const hit = page.getByRole("main").getByRole("listitem").first().getByRole("link");
+    const title = await hit.textContent();
+    await hit.click();
+    await page.getByRole("heading", { level: 1, name: title }).waitFor();
     expect(failures).toEqual([]);
   });
 });

@@ -43,9 +43,9 @@ export async function peopleSite(matches: string, files: Files = {}, options = {
     ...site,
     ...keeper,
     /** As "hit: text". */
-    async visit(url: string) {
+    visit: async (url: string) => {
       const { status, headers, text } = await site.get(url);
-      return status === 200 ? `${/hit|miss|stale|bypass/.exec(headers["cache-status"])}: ${text}` : String(status);
+      return status === 200 ? `${/hit|miss|stale|bypass/.exec(headers["cache-status"])?.[0]}: ${text}` : String(status);
     },
   };
 }

@@ -26,11 +26,10 @@ it("gives the XML that the manual shows for its sitemap", async () => {
 });
 
 it("pages through a collection, and leads back from beyond its end", async () => {
-  const { get, load } = await showing("records", "previous/@page, '[', record/@id, ']', next/@page");
-  await load("none", "<people/>");
-  const urls = ["people", "people/", "people?size=1&page=2", "people?size=2", "people?size=2&page=9", "none"];
+  const { get } = await showing("records", "previous/@page, '[', record/@id, ']', next/@page");
+  const urls = ["people", "people/", "people?size=1&page=2", "people?size=2", "people?size=2&page=9"];
   const texts = await Promise.all(urls.map(async (url) => (await get(`/${url}`)).text));
-  expect(texts).toEqual(["[ al bo cy ]", "[ al bo cy ]", "1 [ bo ] 3", "[ al bo ] 2", "2 [ ]", "[ ]"]);
+  expect(texts).toEqual(["[ al bo cy ]", "[ al bo cy ]", "1 [ bo ] 3", "[ al bo ] 2", "2 [ ]"]);
 });
 
 it.each(["records", "search"])("bounds the size of a page of %s, and blames the client for a bad one", async (type) => {

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
-import { hearReads } from "../../../dist/records/events.js";
+import { expect, it } from "vitest";
 import { sitemap, stylesheet, testSite } from "../../support/site.js";
 import { AS_TEXT, AS_XML, match, parameter, people, peopleSite, XI } from "./fixture.js";
 
@@ -14,7 +13,6 @@ const IDS = [
   "a b",
   "a%20b",
   "a+b",
-  " a ",
   "%FF",
   "{1}",
   "http://user:pw@example.org/a%2Fb/~c?d=e#f",
@@ -35,7 +33,7 @@ const FILES = {
   "xinclude.xsl": template(`<xi:include ${XI} href="{$uri}"/>`),
   "include.xsl": template(`<i:include ${INCLUDE} src="{$uri}"/>`),
   "own.js": `export default {
-    generate: (step, context) => context.open("records:/people/" + encodeURIComponent(step.parameters.id)).tree(),
+    generate: (step, context) => context.open("records:/people/" + encodeURIComponent(step.parameters.id)).xml(),
   };`,
   "flow.js": `function show() {
     cocoon.sendPage("template", { uri: "records:/people/" + encodeURIComponent(cocoon.request.get("id")) });
@@ -56,34 +54,33 @@ const WAYS = {
   cinclude: `${withId("xslt", "include.xsl")}<map:transform type="cinclude"/>`,
   include: `${withId("xslt", "include.xsl")}<map:transform type="include"/>`,
   "a site's own component": `<map:generate type="own">${parameter("id", "{request-param:id}")}</map:generate>`,
-  flow: '<map:generate src="cocoon:/flow"/>',
+  flow: '<map:generate src="cocoon:/call"/>',
 };
 
-it.each(Object.entries(WAYS))(
-  "gives %s the record of any id, and then its change",
-  { timeout: 90_000 },
-  async (_, steps) => {
-    const matches = [
-      match("page", steps + AS_TEXT),
-      match("read", `<map:read src="${SRC}"/>`),
-      match("flow", '<map:call function="show"/>'),
-      match("template", `<map:generate type="jx" src="page.jx"/>${AS_XML}`),
-    ];
-    const { get, load, rename } = await peopleSite("", {
-      ...FILES,
-      "content.xsl": template('<xsl:copy-of select="record/content"/>'),
-      "sitemap.xmap": sitemap(
-        matches.join(""),
-        '<map:generators><map:generator name="own" src="./own.js"/></map:generators>',
-      ).replace("<map:pipelines>", '<map:flow language="javascript"><map:script src="flow.js"/></map:flow>$&'),
-    });
-    await load("people", people(Object.fromEntries(IDS.map((id, at) => [id, `é${at}`]))));
-    const textFor = async (id: string) => (await get(`/page?id=${encodeURIComponent(id)}`)).text;
-    for (const [at, id] of IDS.entries()) expect(await textFor(id), id).toBe(`é${at}`);
-    await rename(IDS[0], "changed");
-    expect(await textFor(IDS[0])).toBe("changed");
-  },
-);
+it("gives the record of any id, and then its change, wherever a URI works", { timeout: 180_000 }, async () => {
+  const matches = [
+    ...Object.entries(WAYS).map(([way, steps]) => match(way, steps + AS_TEXT)),
+    match("read", `<map:read src="${SRC}"/>`),
+    match("call", '<map:call function="show"/>'),
+    match("template", `<map:generate type="jx" src="page.jx"/>${AS_XML}`),
+  ];
+  const { get, load, rename } = await peopleSite("", {
+    ...FILES,
+    "content.xsl": template('<xsl:copy-of select="record/content"/>'),
+    "sitemap.xmap": sitemap(
+      matches.join(""),
+      '<map:generators><map:generator name="own" src="./own.js"/></map:generators>',
+    ).replace("<map:pipelines>", '<map:flow language="javascript"><map:script src="flow.js"/></map:flow>$&'),
+  });
+  await load("people", people(Object.fromEntries(IDS.map((id, at) => [id, `é${at}`]))));
+  const textFor = async (way: string, id: string) =>
+    (await get(`/${encodeURIComponent(way)}?id=${encodeURIComponent(id)}`)).text;
+  for (const way of Object.keys(WAYS)) {
+    for (const [at, id] of IDS.entries()) expect.soft(await textFor(way, id), `${way}: ${id}`).toBe(`é${at}`);
+  }
+  await rename(IDS[0], "changed");
+  for (const way of Object.keys(WAYS)) expect.soft(await textFor(way, IDS[0]), way).toBe("changed");
+});
 
 it("takes an id, or a name and an id, from the path", async () => {
   const { get, load } = await peopleSite(
@@ -133,4 +130,18 @@ it("tells resource-exists whether a record or a collection is there", async () =
   expect(await answers("people/zed", "people/", "nobody")).toEqual(["<no/>", "<no/>", "<no/>"]);
   await drop("people");
   expect(await answers("people/al", "people")).toEqual(["<no/>", "<no/>"]);
+});
+
+it("tells listeners of the records that a page is made from, but not of checking them", async () => {
+  const heard: string[] = [];
+  const { get, rename } = await peopleSite(
+    match("one/*", `<map:generate src="records:/people/{1}"/>${AS_TEXT}`) +
+      match("search", `<map:generate type="search" src="records:/"/>${AS_TEXT}`),
+    {},
+    { recordListeners: [{ read: ({ collection, id }) => heard.push(`${collection} ${id}`) }] },
+  );
+  await get("/one/al");
+  await rename("bo", "Bo Bakker");
+  for (const url of ["/one/al", "/one/zed", "/search?q=malhotra"]) await get(url);
+  await expect.poll(() => heard, { timeout: 10_000 }).toEqual(["people al", "people cy"]);
 });

@@ -86,7 +86,7 @@ describe("the tools, on pages that read records", { timeout: 60_000 }, () => {
       "addons/memo.js": `export default {
         name: "memo", types: [{ root: "memo" }], validate: () => [],
         toolchains: { text: { description: "Text", async run(job) {
-          await job.write("a.txt", (await job.read(job.source, { xinclude: true })).stringValue.trim());
+          await job.write("a.txt", (await job.read(job.source, { xinclude: true })).text.trim());
         } } },
       };`,
     });

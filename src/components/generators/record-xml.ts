@@ -28,7 +28,7 @@ export async function readRecords<Result>(
 /** What the element for a record has, whatever it is called. */
 export interface ShownRecord {
   readonly attributes: Attributes;
-  writeContent(out: Receiver): void;
+  readonly writeContent: (out: Receiver) => void;
 }
 
 /** Showing a record counts as reading it. */

@@ -110,7 +110,7 @@ export class Reloader {
     if (this.#isPolling) return;
     this.#isPolling = true;
     const snapshot = new Snapshot();
-    for (const [listener, { files, records }] of [...this.#listeners]) {
+    for (const [listener, { files, records }] of this.#listeners) {
       if (this.#told.has(listener)) continue;
       if (snapshot.unchanged(files) && (await recordsUnchanged(this.#store, records))) continue;
       listener.write("event: change\ndata:\n\n");

@@ -10,7 +10,7 @@ import type { Edit, RecordStore, Row } from "./store.js";
 export type RecordTransform = (record: StoredRecord) => Promise<Uint8Array | string>;
 
 /** How many records are held, and transformed, at once. Pages share the threads that do it. */
-const BATCH = 8;
+const BATCH = 4;
 
 /** Replaces one record, and gives it as it is then stored. */
 export function updateRecord(

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError } from "../errors.js";
@@ -22,7 +23,13 @@ export function recordStylesheet(
   stylesheet: string,
   parameters: Readonly<Record<string, string>> = {},
 ): RecordTransform {
-  const plan = planOf(services, stylesheet, parameters);
+  const { settings, guard } = services.files;
+  const path = resolve(settings.root, stylesheet);
+  // Now, so that a mistyped name is neither blamed on a record nor missed when none matches.
+  if (!existsSync(guard.forReading(path))) {
+    throw new ImagoError("IMAGO_NOT_FOUND", `there is no stylesheet ${path}.`);
+  }
+  const plan = planOf(services, pathToFileURL(path).href, parameters);
   const request = requestDataOf({ url: "/" }, "");
   return async ({ xml }) => {
     const body = new TextEncoder().encode(xml);
@@ -35,7 +42,7 @@ export function recordStylesheet(
   };
 }
 
-function planOf({ files, listener, rootScope }: Services, stylesheet: string, given: Step["parameters"]): Plan {
+function planOf({ listener, rootScope }: Services, uri: string, given: Step["parameters"]): Plan {
   const stepOf = (name: string, parameters: Step["parameters"] = {}, src = ""): Step => ({
     declaration: declare(name, `imago:${name}`, { name, attributes: {}, text: "", children: [] }, PLACE, listener.warn),
     src,
@@ -43,7 +50,6 @@ function planOf({ files, listener, rootScope }: Services, stylesheet: string, gi
     untrusted: Object.keys(parameters),
     location: PLACE,
   });
-  const uri = pathToFileURL(resolve(files.settings.root, stylesheet)).href;
   return {
     scope: rootScope,
     stages: [stepOf("stream", { defaultContentType: "application/xml" }), stepOf("xslt", given, uri)],

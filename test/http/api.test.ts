@@ -6,7 +6,7 @@ import { z } from "zod";
 import { browserPage, chromiumPath } from "../support/browser.js";
 import { serving } from "../support/cli.js";
 import { lacks } from "../support/needs.js";
-import { sitemap, temporaryFolder, writeFiles } from "../support/site.js";
+import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/site.js";
 
 const TOKEN = "a-token-for-tests";
 const BEARER = { authorization: `Bearer ${TOKEN}` };
@@ -137,7 +137,8 @@ describe("/_imago/api", () => {
   });
 
   it("has the routes of its OpenAPI document, no other methods there, and answers that fit its schemas", async () => {
-    const { call, reaches } = await server(temporaryFolder({ ...FILES, ...ADDON, "addons/bad/index.js": "export {" }));
+    const folder = temporaryFolder({ ...FILES, ...ADDON, "addons/bad/index.js": "export {" });
+    const { call, reaches } = await server(folder);
     const { paths, components } = (await call("GET", "/openapi.json")).json;
     expect(Object.entries(paths).map(([path, item]) => `${Object.keys(item).join()} ${path}`)).toEqual([
       "post,get /publications",
@@ -146,19 +147,38 @@ describe("/_imago/api", () => {
       "get /addons",
       "post /validate",
       "post /dependencies",
+      "post,get /records",
+      "get,delete /records/{key}",
+      "get /records/{key}/records",
+      "get,put /records/{key}/records/{id}",
+      "get /records/{key}/positions/{position}",
+      "get /records/{key}/search",
+      "post /records/{key}/update",
+      "get /records/{key}/export",
       "get /openapi.json",
     ]);
     const bodies = {
       "/publications": NOTE,
       "/validate": { source: "broken.xml" },
       "/dependencies": { source: "note.xml" },
+      "/records": '<all><one id="note"/></all>',
+      "/records/{key}/records/{id}": '<one id="note">word</one>',
+      "/records/{key}/update": { query: "word", stylesheet: "copy.xsl" },
     };
+    writeFiles(folder, {
+      "copy.xsl": stylesheet('<xsl:template match="/"><xsl:copy-of select="*"/></xsl:template>'),
+    });
+    const queries = { "/records": "?record=/all/one&id=@id", "/records/{key}/search": "?q=note" };
+    const { key } = (await call("POST", `/records${queries["/records"]}`, bodies["/records"])).json;
+    const values = { key, id: "note", position: "1", path: "index.html" };
     await call("POST", "/publications", NOTE);
     await reaches("note", "done");
     for (const method of ["GET", "PUT", "PROPFIND", "POST", "DELETE"]) {
       for (const [path, item] of Object.entries(paths)) {
-        const address = path.replace("{id}", "note").replace("{path}", "index.html");
-        const response = await call(method, address, method === "POST" ? bodies[path] : undefined);
+        const address = path.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+        const body = ["POST", "PUT"].includes(method) ? bodies[path] : undefined;
+        const headers = { ...BEARER, accept: "application/json" };
+        const response = await call(method, address + (queries[path] ?? ""), body, headers);
         const operation = item[method.toLowerCase()];
         if (!operation) expect(response).toMatchObject(problem(405, response.headers.allow));
         else expect(Object.keys(operation.responses), `${method} ${path}`).toContain(String(response.status));

@@ -3,12 +3,16 @@ import { ImagoError } from "../../errors.js";
 import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
 import { addApiRoutes } from "./api/index.js";
+import type { Stores } from "./api/operation.js";
+import type { Collections } from "./api/records/collections.js";
 import { Credentials, newSecret } from "./credentials.js";
 import { Guard } from "./guard.js";
 import { HEADERS, sendText } from "./messages.js";
+import { OnDemand } from "./on-demand.js";
 import { Pages } from "./pages.js";
 import type { Publishing } from "./publishing.js";
 import { addGuardedRoutes } from "./routes.js";
+import { sweepRecords } from "./sweeping.js";
 
 const LARGEST_SIGN_IN = 16 << 10;
 
@@ -19,18 +23,25 @@ export function addAdminRoutes(app: FastifyInstance, site: OpenSite, publishing:
   const credentials = new Credentials(token);
   const pages = new Pages(site.log);
   const path = `${site.basePath}/_imago`;
+  const collections = new OnDemand<Collections>(async () => {
+    const { Collections } = await import("./api/records/collections.js");
+    return new Collections(site.services);
+  });
+  const stores = { publishing, collections: () => collections.get() };
   app.addHook("onClose", () => pages.close());
+  app.addHook("onClose", () => collections.close());
+  sweepRecords(app, site);
   for (const each of new Set([path, "/_imago"])) {
     const guard = new Guard(encodeURI(each), credentials, pages);
     // To the router, one colon starts a parameter.
-    app.register(async (scope) => addRoutes(scope, site, guard, pages, publishing), {
+    app.register(async (scope) => addRoutes(scope, site, guard, pages, stores), {
       prefix: each.replaceAll(":", "::"),
     });
   }
   return given ? {} : { signInPath: `${encodeURI(path)}/status?token=${token}` };
 }
 
-function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages, publishing: Publishing): void {
+function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: Pages, stores: Stores): void {
   scope.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
@@ -45,7 +56,7 @@ function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: 
   scope.post("/sign-in", { bodyLimit: LARGEST_SIGN_IN }, (request, reply) => guard.signIn(request, reply));
   scope.register(async (guarded) => {
     guard.protect(guarded);
-    addGuardedRoutes(guarded, site, guard, pages, publishing);
+    addGuardedRoutes(guarded, site, guard, pages, stores.publishing);
   });
-  scope.register(async (api) => addApiRoutes(api, site, guard, publishing), { prefix: "/api" });
+  scope.register(async (api) => addApiRoutes(api, site, guard, stores), { prefix: "/api" });
 }

@@ -8,32 +8,7 @@ import type { PublicationSettings } from "../../publish/settings.js";
 import type { SiteOptions } from "../../site/options.js";
 import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
-
-/** Opens a thing when it is first asked for. After a failure, the next to ask tries again. */
-class OnDemand<Thing extends { close(): Promise<void> }> {
-  readonly #open: () => Promise<Thing>;
-  #thing: Promise<Thing> | undefined;
-  #closed = false;
-
-  constructor(open: () => Promise<Thing>) {
-    this.#open = open;
-  }
-
-  async get(): Promise<Thing> {
-    if (this.#closed) throw new ImagoError("IMAGO_BUSY", "The server is stopping. Try again later.");
-    this.#thing ??= this.#open().catch((error) => {
-      this.#thing = undefined;
-      throw error;
-    });
-    return this.#thing;
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    const thing = await this.#thing?.catch(() => undefined);
-    await thing?.close();
-  }
-}
+import { OnDemand } from "./on-demand.js";
 
 /** A server's add-ons, queue and worker. A site that publishes nothing opens none of them. */
 export class Publishing {

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import { readBody } from "./body.js";
+import { readBody, readQuery } from "./body.js";
 import type { Call } from "./operation.js";
 import { OPERATIONS } from "./operations.js";
 import { sendProblem } from "./problem.js";
@@ -7,8 +7,8 @@ import { sendProblem } from "./problem.js";
 const ROUTES = OPERATIONS.map((operation) => {
   const pattern = operation.path
     .replaceAll(".", "\\.")
-    .replace("{id}", "(?<id>[^/]+)")
-    .replace("{path}", "(?<path>.+)");
+    .replace("{path}", "(?<path>.+)")
+    .replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
   const methods = operation.method === "GET" ? ["GET", "HEAD"] : [operation.method];
   return { operation, methods, pattern: new RegExp(`^${pattern}$`) };
 });
@@ -29,7 +29,11 @@ export async function dispatch(request: FastifyRequest, call: Call): Promise<unk
     return sendProblem(reply.header("allow", allow), 405, `This address takes only ${allow}.`);
   }
   const { operation, pattern } = route;
-  const { id = "", path = "" } = pattern.exec(address)?.groups ?? {};
+  const groups = pattern.exec(address)?.groups;
+  const [key, id, position, path] = ["key", "id", "position", "path"].map((name) =>
+    decodeURIComponent(groups?.[name] ?? ""),
+  );
   const body = operation.body && readBody(request, operation.body);
-  return operation.run({ ...call, id: decodeURIComponent(id), path: decodeURIComponent(path) }, body);
+  const query = operation.query && readQuery(request, operation.query);
+  return operation.run({ ...call, key, id, position, path }, body, query);
 }

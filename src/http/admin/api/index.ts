@@ -4,11 +4,14 @@ import { describeError } from "../../../site/report.js";
 import type { OpenSite } from "../../../site/site.js";
 import type { Guard } from "../guard.js";
 import { HEADERS } from "../messages.js";
-import type { Publishing } from "../publishing.js";
+import type { Stores } from "./operation.js";
 import { sendFailure, sendProblem } from "./problem.js";
+import { takeUploads } from "./records/upload.js";
+
+const LARGEST_RECORD = 32 << 20;
 
 /** Gives the API a whole Fastify scope. Its operations and their schemas are loaded by the first request. */
-export function addApiRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, publishing: Publishing): void {
+export function addApiRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, stores: Stores): void {
   guard.protectApi(scope, sendProblem);
   scope.setErrorHandler((thrown: FastifyError, request, reply) => {
     if (thrown.statusCode && thrown.statusCode < 500) return sendProblem(reply, thrown.statusCode, thrown.message);
@@ -18,10 +21,15 @@ export function addApiRoutes(scope: FastifyInstance, site: OpenSite, guard: Guar
   });
   const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {
     const { dispatch } = await import("./dispatch.js");
-    return dispatch(request, { reply, publishing, home: `${guard.home}/api` });
+    return dispatch(request, { ...stores, reply, home: `${guard.home}/api` });
   };
   scope.all("/", handler);
   scope.all("/*", handler);
+  scope.put("/records/*", { bodyLimit: LARGEST_RECORD }, handler);
+  scope.register(async (uploads) => {
+    takeUploads(uploads);
+    uploads.post("/records", handler);
+  });
   // For the methods that the router does not know.
   scope.setNotFoundHandler(handler);
 }

@@ -3,8 +3,12 @@ import type { Operation, PathValues, Success } from "./operation.js";
 import { PROBLEM_TYPE } from "./problem.js";
 import { NAMED_SCHEMAS } from "./responses.js";
 
+const XML_CONTENT = { "application/xml": {} };
+
 const PATH_VALUES: PathValues = {
-  id: "The publication's id, percent-encoded.",
+  key: "A claim's key, or the name of any collection.",
+  id: "The publication's or the record's id, percent-encoded.",
+  position: "The record's place in the document, from 1.",
   path: "One of the publication's outputs. Its slashes may stay as they are.",
 };
 
@@ -16,7 +20,7 @@ export function openApiOf(operations: readonly Operation[], home: string): objec
   }
   return {
     openapi: "3.1.0",
-    info: { title: "Imago publications", version: "1" },
+    info: { title: "Imago publications and records", version: "1" },
     servers: [{ url: home }],
     security: [{ token: [] }],
     paths,
@@ -27,14 +31,14 @@ export function openApiOf(operations: readonly Operation[], home: string): objec
   };
 }
 
-function operationOf({ name, summary, path, body, responses }: Operation): object {
+function operationOf({ name, summary, path, body, xmlBody, query, responses }: Operation): object {
   return {
     operationId: name,
     summary,
-    parameters: Object.entries(PATH_VALUES)
-      .filter(([name]) => path.includes(`{${name}}`))
-      .map(([name, description]) => ({ name, description, in: "path", required: true, schema: { type: "string" } })),
-    requestBody: body && { required: true, content: contentOf(body) },
+    parameters: [...pathParametersOf(path), ...(query ? queryParametersOf(query) : [])],
+    requestBody: xmlBody
+      ? { required: true, description: xmlBody, content: XML_CONTENT }
+      : body && { required: true, content: contentOf(body) },
     responses: {
       ...mapValues(responses, responseOf),
       default: { description: "An error.", content: contentOf(NAMED_SCHEMAS.Problem, PROBLEM_TYPE) },
@@ -42,11 +46,28 @@ function operationOf({ name, summary, path, body, responses }: Operation): objec
   };
 }
 
-function responseOf({ description, content, headers }: Success): object {
+function pathParametersOf(path: string): object[] {
+  return Object.entries(PATH_VALUES)
+    .filter(([name]) => path.includes(`{${name}}`))
+    .map(([name, description]) => ({ name, description, in: "path", required: true, schema: { type: "string" } }));
+}
+
+function queryParametersOf(query: ZodType): object[] {
+  const { properties = {}, required = [] } = z.toJSONSchema(query, { io: "input" });
+  return Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: "query",
+    required: required.includes(name),
+    schema,
+  }));
+}
+
+function responseOf({ description, content, xml, headers }: Success): object {
+  const typed = content === "file" ? { "*/*": {} } : content && contentOf(content);
   return {
     description,
     headers: headers && mapValues(headers, (description) => ({ description, schema: { type: "string" } })),
-    content: content === "file" ? { "*/*": {} } : content && contentOf(content),
+    content: xml ? { ...XML_CONTENT, ...typed } : typed,
   };
 }
 

@@ -4,6 +4,7 @@ import { notInQueue } from "../../../publish/queue/queue.js";
 import { openApiOf } from "./openapi.js";
 import { defineOperation, type Operation } from "./operation.js";
 import { sendOutput } from "./output.js";
+import { RECORD_OPERATIONS } from "./records/operations.js";
 import { PublicationRequest, SourceRequest } from "./requests.js";
 import { Addon, Dependencies, State, Validation } from "./responses.js";
 
@@ -90,6 +91,7 @@ export const OPERATIONS: readonly Operation[] = [
     responses: { 200: { description: "Paths from the site's root, and records: URIs.", content: Dependencies } },
     run: async ({ publishing }, { source }) => (await publishing.publisher()).dependencies(source),
   }),
+  ...RECORD_OPERATIONS,
   defineOperation({
     name: "getOpenApi",
     method: "GET",

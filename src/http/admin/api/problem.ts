@@ -17,6 +17,9 @@ export function sendProblem(reply: FastifyReply, status: number, detail: string,
 
 /** Tells the place and the cause, with no stack and no path from outside the site. */
 export function sendFailure(reply: FastifyReply, error: ImagoError, root: string): FastifyReply {
-  const { location, message, code } = publicFailure(error, root);
+  const failure = publicFailure(error, root);
+  const { location, code } = failure;
+  // The paths in such a message are those of elements, and would be cut short like those of files.
+  const { message } = code === "IMAGO_RECORDS" ? error : failure;
   return sendProblem(reply, error.status, location ? `${describePlace(location)} ${message}` : message, code);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 // Each message follows the name of its field.
 
-function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const choices = `the fields are ${Object.keys(shape).join(", ")}`;
   return z.strictObject(shape, {
     error: (issue) =>
@@ -12,10 +12,18 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
   });
 }
 
-const name = z
+export const name = z
   .string({ error: ({ input }) => (input === undefined ? "is missing" : "must be a string") })
   .min(1, "must not be empty")
   .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "must hold no control character and no lone surrogate");
+
+export const parameters = z
+  .record(
+    z.string(),
+    z.union([z.string(), z.number(), z.boolean()], "must be a string, a number or a boolean").transform(String),
+    "must be an object of names and values",
+  )
+  .default({});
 
 const source = name.describe("The document, as a path from the site's root.");
 
@@ -27,14 +35,7 @@ export const PublicationRequest = fields({
     .describe("Up to 200 characters. A later publication with the same id takes this one's place."),
   source,
   toolchain: name.describe("One of the toolchains of the add-on for the document's type."),
-  parameters: z
-    .record(
-      z.string(),
-      z.union([z.string(), z.number(), z.boolean()], "must be a string, a number or a boolean").transform(String),
-      "must be an object of names and values",
-    )
-    .default({})
-    .describe("The toolchain's parameters. It gets each value as text."),
+  parameters: parameters.describe("The toolchain's parameters. It gets each value as text."),
   mode: z
     .enum(["queued", "immediate"], 'must be "queued" or "immediate"')
     .default("queued")

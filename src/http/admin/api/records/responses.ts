@@ -1,0 +1,38 @@
+import { z } from "zod";
+
+export const Facts = z.object({
+  key: z.string().describe("The collection's name."),
+  length: z.int().describe("The number of records."),
+  record: z.string().describe("The path at which the document was split."),
+  fields: z.array(z.string()).readonly(),
+  expires: z.iso.datetime().nullable(),
+});
+
+const Stored = z.object({
+  id: z.string(),
+  position: z.int().min(1),
+  offset: z.int().min(0).describe("How many records come before it."),
+  xml: z.string(),
+  fields: z.record(z.string(), z.array(z.string())),
+});
+
+const Ancestor = z.object({ name: z.string(), xml: z.string().describe("The element without its content.") });
+
+export const PlacedRecord = Stored.extend({
+  length: Facts.shape.length,
+  next: z.string().nullable().describe("The id of its next sibling."),
+  previous: z.string().nullable().describe("The id of its previous sibling."),
+  parent: Ancestor.nullable(),
+  root: Ancestor.nullable(),
+});
+
+export const Slice = z.object({ length: Facts.shape.length, records: z.array(Stored) });
+
+const Hit = Stored.extend({
+  score: z.number(),
+  snippet: z.array(z.object({ text: z.string(), match: z.boolean() })).readonly(),
+});
+
+export const Results = z.object({ total: z.int(), page: z.int(), size: z.int(), hits: z.array(Hit) });
+
+export const Updated = z.object({ updated: z.int().describe("The number of records that have changed.") });

@@ -5,6 +5,7 @@ import { measureDocbook } from "./docbook.js";
 import { decimal } from "./figures.js";
 import { measureQueue } from "./queue.js";
 import { describeRate, measureBareRate, measureRate, RATE_PAGES, requireWrk } from "./rates.js";
+import { measureRecords } from "./records.js";
 import { measureRunaway } from "./runaway.js";
 import { measureScale } from "./scale.js";
 import { withFreshSite } from "./site.js";
@@ -14,6 +15,7 @@ import { measureStart } from "./start.js";
 const SCENARIOS = {
   docbook: measureDocbook,
   queue: measureQueue,
+  records: measureRecords,
   runaway: measureRunaway,
   scale: measureScale,
   start: measureStart,
@@ -52,6 +54,7 @@ const program = new Command("npm run bench --")
   .description("Measures the built server on loopback, and prints a Markdown table.")
   .addArgument(new Argument("[workloads...]", "what to measure; by default, all").choices(WORKLOADS))
   .option("--seconds <number>", "how long each load lasts", wholeNumber(1, 60), 5)
+  .option("--records-megabytes <number>", "the size of the file of records", wholeNumber(10, 100_000), 600)
   .parse();
 
 // An interrupted run still stops its servers and removes its site.
@@ -60,8 +63,7 @@ for (const event of ["SIGINT", "SIGTERM"]) process.once(event, () => interruptio
 
 try {
   const names = program.args.length > 0 ? program.args : WORKLOADS;
-  const { seconds } = program.opts();
-  await withFreshSite((folder) => report(names, { folder, seconds, signal: interruption.signal }));
+  await withFreshSite((folder) => report(names, { ...program.opts(), folder, signal: interruption.signal }));
 } catch (error) {
   console.error(`bench: ${interruption.signal.aborted ? "interrupted" : error.message}`);
   process.exitCode = 1;

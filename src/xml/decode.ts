@@ -87,7 +87,7 @@ export class BlockDecoder {
     const text = this.#held + decoded;
     const end = UNFINISHED.test(text.slice(-1)) ? text.length - 1 : text.length;
     this.#held = text.slice(end);
-    this.#lastBytes = Uint8Array.from(bytes.subarray(-LONGEST_CHARACTER));
+    this.#lastBytes = Buffer.concat([this.#lastBytes, bytes.subarray(-LONGEST_CHARACTER)]).subarray(-LONGEST_CHARACTER);
     this.#pass(text.slice(0, end));
   }
 

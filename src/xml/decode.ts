@@ -10,6 +10,7 @@ const DECLARATION_LENGTH = 1024;
 const ENCODING_DECLARATION = /^<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']/;
 const REPLACEMENT = "\uFFFD";
 const LONGEST_CHARACTER = 4;
+const MOST_WAITING = 1 << 20;
 const UNFINISHED = /[\r\uD800-\uDBFF]/;
 const LONE_SURROGATE = /[\uD800-\uDFFF]/u;
 
@@ -55,6 +56,11 @@ export function decodeXml(data: Uint8Array, uri: string): string {
   return text;
 }
 
+/** In the encodings of East Asia, an ASCII byte other than a digit is never followed by more of its character. */
+function endsCharacter(byte: number): boolean {
+  return byte < 0x30 || (byte > 0x39 && byte < 0x80);
+}
+
 /** Where decoded text goes. */
 export interface TextSink {
   /** It has no byte order mark, and its line ends are normalised. */
@@ -69,6 +75,8 @@ export class BlockDecoder {
   readonly #sink: TextSink;
   #encoding: iconv.Encoding = "UTF-8";
   #decoder: ReturnType<typeof iconv.getDecoder> | undefined;
+  /** What has yet to be given to the decoder. */
+  #waiting = Buffer.alloc(0);
   /** The end of the last block, where the first character of the next may start. */
   #lastBytes: Uint8Array = new Uint8Array();
   /** A last character that cannot be judged without the next. */
@@ -80,7 +88,22 @@ export class BlockDecoder {
   }
 
   write(block: Uint8Array): void {
-    const bytes = Buffer.from(block.buffer, block.byteOffset, block.byteLength);
+    // iconv-lite can lose text after a surrogate pair of GB18030 or Big5 whose bytes are cut in two.
+    const bytes = Buffer.concat([this.#waiting, block]);
+    const whole = bytes.findLastIndex(endsCharacter) + 1;
+    const end = bytes.length - whole > MOST_WAITING ? bytes.length : whole;
+    this.#waiting = bytes.subarray(end);
+    if (end > 0) this.#decode(bytes.subarray(0, end));
+  }
+
+  end(): void {
+    if (this.#waiting.length > 0) this.#decode(this.#waiting);
+    const rest = this.#decoder?.end() ?? "";
+    if (rest.includes(REPLACEMENT)) this.#refuseAfter(this.#held);
+    this.#pass(this.#held + rest);
+  }
+
+  #decode(bytes: Buffer): void {
     const decoded = this.#decoder ? this.#decoder.write(bytes) : this.#start(bytes);
     const invalid = decoded.includes(REPLACEMENT) ? this.#firstInvalid(decoded, bytes) : undefined;
     if (invalid !== undefined) this.#refuseAfter(this.#held + decoded.slice(0, invalid));
@@ -89,12 +112,6 @@ export class BlockDecoder {
     this.#held = text.slice(end);
     this.#lastBytes = Buffer.concat([this.#lastBytes, bytes.subarray(-LONGEST_CHARACTER)]).subarray(-LONGEST_CHARACTER);
     this.#pass(text.slice(0, end));
-  }
-
-  end(): void {
-    const rest = this.#decoder?.end() ?? "";
-    if (rest.includes(REPLACEMENT)) this.#refuseAfter(this.#held);
-    this.#pass(this.#held + rest);
   }
 
   #start(head: Buffer): string {

@@ -35,7 +35,7 @@ export function collection(files: Files = {}) {
     importStream: (xml: string | Uint8Array, flags = {}) => run(Readable.from([Buffer.from(xml)]), flags),
     records: () => store.read("c", async (view) => standAlone(view, await view.slice(1, view.info.length))),
     navigate: (which) => store.read("c", (view) => navigate(view, which)),
-    async exported() {
+    exported: async () => {
       const out = new PassThrough();
       const [xml] = await Promise.all([text(out), exportRecords(store, "c", out).finally(() => out.end())]);
       return xml;

@@ -44,7 +44,7 @@ const attributes = fc
       names.map((name) => `\n${name} = '${value}'`).join("") + byDefault + prefixed,
   );
 
-const { content } = fc.letrec((tie) => ({
+const { content } = fc.letrec<{ content: string; element: string }>((tie) => ({
   content: fc
     .array(
       fc.oneof(

@@ -19,6 +19,12 @@ const STAR_AFTER_LAST_WORD = new RegExp(`[\\p{L}\\p{N}\\p{M}][${QUOTES}]?\\*[^\\
 
 /** The terms that a record must all have. Every text is a query, and one without words has no terms. */
 export function parseQuery(text: string, fields: readonly string[]): Term[] {
+  return readQuery(text, fields).terms;
+}
+
+/** `isCut` tells that part of the text was ignored, so that the terms may match more than it says. */
+export function readQuery(text: string, fields: readonly string[]): { terms: Term[]; isCut: boolean } {
+  let isCut = text.length > MOST_CHARACTERS;
   const query = text.slice(0, MOST_CHARACTERS).normalize("NFC");
   // The longest first: a field `dc:title` is not the word "title" in a field `dc`.
   const names = fields.toSorted((a, b) => b.length - a.length);
@@ -27,12 +33,13 @@ export function parseQuery(text: string, fields: readonly string[]): Term[] {
   while (at < query.length && terms.size < MOST_TERMS) {
     const { field, source, end } = fieldedAt(query, at, names) ?? plainAt(query, at);
     const words = wordsOf(source);
+    isCut ||= words.length > MOST_WORDS_IN_TERM;
     const isPrefix = words.length <= MOST_WORDS_IN_TERM && STAR_AFTER_LAST_WORD.test(source);
     const term = { words: words.slice(0, MOST_WORDS_IN_TERM), isPrefix, ...(field && { field }) };
     if (words.length > 0) terms.set(JSON.stringify(term), term);
     at = end + matchAt(GAP, query, end).length;
   }
-  return [...terms.values()];
+  return { terms: [...terms.values()], isCut: isCut || at < query.length };
 }
 
 /** The field that a user means by a name: the one that is spelled so, or else one that differs only in case. */

@@ -1,4 +1,5 @@
 import { isNotFound } from "../errors.js";
+import { isClaimKey } from "./claim-key.js";
 import { fieldNamed, parseQuery } from "./query.js";
 import { type StoredRecord, standAlone } from "./record.js";
 import { type SnippetPart, snippetOf } from "./snippet.js";
@@ -54,7 +55,8 @@ async function hitsOf(view: View, terms: readonly Term[], matches: readonly Matc
 
 /** Ranks each collection, and then reads only the records that are on the page. */
 async function searchAll(store: RecordStore, query: string, { offset, size }: Page): Promise<SearchResult> {
-  const collections = await store.list();
+  // A public search page must not give away what was posted behind the token.
+  const collections = (await store.list()).filter(({ name }) => !isClaimKey(name));
   const terms = parseQuery(query, [...new Set(collections.flatMap(({ fields }) => fields))]);
   const rankings = await inEach(store, collections, async (view) => {
     const ranking = await rank(view, termsIn(view.info, terms), { offset: 0, size: offset + size });

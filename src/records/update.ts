@@ -2,7 +2,7 @@ import { ImagoError } from "../errors.js";
 import { parseXml } from "../xml/parse.js";
 import { serializeToString } from "../xml/serialize/index.js";
 import { noRecord } from "./faults.js";
-import { parseQuery } from "./query.js";
+import { readQuery } from "./query.js";
 import { replaceRecord, type StoredRecord, standAlone } from "./record.js";
 import type { Edit, RecordStore, Row } from "./store.js";
 
@@ -37,7 +37,8 @@ export function updateMatches(
   transform: RecordTransform,
 ): Promise<number> {
   return store.edit(name, async (edit) => {
-    const terms = parseQuery(query, edit.info.fields);
+    const { terms, isCut } = readQuery(query, edit.info.fields);
+    if (isCut) throw new ImagoError("IMAGO_RECORDS", "the query is too long for an update. Give fewer words.");
     if (terms.length === 0) {
       throw new ImagoError("IMAGO_RECORDS", "the query has no words. Give some that the records to update all have.");
     }

@@ -23,7 +23,7 @@ import { Fetcher } from "../sources/remote/fetcher.js";
 import { urlsUnchanged } from "../sources/revalidation.js";
 import { SiteFiles } from "../sources/sources.js";
 import { createLogger } from "./logger.js";
-import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
+import { rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
 
 const DEFAULTS = {
   cacheSize: 128 << 20,
@@ -71,7 +71,6 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
   const own = settingsOf(root, options, xconf);
   const settings = { ...own, catalogs: [...own.catalogs, ...catalogs] };
   const log = logWithoutCredentials(createLogger(options, root));
-  if (rootSitemap === FOLDER_SITEMAP) log.info("found no sitemap.xmap, so the folder's files are served as they are");
   const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
   const sitePipes = ["event-pipeline", "stream-pipeline"]
     .flatMap((name) => childrenNamed(xconf, name))

@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { ImagoError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
@@ -11,7 +12,7 @@ import { errorResponse } from "./error-response.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
 import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
-import { basePathOf, type SiteOptions } from "./options.js";
+import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
 import { addVary, Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
 import { type Services, startServices } from "./services.js";
@@ -51,6 +52,9 @@ export class OpenSite implements Site {
     this.log = this.services.log;
     this.basePath = basePathOf(options);
     this.#recordListeners = options.recordListeners ?? [];
+    if (this.services.rootScope.uri === pathToFileURL(FOLDER_SITEMAP).href) {
+      this.log.info("found no sitemap.xmap, so the folder's files are served as they are");
+    }
   }
 
   /**

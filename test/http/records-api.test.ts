@@ -19,7 +19,8 @@ const MANY = Array.from({ length: 6000 }, (_, index) => person(`p${index}`, "Del
 const MOVE = stylesheet(`<xsl:param name="to"/>
   <xsl:template match="person"><person id="{@id}"><city><xsl:value-of select="$to"/></city></person></xsl:template>`);
 const FILES = {
-  "sitemap.xmap": sitemap(`<map:match pattern="*/*">
+  "sitemap.xmap": sitemap(`<map:match pattern="search">
+    <map:generate type="search" src="records:/"/><map:serialize type="xml"/></map:match><map:match pattern="*/*">
     <map:generate src="records:/{1}/{2}"/><map:serialize type="xml"/></map:match>`),
   "move.xsl": MOVE,
 };
@@ -109,6 +110,13 @@ describe("/_imago/api/records", { timeout: 60_000 }, () => {
     const claims = await Promise.all(types.map((type) => call("POST", CLAIM, PEOPLE, { "content-type": type })));
     expect(claims).toMatchObject(types.map(() => ({ status: 201, json: { length: 3 } })));
     expect((await call("GET", "")).json).toHaveLength(types.length);
+  });
+
+  it("keeps a posted document out of a page that searches all collections", async () => {
+    const { call, get } = await server();
+    const { key } = (await call("POST", CLAIM, PEOPLE)).json;
+    expect((await call("GET", `/${key}/search?q=delft`)).json.total).toBe(2);
+    expect((await get("/search?q=delft")).text).toContain('total="0"');
   });
 
   it("shows an update in a cached page at once", async () => {

@@ -104,6 +104,14 @@ describe("updateMatches", { timeout: 60_000 }, () => {
     await expect(update(' * "" ')).rejects.toMatchObject(failure("IMAGO_RECORDS", /no words/));
   });
 
+  it("refuses a query that a search would cut short", async () => {
+    const { update } = await collection();
+    const words = Array.from({ length: 65 }, (_, index) => `w${index}`).join(" ");
+    for (const query of [words, `"${words}"`, `delft${" ".repeat(5000)}gouda`]) {
+      await expect(update(query)).rejects.toMatchObject(failure("IMAGO_RECORDS", /too long/));
+    }
+  });
+
   it("refuses a stylesheet that is missing or outside the site, even if nothing matches", async () => {
     const outside = temporaryFolder({ "copy.xsl": stylesheet(IDENTITY) });
     const { update } = await collection();

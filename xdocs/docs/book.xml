@@ -30,6 +30,13 @@
   <menu-item label="xdoc" href="xdoc.html"/>
   <menu-item label="DocBook" href="docbook.html"/>
   <menu-item label="DITA" href="dita.html"/>
+  <menu-item label="Records" href="records.html"/>
+  <menu-item label="Searching records" href="search.html"/>
+  <menu-item label="Records in pages" href="record-pages.html"/>
+  <menu-item label="The records API" href="records-api.html"/>
+  <menu-item label="Following records" href="record-changes.html"/>
+  <menu-item label="The record store" href="record-format.html"/>
+  <menu-item label="Site search" href="site-search.html"/>
   <menu-item label="Errors" href="errors.html"/>
   <menu-item label="Performance" href="performance.html"/>
   <menu-item label="XSLT conformance" href="conformance.html"/>

@@ -8,13 +8,6 @@ import { realPathOf } from "../../sources/guard.js";
 import { print } from "../print.js";
 import { counted } from "./output.js";
 
-/** No page is served here, so how the folder would be served is no news. */
-const logDestination = {
-  write(line: string): void {
-    if (!JSON.parse(line).msg.startsWith("found no sitemap.xmap")) plainLines.write(line);
-  },
-};
-
 /** Passes every match of a query through a stylesheet. Whoever names that may have it read, in the site or not. */
 export async function updateMany(
   options: SiteOptions,
@@ -25,7 +18,7 @@ export async function updateMany(
 ): Promise<void> {
   const path = realPathOf(resolve(stylesheet));
   const allowPaths = [...(options.allowPaths ?? []), path];
-  const services = startServices({ ...options, allowPaths, logDestination });
+  const services = startServices({ ...options, allowPaths, logDestination: plainLines });
   try {
     const count = await updateMatches(services.records, name, query, recordStylesheet(services, path, parameters));
     await print(`Updated ${counted(count, "record")} in ${name}.\n`);

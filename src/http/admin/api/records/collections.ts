@@ -1,8 +1,8 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
 import type { z } from "zod";
 import { ImagoError } from "../../../../errors.js";
+import { newClaimKey } from "../../../../records/claim-key.js";
 import { notifySiteRead } from "../../../../records/events.js";
 import { noCollection } from "../../../../records/faults.js";
 import { navigate } from "../../../../records/record.js";
@@ -12,8 +12,6 @@ import { describeError } from "../../../../site/report.js";
 import type { Services } from "../../../../site/services.js";
 import type { Facts, PlacedRecord, Results, Slice } from "./responses.js";
 import { type Partner, StoreThread } from "./thread.js";
-
-const KEY_BYTES = 16;
 
 /** A site's collections, in the API's terms. The main thread only looks up single records. */
 export class Collections {
@@ -33,7 +31,7 @@ export class Collections {
 
   /** Stores a document under a new key. */
   async claim(read: Partner["read"], layout: Layout, seconds?: number): Promise<z.infer<typeof Facts>> {
-    const key = randomBytes(KEY_BYTES).toString("hex");
+    const key = newClaimKey();
     const expires = seconds && Date.now() + 1000 * seconds;
     const stored = this.#importer.run((tasks, ticket) => tasks.import(ticket, key, layout, expires), { read });
     return factsOf(await stored.catch(blameDocument));

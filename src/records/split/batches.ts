@@ -9,7 +9,7 @@ import type { Reply } from "./thread.js";
 /** Enough to keep the thread busy while a batch is stored. */
 const BLOCKS_AHEAD = 48;
 const HEAP_MB = 256;
-const YOUNG_HEAP_MB = 12;
+const YOUNG_HEAP_MB = 24;
 
 export interface ReadBatch extends SplitBatch {
   /** How much of the input it took to get here. */

@@ -1,37 +1,48 @@
-import { TextStore } from "../../xml/builder.js";
 import type { Fields, IndexedRow } from "../store.js";
 
 // Rows cross threads as one string: cloning them as objects would cost nearly as much as parsing.
 
 /** No XML text can contain it. */
 const END = "\0";
+const FIRST_CAPACITY = 64 * 1024;
+/** In UTF-8, for one code unit. */
+const LONGEST_CHARACTER = 3;
 
 export interface SplitRow extends IndexedRow {
   readonly line: number;
 }
 
 export class RowPacker {
-  readonly #text = new TextStore();
+  /** Outside the heap, so the collector does not copy the rows again and again while a batch fills. */
+  #bytes = Buffer.allocUnsafe(FIRST_CAPACITY);
+  /** In bytes. */
+  length = 0;
   count = 0;
-
-  get length(): number {
-    return this.#text.length;
-  }
 
   add({ position, id, parent, line, lead, xml, fields }: SplitRow): void {
     const names = Object.keys(fields);
-    const parts = [position, id, parent, line, lead, xml, names.length];
+    let text = `${position}${END}${id}${END}${parent}${END}${line}${END}${lead}${END}${xml}${END}${names.length}${END}`;
     for (const name of names) {
-      parts.push(name, fields[name].length);
-      for (const value of fields[name]) parts.push(value);
+      const values = fields[name];
+      text += `${name}${END}${values.length}${END}`;
+      if (values.length > 0) text += (values.length === 1 ? values[0] : values.join(END)) + END;
     }
-    parts.push("");
-    this.#text.add(parts.join(END));
+    const needed = this.length + LONGEST_CHARACTER * text.length;
+    if (needed > this.#bytes.length) {
+      const grown = Buffer.allocUnsafe(Math.max(needed, 2 * this.#bytes.length));
+      this.#bytes.copy(grown, 0, 0, this.length);
+      this.#bytes = grown;
+    }
+    this.length += this.#bytes.write(text, this.length);
     this.count++;
   }
 
-  toString(): string {
-    return this.#text.toString();
+  /** The rows since this was last called. */
+  take(): string {
+    const packed = this.#bytes.toString("utf8", 0, this.length);
+    this.length = 0;
+    this.count = 0;
+    return packed;
   }
 }
 

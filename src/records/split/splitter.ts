@@ -16,7 +16,7 @@ import { neighbourLoader, PUT_IT_BESIDE } from "./neighbours.js";
 import { RowPacker } from "./packed-rows.js";
 
 /** A batch ends with the record that fills it. */
-const BATCH_CHARACTERS = 2_000_000;
+const BATCH_BYTES = 2_000_000;
 const BATCH_ROWS = 5000;
 
 /** Where a later run goes on. */
@@ -62,7 +62,7 @@ export class Splitter implements Receiver {
   /** Whether the markup so far is a repetition of what an earlier run stored. */
   #isRepeating = false;
   #length: number;
-  #rows = new RowPacker();
+  readonly #rows = new RowPacker();
 
   constructor({ layout, file, from, batchRows = BATCH_ROWS }: SplitOptions, onBatch: (batch: SplitBatch) => void) {
     this.#layout = layout;
@@ -181,15 +181,14 @@ export class Splitter implements Receiver {
     const fields = this.#extractor.fieldsOf(element);
     this.#record = undefined;
     this.#rows.add({ position, id, parent: this.#envelope.parentKey(), line: place.line ?? 0, lead, xml, fields });
-    if (this.#rows.length < BATCH_CHARACTERS && this.#rows.count < this.#batchRows) return;
+    if (this.#rows.length < BATCH_BYTES && this.#rows.count < this.#batchRows) return;
     // A later run cannot go on in the middle of an entity.
     const span = this.#stream.span;
     if (span && depth > 0) this.#endBatch({ checkpoint: { ...this.#envelope.stateAt(span[1]), length: position } });
   }
 
   #endBatch(ending: Pick<SplitBatch, "checkpoint" | "tail">): void {
-    this.#onBatch({ ancestors: this.#envelope.takeAncestors(), packedRows: this.#rows.toString(), ...ending });
-    this.#rows = new RowPacker();
+    this.#onBatch({ ancestors: this.#envelope.takeAncestors(), packedRows: this.#rows.take(), ...ending });
   }
 
   #finish(): void {

@@ -12,10 +12,11 @@ const MARK = "\uE000";
 /** A term in this many entries is common. */
 const COMMON = 20_000;
 
+/** Wide merges rewrite the index seldom. A larger `hashsize` is slower, as pending words outgrow the processor's cache. */
 const SCHEMA = `
   CREATE TABLE fields (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
   CREATE VIRTUAL TABLE words USING fts5(${COLUMNS.join(", ")}, content='', contentless_delete=1, tokenize='ascii');
-  INSERT INTO words (words, rank) VALUES ('hashsize', ${16 * 1024 * 1024}), ('automerge', 16), ('crisismerge', 64);
+  INSERT INTO words (words, rank) VALUES ('automerge', 64), ('crisismerge', 128);
 `;
 
 /** By the number of columns that have text: binding the empty ones would slow an import. */

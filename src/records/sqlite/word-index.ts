@@ -10,7 +10,7 @@ const COLUMNS = [...Array.from({ length: OWN_COLUMNS }, (_, number) => `f${numbe
 /** For private use, so it is in no word. It parts the values in a column, and a field's number from a word. */
 const MARK = "\uE000";
 /** A term in this many entries is common. */
-const COMMON = 20_000;
+const COMMON = 10_000;
 
 /** Wide merges rewrite the index seldom. A larger `hashsize` is slower, as pending words outgrow the processor's cache. */
 const SCHEMA = `

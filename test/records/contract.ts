@@ -31,7 +31,7 @@ export function recordStoreContract(factory: StoreFactory) {
   async function stores() {
     const open = await factory();
     const [store, other] = [open(), open()];
-    onTestFinished(async () => void (await Promise.all([store.close(), other.close()])));
+    for (const each of [store, other]) onTestFinished(() => each.close());
     return { store, other };
   }
 
@@ -213,7 +213,7 @@ export function recordStoreContract(factory: StoreFactory) {
       const { store } = await stores();
       const ids = ["1", "01", "1.0", "a", "A", "é'\"%😀", "long".repeat(5000)];
       const rows = ids.map((id, index) => row(index + 1, {}, { id, xml: `<r>${id}\r\n</r>`, lead: `<!--${id}-->` }));
-      const stored = rows.map(({ fields: _, ...rest }) => rest);
+      const stored = rows.map(({ position, id, parent, lead, xml }) => ({ position, id, parent, lead, xml }));
       const draft = await store.draft("c", { layout });
       await draft.append(batch(rows));
       await draft.publish("</list><?é?>");

@@ -60,7 +60,7 @@ function elsewhere(stateFolder: string, code: string) {
     child.kill("SIGKILL");
     return (await ended)[1];
   };
-  onTestFinished(async () => void (await kill()));
+  onTestFinished(kill);
   return { kill, said: async () => JSON.parse((await lines.next()).value) };
 }
 

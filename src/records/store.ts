@@ -126,7 +126,10 @@ export interface DraftOptions {
 export interface Draft {
   /** How many records an earlier run stored, and its last batch's bookmark. */
   readonly resumed: { readonly length: number; readonly bookmark: string } | undefined;
-  /** Stores all of the batch or none. Throws `DuplicateId`. */
+  /**
+   * Throws `DuplicateId`. Several batches may be committed as one, and never a part of one. So after a failure, a draft
+   * can only be closed or discarded.
+   */
   append(batch: Batch): Promise<void>;
   /** Takes the place of any collection of that name, in one step. */
   publish(tail: string): Promise<CollectionInfo>;

@@ -137,16 +137,42 @@ export function recordStoreContract(factory: StoreFactory) {
 
     it("stores nothing of a batch that repeats an id", async () => {
       const { store } = await stores();
-      const draft = await store.draft("c", { layout });
+      const open = () => store.draft("c", { layout, source: "s" });
+      let draft = await open();
       await draft.append(batch([row(1)]));
       for (const id of ["r1", "r2"]) {
         const refused = draft.append(batch([row(2, { lost: ["word"] }), row(3, {}, { id })]));
         await expect(refused).rejects.toBeInstanceOf(DuplicateId);
         await expect(refused).rejects.toMatchObject({ id, position: 3 });
+        await draft.close();
+        draft = await open();
       }
       await draft.append(batch([row(2, { kept: ["x"] })]));
       expect(await draft.publish("")).toMatchObject({ length: 2, fields: ["kept"] });
       expect(await matching(store, "c", "word")).toEqual([]);
+    });
+
+    it("keeps every batch when it is closed, however small", async () => {
+      const { store } = await stores();
+      const draft = await store.draft("c", { layout, source: "s" });
+      for (let position = 1; position <= 42; position++) await draft.append(batch([row(position)], `b${position}`));
+      await draft.close();
+      expect((await store.draft("c", { layout, source: "s" })).resumed).toEqual({ length: 42, bookmark: "b42" });
+    });
+
+    it("goes on from the end of a batch after a failure", async () => {
+      const { store } = await stores();
+      const draft = await store.draft("c", { layout, source: "s" });
+      for (let position = 1; position <= 42; position++) {
+        await draft.append(batch([row(position, { a: ["word"] })], `b${position}`));
+      }
+      await expect(draft.append(batch([row(43, {}, { id: "r1" })]))).rejects.toBeInstanceOf(DuplicateId);
+      await draft.close();
+      const again = await store.draft("c", { layout, source: "s" });
+      const { length, bookmark } = again.resumed;
+      expect(bookmark).toBe(`b${length}`);
+      await again.publish("");
+      expect(await matching(store, "c", "word")).toHaveLength(length);
     });
 
     it("is taken up again, after a sweep too", async () => {

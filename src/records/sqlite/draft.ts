@@ -8,13 +8,24 @@ import { CollectionFile } from "./collection-file.js";
 import { type Connection, failedWith } from "./connection.js";
 import { COLLECTION_SCHEMA, hasFormat } from "./format.js";
 
-/** A commit outlives the process at once, and a power cut after the next checkpoint. */
+/** No one reads a draft, so it needs no write-ahead log, through which each page would be written twice. */
 const IMPORTING = `
-  PRAGMA journal_mode = WAL;
-  PRAGMA synchronous = NORMAL;
+  PRAGMA page_size = 16384;
+  PRAGMA journal_mode = TRUNCATE;
+  PRAGMA synchronous = FULL;
   PRAGMA cache_size = -16000;
-  PRAGMA wal_autocheckpoint = 16000;
 `;
+
+/** A commit waits for the disk and sorts the new words. So batches are held until they add this much to the draft. */
+const GROWTH_BETWEEN_COMMITS = 1 / 4;
+const MOST_HELD_CHARACTERS = 20_000_000;
+
+/** What the open transaction has. */
+interface Held {
+  length: number;
+  characters: number;
+  bookmark: string;
+}
 
 /** Writes a generation's file, and holds its lock meanwhile. */
 export class SqliteDraft implements Draft {
@@ -24,6 +35,8 @@ export class SqliteDraft implements Draft {
   readonly #lock: Connection;
   readonly #onEnd: () => void;
   #hasEnded = false;
+  #committedCharacters = 0;
+  #held: Held | undefined;
 
   static async open(catalog: Catalog, name: string, options: DraftOptions, onEnd: () => void): Promise<SqliteDraft> {
     let lock: Connection | undefined;
@@ -64,7 +77,9 @@ export class SqliteDraft implements Draft {
 
   async append({ ancestors, rows, bookmark }: Batch): Promise<void> {
     const { connection, words } = this.#file;
-    connection.transaction(() => {
+    if (!this.#held) connection.exec("BEGIN IMMEDIATE");
+    const held = (this.#held ??= { length: 0, characters: 0, bookmark });
+    try {
       for (const { key, name, xml, namespaces } of ancestors) {
         connection.run("INSERT OR REPLACE INTO ancestors VALUES (?, ?, ?, ?)", key, name, xml, namespaces);
       }
@@ -74,21 +89,28 @@ export class SqliteDraft implements Draft {
         } catch (error) {
           throw failedWith(error, "SQLITE_CONSTRAINT_UNIQUE") ? new DuplicateId(id, position) : error;
         }
+        held.characters += xml.length;
       }
       words.add(rows);
-      connection.run("UPDATE about SET length = length + ?", rows.length);
-      this.#file.setText("bookmark", bookmark);
-    });
+      held.length += rows.length;
+      held.bookmark = bookmark;
+      if (held.characters >= Math.min(this.#committedCharacters * GROWTH_BETWEEN_COMMITS, MOST_HELD_CHARACTERS))
+        this.#commit();
+    } catch (error) {
+      this.#held = undefined;
+      connection.rollBack();
+      throw error;
+    }
   }
 
   async publish(tail: string): Promise<CollectionInfo> {
     const { connection, entry } = this.#file;
-    // The file must be on the disk before the catalog names it.
-    connection.exec("PRAGMA synchronous = FULL");
+    this.#commit();
     connection.transaction(() => {
       this.#file.setText("tail", tail);
       connection.run("UPDATE about SET modified = ?", Date.now());
     });
+    connection.exec("PRAGMA journal_mode = WAL");
     const info = this.#file.info();
     connection.closeLeavingLog();
     await this.#catalog.change((catalog) => {
@@ -103,6 +125,7 @@ export class SqliteDraft implements Draft {
   async discard(): Promise<void> {
     if (this.#hasEnded) return;
     const { connection, entry } = this.#file;
+    this.#held = undefined;
     connection.close();
     try {
       const sql = "DELETE FROM generations WHERE generation = ? AND published = 0";
@@ -114,9 +137,24 @@ export class SqliteDraft implements Draft {
 
   async close(): Promise<void> {
     this.#hasEnded = true;
-    this.#file.connection.close();
-    this.#lock.close();
-    this.#onEnd();
+    try {
+      this.#commit();
+    } finally {
+      this.#file.connection.close();
+      this.#lock.close();
+      this.#onEnd();
+    }
+  }
+
+  #commit(): void {
+    const held = this.#held;
+    if (!held) return;
+    this.#held = undefined;
+    const { connection } = this.#file;
+    connection.run("UPDATE about SET length = length + ?", held.length);
+    this.#file.setText("bookmark", held.bookmark);
+    connection.exec("COMMIT");
+    this.#committedCharacters += held.characters;
   }
 
   #prepare(): Draft["resumed"] {

@@ -12,11 +12,11 @@ const MARK = "\uE000";
 /** A term in this many entries is common. */
 const COMMON = 10_000;
 
-/** Wide merges rewrite the index seldom. A larger `hashsize` is slower, as pending words outgrow the processor's cache. */
+/** Wide merges rewrite the index seldom. A larger `hashsize` gains nothing, as pending words outgrow the processor's cache. */
 const SCHEMA = `
   CREATE TABLE fields (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
   CREATE VIRTUAL TABLE words USING fts5(${COLUMNS.join(", ")}, content='', contentless_delete=1, tokenize='ascii');
-  INSERT INTO words (words, rank) VALUES ('automerge', 64), ('crisismerge', 128);
+  INSERT INTO words (words, rank) VALUES ('automerge', 64), ('crisismerge', 128), ('hashsize', 8000000);
 `;
 
 /** By the number of columns that have text: binding the empty ones would slow an import. */

@@ -3,7 +3,15 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { declareRecords } from "./commands/records/declare.js";
 import type { ServeFlags } from "./commands/serve.js";
-import { byteSize, collect, type SiteFlags, siteOptionsOf, wholeNumber, withSiteFlags } from "./commands/site-flags.js";
+import {
+  byteSize,
+  collect,
+  type SiteFlags,
+  siteOptionsOf,
+  wholeNumber,
+  withRedisFlags,
+  withSiteFlags,
+} from "./commands/site-flags.js";
 import { ImagoError } from "./errors.js";
 import { describeError } from "./site/report.js";
 
@@ -19,7 +27,7 @@ const program = new Command("imago").description(description).version(version);
 
 // Each command's module is loaded when it is run, so that none pays for the others.
 
-withSiteFlags(program.command("serve"))
+withRedisFlags(withSiteFlags(program.command("serve")))
   .description("serve a site over HTTP")
   .argument("[dir]", "the site's folder", ".")
   .option("--port <number>", "the port; 0 takes a free one", wholeNumber(0, 65535), 8888)
@@ -94,7 +102,7 @@ withSiteFlags(program.command("validate"))
     if (!(await validate(siteOptionsOf(site, flags), file))) process.exitCode = 1;
   });
 
-withSiteFlags(program.command("worker"))
+withRedisFlags(withSiteFlags(program.command("worker")))
   .description("run a site's queued publications")
   .argument("[dir]", "the site's folder", ".")
   .option("--jobs <number>", "how many publications run at once", wholeNumber(1, 64), 1)

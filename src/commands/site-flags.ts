@@ -21,6 +21,13 @@ export function withSiteFlags(command: Command): Command {
     .addOption(new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"));
 }
 
+/** Adds the flags of the commands that can share a Redis. */
+export function withRedisFlags(command: Command): Command {
+  return command
+    .addOption(new Option("--redis <url>", "share the cache and the queue through this Redis").env("IMAGO_REDIS"))
+    .option("--redis-prefix <name>", "starts the keys; one for each site on a Redis (default: imago)");
+}
+
 export function siteOptionsOf(folder: string | undefined, { allowPath, allowHost, ...flags }: SiteFlags): SiteOptions {
   return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost };
 }

@@ -37,6 +37,10 @@ export interface SiteOptions {
   readonly queue?: number;
   /** They hear of each record that is read or changed while the site is open. */
   readonly recordListeners?: readonly RecordListener[];
+  /** The URL of a Redis or Valkey, through which servers share their caches. */
+  readonly redis?: string;
+  /** Starts the keys in Redis. Each site on one Redis needs its own. Default: "imago". */
+  readonly redisPrefix?: string;
   /** Default: "info". */
   readonly logLevel?: LogLevel;
   /** Takes each log line as JSON. Default: standard error. */

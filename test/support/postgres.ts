@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { findProgram } from "./needs.js";
+import { freePort } from "./ports.js";
 
 const DEBIAN_FOLDER = "/usr/lib/postgresql";
 const versions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER) : [];
@@ -14,14 +14,6 @@ export const initdb = findProgram(
   "initdb",
   versions.map((version) => join(DEBIAN_FOLDER, version, "bin")),
 );
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 /** PostgreSQL refuses to run as root. */
 function serverAccount() {

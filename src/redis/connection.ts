@@ -1,0 +1,44 @@
+import { Redis, type RedisOptions } from "ioredis";
+import type { RedisSettings } from "../config/redis.js";
+
+// ioredis is heavy: reach this module through `import()`, and only where a Redis is named.
+
+const CONNECT_TIMEOUT_MS = 2000;
+const RETRY_STEP_MS = 100;
+const LONGEST_RETRY_MS = 1000;
+
+/**
+ * A client that starts connecting at once, and reconnects until `disconnect()`. While it is offline its commands fail
+ * at once, as do those under way when the connection breaks: none is sent late or twice. Listen to "error" for causes,
+ * and show only their `message`, as their other fields may hold the password.
+ */
+export function connectRedis({ url }: RedisSettings, options: Omit<RedisOptions, "replyMapping"> = {}): Redis {
+  const client = new Redis(url, {
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    autoResendUnfulfilledCommands: false,
+    connectTimeout: CONNECT_TIMEOUT_MS,
+    // A frozen server never answers a goodbye, and must not keep the process from ending.
+    disconnectTimeout: 0,
+    retryStrategy: (attempts) => Math.min(attempts * RETRY_STEP_MS, LONGEST_RETRY_MS),
+    // After a failover, the address leads to the new primary only on a new connection.
+    reconnectOnError: ({ message }) => message.startsWith("READONLY"),
+    ...options,
+  });
+  // Without a listener, ioredis prints each failed attempt.
+  return client.on("error", () => {});
+}
+
+/** Whether the client is ready, after waiting for that until its next failure or for `ms` at most. */
+export function whenReady(client: Redis, ms: number): Promise<boolean> {
+  if (client.status === "ready") return Promise.resolve(true);
+  return new Promise((resolve) => {
+    const timer = setTimeout(settle, ms);
+    client.on("ready", settle).on("close", settle);
+    function settle(): void {
+      clearTimeout(timer);
+      client.off("ready", settle).off("close", settle);
+      resolve(client.status === "ready");
+    }
+  });
+}

@@ -12,6 +12,7 @@ import {
   withRedisFlags,
   withSiteFlags,
 } from "./commands/site-flags.js";
+import { trustProxyOption } from "./commands/trust-proxy.js";
 import { ImagoError } from "./errors.js";
 import { describeError } from "./site/report.js";
 
@@ -36,10 +37,11 @@ withRedisFlags(withSiteFlags(program.command("serve")))
   .option("--cache-size <size>", "the most that the cache holds, such as 64MB (default: 128MB)", byteSize)
   .option("--workers <number>", "how many render threads compute at once (default: cores + 1)", wholeNumber(1, 256))
   .option("--queue <number>", "how many requests may wait for a thread (default: 512)", wholeNumber(0, 100_000))
+  .addOption(trustProxyOption())
   .option("--dev", "show errors in the browser, and reload it when a page's files change")
-  .action(async (folder: string, { host, port, dev, ...flags }: SiteFlags & ServeFlags) => {
+  .action(async (folder: string, { host, port, dev, trustProxy, ...flags }: SiteFlags & ServeFlags) => {
     const { serve } = await import("./commands/serve.js");
-    await serve(siteOptionsOf(folder, flags), { host, port, dev });
+    await serve(siteOptionsOf(folder, flags), { host, port, dev, trustProxy });
   });
 
 withSiteFlags(program.command("render"))

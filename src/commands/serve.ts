@@ -2,23 +2,23 @@ import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
 import { Publishing } from "../http/admin/publishing.js";
+import type { ServerOptions } from "../http/server.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 
 const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
 
-export interface ServeFlags {
+export interface ServeFlags extends ServerOptions {
   readonly host: string;
   readonly port: number;
-  readonly dev?: boolean;
 }
 
-export async function serve(options: SiteOptions, { host, port, dev = false }: ServeFlags): Promise<void> {
+export async function serve(options: SiteOptions, { host, port, dev, trustProxy }: ServeFlags): Promise<void> {
   const site = new OpenSite(options);
   // Fastify loads while the first render thread starts.
   const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);
   const publishing = new Publishing(site, options);
-  const { server, signInPath } = await createServer(site, publishing, dev);
+  const { server, signInPath } = await createServer(site, publishing, { dev, trustProxy });
   try {
     await server.listen({ host, port });
   } catch (error) {
@@ -31,6 +31,7 @@ export async function serve(options: SiteOptions, { host, port, dev = false }: S
   if (dev && !LOOPBACK.test(bound.address)) {
     site.log.warn(`--dev shows the site's source to all who can reach ${host}. Leave out --host to keep it local.`);
   }
+  if (dev && trustProxy) site.log.warn("--dev shows the site's source to all who can reach the proxy.");
   site.log.info(`listening on ${origin}${site.basePath}/`);
   if (signInPath) site.log.info(`status page: ${origin}${signInPath}`);
   await publishing.start();
@@ -39,10 +40,7 @@ export async function serve(options: SiteOptions, { host, port, dev = false }: S
 /** Finishes the requests in flight, and then stops the worker. A second signal ends the process at once. */
 async function shutDown(server: FastifyInstance, publishing: Publishing, site: OpenSite): Promise<void> {
   site.log.info("finishing the requests in flight");
-  // A connection that is kept alive would hold the server open after its last response.
-  const sweeper = setInterval(() => server.server.closeIdleConnections(), 50);
   await server.close();
-  clearInterval(sweeper);
   await publishing.close();
   await site.close();
 }

@@ -1,6 +1,7 @@
 import { pipeline } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
+import type { Connection } from "../pipeline/context.js";
 import type { SiteRequest, SiteResponse } from "../site/messages.js";
 import type { OpenSite } from "../site/site.js";
 
@@ -38,13 +39,26 @@ export function refusalsOf(site: Responder): (error: unknown, request: FastifyRe
   };
 }
 
-function siteRequestOf({ method, url, headers, body, raw, protocol }: FastifyRequest): SiteRequest {
-  const connection = {
-    scheme: protocol,
-    protocol: `HTTP/${raw.httpVersion}`,
-    remoteAddress: raw.socket.remoteAddress ?? "",
+function siteRequestOf(request: FastifyRequest): SiteRequest {
+  const { method, url, headers, host, body } = request;
+  return {
+    method,
+    url,
+    // A trusted proxy's host takes the header's place, so that whatever reads it, the cache too, sees the client's.
+    headers: host && host !== headers.host ? { ...headers, host } : headers,
+    body: body as Buffer | undefined,
+    connection: connectionOf(request),
   };
-  return { method, url, headers, body: body as Buffer | undefined, connection };
+}
+
+/** The client's connection. It is the one that a proxy tells of, if the app's `trustProxy` names that proxy. */
+export function connectionOf({ protocol, ip, raw }: FastifyRequest): Connection {
+  return {
+    // Fastify hands on a forwarded scheme as it was written.
+    scheme: /^https$/i.test(protocol) ? "https" : "http",
+    protocol: `HTTP/${raw.httpVersion}`,
+    remoteAddress: ip ?? "",
+  };
 }
 
 /** The site has made the whole response, so it is written as it is. */

@@ -3,13 +3,21 @@ import type { OpenSite } from "../site/site.js";
 import { refuseApiAddress } from "./admin/api/index.js";
 import { addAdminRoutes } from "./admin/index.js";
 import type { Publishing } from "./admin/publishing.js";
+import { drainOnClose } from "./draining.js";
 import { addSiteRoutes, refusalsOf } from "./handler.js";
 
-/** An HTTP server for a site and for /_imago. With `dev` it serves the site's author, and not its visitors. */
+export interface ServerOptions {
+  /** Serves the site's author, and not its visitors. */
+  readonly dev?: boolean;
+  /** The addresses and ranges, parted by commas, of the proxies whose X-Forwarded headers count. */
+  readonly trustProxy?: string;
+}
+
+/** An HTTP server for a site and for /_imago. */
 export async function createServer(
   site: OpenSite,
   publishing: Publishing,
-  dev: boolean,
+  { dev, trustProxy }: ServerOptions,
 ): Promise<{ server: FastifyInstance; signInPath?: string }> {
   const devSite = dev ? new (await import("./dev/dev-site.js")).DevSite(site) : undefined;
   const responder = devSite ?? site;
@@ -18,7 +26,9 @@ export async function createServer(
       refuseApiAddress(request, reply, site) ?? refusalsOf(responder)(error, request, reply),
     exposeHeadRoutes: false,
     return503OnClosing: false,
+    trustProxy,
   });
+  drainOnClose(server);
   addSiteRoutes(server, responder);
   devSite?.reloader.addRoutes(server);
   return { server, ...addAdminRoutes(server, site, publishing) };

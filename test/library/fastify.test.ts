@@ -31,4 +31,19 @@ describe("the Fastify plug-in", () => {
       if (prefix === "/docs") expect(await target(base)).toBe("/docs/");
     },
   );
+
+  it.each([
+    [false, "http://localhost:80/127.0.0.1"],
+    ["10.0.0.0/8", "http://localhost:80/127.0.0.1"],
+    ["loopback", "https://a.example:443/203.0.113.7"],
+  ])("follows the app's trustProxy of %s", async (trustProxy, seen) => {
+    const uri = "{request:scheme}://{request:serverName}:{request:serverPort}/{request:remoteAddr}";
+    const folder = temporaryFolder({
+      "sitemap.xmap": sitemap(`<map:match pattern=""><map:redirect-to uri="/?${uri}"/></map:match>`),
+    });
+    const app = fastify({ trustProxy }).register(fastifyImago, { folder, logLevel: "silent" });
+    onTestFinished(() => app.close());
+    const headers = { "x-forwarded-for": "203.0.113.7", "x-forwarded-proto": "https", "x-forwarded-host": "a.example" };
+    expect((await app.inject({ url: "/", headers })).headers.location).toBe(`/?${seen}`);
+  });
 });

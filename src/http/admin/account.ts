@@ -2,6 +2,7 @@ import { describePlace, type Location } from "../../errors.js";
 import type { StepReport } from "../../pipeline/job.js";
 import type { Plan, Step } from "../../pipeline/plan.js";
 import type { Attempt, Explanation } from "../../site/explanation.js";
+import type { SiteRequest } from "../../site/messages.js";
 import { relativeToSite } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
 import type { Decision } from "../../sitemap/routing.js";
@@ -31,11 +32,13 @@ export interface Account {
   readonly requestValues: string[];
 }
 
+type Client = Pick<SiteRequest, "headers" | "connection">;
+
 /** Makes a GET request for what the keeper typed. Unless `cached`, every step runs and the cache is left alone. */
-export async function accountOf(site: OpenSite, typed: string, host: string, cached: boolean): Promise<Account> {
+export async function accountOf(site: OpenSite, typed: string, client: Client, cached: boolean): Promise<Account> {
   const url = siteUrlOf(typed.trim(), site.basePath);
   const start = performance.now();
-  const { response, explanation } = await site.watch({ url, headers: { host } }, { fresh: !cached });
+  const { response, explanation } = await site.watch({ url, ...client }, { fresh: !cached });
   const ms = performance.now() - start;
   if (!Buffer.isBuffer(response.body)) response.body.destroy();
   const tidy = (text: string): string => withoutCredentials(relativeToSite(text, site.services.files.settings.root));

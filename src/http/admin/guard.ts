@@ -1,5 +1,6 @@
 import { parse, serialize } from "cookie";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { connectionOf } from "../handler.js";
 import { type Credentials, isSecret, SESSION_SECONDS, type Session } from "./credentials.js";
 import { formField, queryField, sendText, wantsPage } from "./messages.js";
 import type { Pages } from "./pages.js";
@@ -102,7 +103,7 @@ export class Guard {
   }
 
   #cookie(request: FastifyRequest, value: string, maxAge: number): string {
-    const secure = request.protocol === "https" || request.headers["x-forwarded-proto"] === "https";
+    const secure = connectionOf(request).scheme === "https";
     const options = { path: this.home, httpOnly: true, sameSite: "strict", secure, maxAge } as const;
     return serialize(cookieName(request), value, options);
   }
@@ -128,8 +129,11 @@ function cookieName({ socket }: FastifyRequest): string {
 }
 
 /** Whether a page of another origin made the request. Over plain HTTP, browsers send only Origin. */
-function isForeign({ headers }: FastifyRequest): boolean {
-  const { origin, host, "sec-fetch-site": site } = headers;
+function isForeign({ headers, host }: FastifyRequest): boolean {
+  const { origin, "sec-fetch-site": site } = headers;
   if (site !== undefined) return site !== "same-origin";
-  return origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host);
+  if (origin === undefined) return false;
+  const page = URL.parse(origin);
+  // A proxy may spell out the scheme's own port, which an origin leaves out.
+  return !page || page.host !== URL.parse(`${page.protocol}//${host}`)?.host;
 }

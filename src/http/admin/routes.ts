@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { OpenSite } from "../../site/site.js";
+import { connectionOf } from "../handler.js";
 import { accountOf } from "./account.js";
 import type { Guard } from "./guard.js";
 import { formField, preferredType, queryField, sendText, wantsPage } from "./messages.js";
@@ -49,7 +50,8 @@ export function addGuardedRoutes(
     const url = field("url");
     if (url === undefined) return sendText(reply, 400, 'Name the page to explain in the field "url".');
     const cached = field("cached") !== undefined;
-    const account = await accountOf(site, url, request.host, cached);
+    const client = { headers: { host: request.host }, connection: connectionOf(request) };
+    const account = await accountOf(site, url, client, cached);
     return wantsPage(request) ? statusPage(request, reply, { account, cached }) : account;
   });
   post("/cache/clear", async (request, reply) => {

@@ -29,6 +29,7 @@ export const ERROR_STATUS = {
   IMAGO_OUT_OF_MEMORY: 503,
   IMAGO_THREAD_LOST: 503,
   IMAGO_BUSY: 503,
+  IMAGO_REDIS: 503,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

@@ -11,3 +11,13 @@ export function extendLog(log: readonly string[], lines: readonly string[]): str
 function shortened(line: string): string {
   return line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE - 1)}…` : line;
 }
+
+export const GIVEN_BACK = "The worker gave the job back, so it will run again.";
+export const WORKER_LOST = "The worker died or stopped answering, so the job will run again.";
+
+export function lostForGood(losses: number): string {
+  return (
+    `The worker died or stopped answering ${losses} times while it ran this job, so the job has failed. ` +
+    "Try the document with imago publish to see why."
+  );
+}

@@ -54,8 +54,6 @@ export interface Demand {
 
 export interface QueueOptions {
   readonly leaseMs: number;
-  /** The clock, in milliseconds. */
-  readonly now?: () => number;
 }
 
 /** A job is a suspect once it has lost this many leases. */

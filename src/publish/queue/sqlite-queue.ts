@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Publication } from "../publication.js";
 import { QueueDatabase } from "./database.js";
-import { extendLog } from "./job-log.js";
+import { extendLog, GIVEN_BACK, lostForGood, WORKER_LOST } from "./job-log.js";
 import {
   type Demand,
   type Ending,
@@ -48,7 +48,7 @@ export class SqliteQueue implements Queue {
   readonly #leaseMs: number;
   readonly #now: () => number;
 
-  constructor(file: string, { leaseMs, now = Date.now }: QueueOptions) {
+  constructor(file: string, { leaseMs }: QueueOptions, now: () => number = Date.now) {
     this.#database = new QueueDatabase(file);
     this.#leaseMs = leaseMs;
     this.#now = now;
@@ -99,7 +99,7 @@ export class SqliteQueue implements Queue {
   release(lease: Lease): Promise<void> {
     return this.#write(() => {
       const job = this.#held(lease);
-      if (job) this.#putBack(job, job.losses, "The worker gave the job back, so it will run again.");
+      if (job) this.#putBack(job, job.losses, GIVEN_BACK);
     });
   }
 
@@ -174,14 +174,11 @@ export class SqliteQueue implements Queue {
   #lose(job: Job): void {
     const losses = job.losses + 1;
     if (losses < FATAL_LOSSES || job.removed) {
-      this.#putBack(job, losses, "The worker died or stopped answering, so the job will run again.");
+      this.#putBack(job, losses, WORKER_LOST);
       return;
     }
-    const verdict =
-      `The worker died or stopped answering ${losses} times while it ran this job, so the job has failed. ` +
-      "Try the document with imago publish to see why.";
     this.#drop(job);
-    this.#record(job, { progress: job.progress, lines: [verdict] });
+    this.#record(job, { progress: job.progress, lines: [lostForGood(losses)] });
   }
 
   #putBack(job: Job, losses: number, reason: string): void {

@@ -35,14 +35,19 @@ const STEPS = {
     await queue.release(lease);
   },
   remove: async ({ queue, model }, { id }) => expect(await queue.remove(id)).toBe(model.remove(id)),
-  wait: ({ model }, { choice }) => model.pass(choice ? LEASE_MS : LEASE_MS / 2),
+  wait: (world, { choice }) => wait(world, choice ? LEASE_MS : LEASE_MS / 2),
   async killWorkers(world, { age }) {
     for (let kill = 0; kill < age + 2; kill++) {
       await take(world, {});
-      world.model.pass(LEASE_MS);
+      await wait(world, LEASE_MS);
     }
   },
 };
+
+function wait({ model, pass }, milliseconds) {
+  model.pass(milliseconds);
+  return pass(milliseconds);
+}
 
 async function take({ queue, model, leases }, demand) {
   const job = model.next(demand);
@@ -76,21 +81,19 @@ const steps = fc.array(
   { maxLength: 60, size: "max" },
 );
 
-/** What every queue must do. `open` makes an empty one from its options. */
+/** What every queue must do. `open` gives an empty `queue` with the options, and a way to let time `pass` for it. */
 export function queueContract(open) {
   async function queueOf(...ids) {
-    const clock = { now: 0 };
-    const queue = await open({ leaseMs: LEASE_MS, now: () => clock.now });
+    const { queue, pass } = await open({ leaseMs: LEASE_MS });
     onTestFinished(() => queue.close());
     for (const id of ids) await queue.submit(publication(id));
     const order = async () => (await queue.list()).map(({ id, source, status }) => `${id} ${source} ${status}`);
-    return { queue, clock, order };
+    return { queue, pass, order };
   }
 
   it("agrees with the model of the policy after every step", async () => {
     const property = fc.asyncProperty(steps, async (chosen) => {
-      const model = new Model();
-      const world = { model, queue: await open({ leaseMs: LEASE_MS, now: () => model.now }), leases: [] };
+      const world = { model: new Model(), ...(await open({ leaseMs: LEASE_MS })), leases: [] };
       try {
         for (const [serial, step] of chosen.entries()) {
           await STEPS[step.name](world, { ...step, serial, lease: world.leases[step.age] });
@@ -120,9 +123,9 @@ export function queueContract(open) {
   });
 
   it("ignores a worker that has lost its lease", async () => {
-    const { queue, clock } = await queueOf("a");
+    const { queue, pass } = await queueOf("a");
     const lost = await queue.take();
-    clock.now += LEASE_MS;
+    await pass(LEASE_MS);
     await queue.take();
     const before = await queue.get("a");
     expect(await queue.renew(lost, { progress: 0.5, lines: ["late"] })).toBe(false);
@@ -132,9 +135,9 @@ export function queueContract(open) {
   });
 
   it("fails a job at its fifth lost lease, and says why", async () => {
-    const { queue, clock } = await queueOf("a");
+    const { queue, pass } = await queueOf("a");
     let attempts = 0;
-    for (; await queue.take(); attempts++) clock.now += LEASE_MS;
+    for (; await queue.take(); attempts++) await pass(LEASE_MS);
     const { status, log } = await queue.get("a");
     expect([attempts, status]).toEqual([5, "failed"]);
     expect(log.at(-1)).toContain("died or stopped answering 5 times");

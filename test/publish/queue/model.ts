@@ -1,4 +1,5 @@
-export const LEASE_MS = 10_000;
+/** So long that the real time that a test takes does not count. */
+export const LEASE_MS = 3_600_000;
 
 /** The policy, as plainly as it can be put: one array, in order. */
 export class Model {

@@ -7,7 +7,12 @@ import { SqliteQueue } from "../../../src/publish/queue/sqlite-queue.js";
 import { temporaryFolder } from "../../support/site.js";
 import { publication, queueContract } from "./contract.js";
 
-describe("the SQLite queue", () => queueContract((options) => new SqliteQueue(":memory:", options)));
+describe("the SQLite queue", () => {
+  queueContract((options) => {
+    let now = 0;
+    return { queue: new SqliteQueue(":memory:", options, () => now), pass: (milliseconds) => (now += milliseconds) };
+  });
+});
 
 describe("the queue's file", () => {
   function queueFile() {

@@ -19,7 +19,18 @@ export interface MirrorSettings {
   readonly table: string;
 }
 
+/** Where records are kept in PostgreSQL. */
+export interface RecordDatabase {
+  readonly source: DataSourceSettings;
+  /** Without it, the current schema of the data source. */
+  readonly schema?: string;
+  /** The most that one thread has for reading, and again for writing. */
+  readonly connections: number;
+}
+
 export interface RecordSettings {
+  /** Without it, the records are in the state folder. */
+  readonly database?: RecordDatabase;
   /** The paths of the modules that listen. */
   readonly listeners: readonly string[];
   readonly mirrors: readonly MirrorSettings[];

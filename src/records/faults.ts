@@ -20,6 +20,14 @@ export function noRecord(name: string, id: string): ImagoError {
   return new ImagoError("IMAGO_NOT_FOUND", `the collection "${name}" has no record "${id}".`);
 }
 
+export function noPosition(name: string, position: number): ImagoError {
+  return new ImagoError("IMAGO_NOT_FOUND", `the collection "${name}" has no record at ${position}.`);
+}
+
+export function viewEnded(): ImagoError {
+  return new ImagoError("IMAGO_INTERNAL", "a view of a collection was used after its work had ended.");
+}
+
 /** The record at `position` has the id of an earlier one. The importer knows its line. */
 export class DuplicateId extends Error {
   readonly id: string;

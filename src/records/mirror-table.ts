@@ -93,7 +93,8 @@ export class MirrorTable {
     const [state] = definition?.includes(this.#key) ? await this.#run(select, [this.#name]) : [];
     if (!state) throw this.#refusal("exists and is not known as a mirror's");
     const { owner, progress, columns }: State = JSON.parse(state);
-    if (owner !== this.#owner) throw this.#refusal("mirrors another collection, or one of another state folder");
+    if (owner !== this.#owner)
+      throw this.#refusal("mirrors another collection, or one of another state folder or schema");
     this.#exists = true;
     this.#columns = new Map(columns);
     return progress;

@@ -1,25 +1,20 @@
-import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import type { MirrorSettings } from "../config/settings.js";
 import type { Log } from "../log.js";
 import { ConnectionPool } from "../sql/pool.js";
 import { batchAfter } from "./mirror-batches.js";
 import { type MirrorBatch, MirrorTable, type Progress } from "./mirror-table.js";
-import type { RecordStore } from "./store.js";
+import type { SiteRecords } from "./open.js";
 
 /** Keeps a table equal to a collection. It remembers nothing that matters: its progress is stored with the rows. */
 export class Mirror {
-  readonly #store: RecordStore;
-  readonly #stateFolder: string;
+  readonly #store: SiteRecords;
   readonly #settings: MirrorSettings;
   readonly #log: Log;
   /** What the last transaction left. */
   #known: { readonly progress: Progress | undefined } | undefined;
 
-  constructor(store: RecordStore, stateFolder: string, settings: MirrorSettings, log: Log) {
+  constructor(store: SiteRecords, settings: MirrorSettings, log: Log) {
     this.#store = store;
-    this.#stateFolder = stateFolder;
     this.#settings = settings;
     this.#log = log;
   }
@@ -30,7 +25,9 @@ export class Mirror {
     // Read before the transaction, which leaves the database to its other writers meanwhile.
     const batch = this.#known && (await batchAfter(this.#store, collection, this.#known.progress));
     if (this.#known && !batch) return false;
-    const owner = `${identityOf(this.#stateFolder)}/${collection}`;
+    const identity = await this.#store.identity();
+    if (identity === undefined) return false;
+    const owner = `${identity}/${collection}`;
     const pool = await ConnectionPool.of(source, this.#log);
     const connection = await pool.acquire();
     try {
@@ -50,15 +47,4 @@ export class Mirror {
     await table.commit();
     return fits ? batch.progress : saved;
   }
-}
-
-/** Tells apart servers that have different records, which would overwrite each other's rows for ever. */
-function identityOf(stateFolder: string): string {
-  const file = join(stateFolder, "mirror-id");
-  if (!statSync(file, { throwIfNoEntry: false })?.size) {
-    mkdirSync(stateFolder, { recursive: true });
-    // Two servers may start at once. Both append, and the first line counts.
-    appendFileSync(file, `${randomUUID()}\n`, { flush: true });
-  }
-  return readFileSync(file, "utf8").split("\n")[0];
 }

@@ -67,7 +67,7 @@ async function start({ site, tellsChanges }: WatchSetup): Promise<void> {
   const byDatabase = new Map<string, Step[]>();
   for (const settings of site.records.mirrors) {
     const { collection, source, table } = settings;
-    const mirror = new Mirror(store, site.stateFolder, settings, log);
+    const mirror = new Mirror(store, settings, log);
     const step = retrying(`the mirror of "${collection}" to "${table}" in "${source.name}"`, () => mirror.step());
     byDatabase.set(databaseOf(source), [...(byDatabase.get(databaseOf(source)) ?? []), step]);
   }

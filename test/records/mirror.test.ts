@@ -37,7 +37,7 @@ function mirroredSite({ jdbc, query }: Database, ...tables: string[]) {
     query,
     gives: (sql: string, rows: object[]) => eventually(async () => expect(await query(sql)).toEqual(rows)),
     /** A server's mirror, to be moved on one transaction at a time. */
-    newMirror: () => new Mirror(site.store, site.stateFolder, settings, console),
+    newMirror: () => new Mirror(site.store, settings, console),
     /** How many rows have each name. */
     tally: async () => {
       const rows = await query(`SELECT name, count(*) AS rows FROM ${tables[0]} GROUP BY name`);

@@ -36,23 +36,39 @@ export async function startPostgres() {
 
   const port = await freePort();
   const address = ["-h", "127.0.0.1", "-p", String(port), "-k", ""];
-  const server = spawn(join(dirname(initdb), "postgres"), ["-D", "data", "-F", ...address], options);
-  const exited = once(server, "exit");
-  await new Promise<void>((resolve, reject) => {
-    let log = "";
-    server.stderr.on("data", (chunk) => {
-      log += chunk;
-      if (log.includes("ready to accept connections")) resolve();
+  const launch = async () => {
+    const server = spawn(join(dirname(initdb), "postgres"), ["-D", "data", "-F", ...address], options);
+    const exited = once(server, "exit");
+    await new Promise<void>((resolve, reject) => {
+      let log = "";
+      server.stderr.on("data", (chunk) => {
+        log += chunk;
+        if (log.includes("ready to accept connections")) resolve();
+      });
+      server.on("exit", () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
     });
-    server.on("exit", () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
-  });
+    return (signal: NodeJS.Signals) => {
+      server.kill(signal);
+      return exited;
+    };
+  };
+  let halt = await launch();
   return {
     url: `jdbc:postgresql://127.0.0.1:${port}/postgres`,
+    port,
     user,
     password,
+    /** Shuts it down for the length of the work, and starts it again with its data. */
+    async whileDown(work: () => unknown) {
+      await halt("SIGINT");
+      try {
+        await work();
+      } finally {
+        halt = await launch();
+      }
+    },
     async stop() {
-      server.kill("SIGQUIT");
-      await exited;
+      await halt("SIGQUIT");
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -12,8 +12,9 @@ export function sweepRecords(app: FastifyInstance, { services, log }: OpenSite):
   let sweeping: Promise<void> | undefined;
   const sweep = async (): Promise<void> => {
     try {
+      const { stateFolder, records } = services.files.settings;
       // A site that has never stored anything need not load the engine.
-      if (existsSync(services.files.settings.stateFolder)) await services.records.sweep();
+      if (records.database || existsSync(stateFolder)) await services.records.sweep();
     } catch (error) {
       log.warn(`expired records are not removed: ${describeError(ImagoError.from(error))}`);
     }

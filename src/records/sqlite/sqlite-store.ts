@@ -1,5 +1,6 @@
 import { checkCollectionName, noCollection } from "../faults.js";
 import type { CollectionInfo, Draft, DraftOptions, Edit, RecordStore, View } from "../store.js";
+import { Turns } from "../turns.js";
 import { Catalog, type Entry, hasExpired } from "./catalog.js";
 import { CollectionFile } from "./collection-file.js";
 import { patiently } from "./connection.js";
@@ -14,8 +15,7 @@ export class SqliteStore implements RecordStore {
   /** Each read and edit has a connection, and so a transaction, to itself. */
   readonly #inUse = new Set<CollectionFile>();
   readonly #drafts = new Set<Draft>();
-  /** By collection: the end of the last edit that was asked for. */
-  readonly #lastEdits = new Map<string, Promise<unknown>>();
+  readonly #edits = new Turns();
 
   constructor(folder: string) {
     this.#catalog = new Catalog(folder);
@@ -49,15 +49,8 @@ export class SqliteStore implements RecordStore {
     }
   }
 
-  async edit<Result>(name: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
-    const start = () => this.#edit(name, work);
-    const edit = this.#lastEdits.get(name)?.then(start, start) ?? start();
-    this.#lastEdits.set(name, edit);
-    try {
-      return await edit;
-    } finally {
-      if (this.#lastEdits.get(name) === edit) this.#lastEdits.delete(name);
-    }
+  edit<Result>(name: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
+    return this.#edits.take(name, () => this.#edit(name, work));
   }
 
   async draft(name: string, options: DraftOptions): Promise<Draft> {

@@ -1,5 +1,4 @@
-import { ImagoError } from "../../errors.js";
-import { storeClosed } from "../faults.js";
+import { noPosition, storeClosed, viewEnded } from "../faults.js";
 import type { Ancestor, Change, CollectionInfo, Edit, Fields, Match, Row, Term, View } from "../store.js";
 import type { CollectionFile } from "./collection-file.js";
 
@@ -68,8 +67,7 @@ export class SqliteView implements View {
   }
 
   protected get file(): CollectionFile {
-    if (!this.#file)
-      throw new ImagoError("IMAGO_INTERNAL", "a view of a collection was used after its work had ended.");
+    if (!this.#file) throw viewEnded();
     if (!this.#file.connection.inTransaction) throw storeClosed();
     return this.#file;
   }
@@ -79,7 +77,7 @@ export class SqliteEdit extends SqliteView implements Edit {
   async replace(position: number, xml: string, fields: Fields): Promise<void> {
     const { connection, words } = this.file;
     if (connection.run("UPDATE records SET xml = ? WHERE position = ?", xml, position) === 0) {
-      throw new ImagoError("IMAGO_NOT_FOUND", `the collection "${this.info.name}" has no record at ${position}.`);
+      throw noPosition(this.info.name, position);
     }
     const sequence = this.info.sequence + 1;
     connection.run("INSERT OR REPLACE INTO changes VALUES (?, ?)", sequence, position);

@@ -1,0 +1,129 @@
+import { noPosition, viewEnded } from "../faults.js";
+import type { Ancestor, Change, CollectionInfo, Edit, Fields, Match, Row, Term, View } from "../store.js";
+import { type Entry, infoOf } from "./catalog.js";
+import { ANCESTORS, GENERATIONS, recordsTable } from "./format.js";
+import { keyOf } from "./id-key.js";
+import type { Session } from "./session.js";
+import { Indexer, rankedWords, scoreBy, searchFor } from "./word-index.js";
+
+/** Reads within the transaction that its session has begun. */
+export class PostgresView implements View {
+  info: CollectionInfo;
+  protected readonly table: string;
+  #session: Session | undefined;
+  /** Neighbours mostly share their parent, and each question costs a round trip. */
+  #lastAncestor: Ancestor | undefined;
+
+  constructor(session: Session, entry: Entry) {
+    this.info = infoOf(entry);
+    this.table = recordsTable(session, entry.generation);
+    this.#session = session;
+  }
+
+  async byId(id: string): Promise<Row | undefined> {
+    // PostgreSQL refuses the character, which no XML has.
+    return id.includes("\0") ? undefined : (await this.#rows("key = $1", keyOf(id)))[0];
+  }
+
+  async at(positions: readonly number[]): Promise<Row[]> {
+    const valid = positions.filter(Number.isSafeInteger);
+    const rows = valid.length > 0 ? await this.#rows("position = ANY ($1)", valid) : [];
+    const byPosition = new Map(rows.map((row) => [row.position, row]));
+    return valid.flatMap((position) => byPosition.get(position) ?? []);
+  }
+
+  slice(position: number, count: number): Promise<Row[]> {
+    return this.#rows("position >= $1 ORDER BY position LIMIT $2", bounded(position), bounded(count));
+  }
+
+  async sibling({ parent, position }: Row, direction: 1 | -1): Promise<Row | undefined> {
+    const [beyond, order] = direction === 1 ? [">", "ASC"] : ["<", "DESC"];
+    // As a pair, so that only the index of both can serve: by position alone, a last child would scan the rest.
+    const next = `(parent, position) ${beyond} ($1, $2) ORDER BY parent ${order}, position ${order} LIMIT 1`;
+    const [row] = await this.#rows(next, parent, position);
+    return row?.parent === parent ? row : undefined;
+  }
+
+  async ancestor(key: number): Promise<Ancestor | undefined> {
+    const { session } = this;
+    if (this.#lastAncestor?.key === key) return this.#lastAncestor;
+    const sql = `SELECT key, name, xml, namespaces FROM ${session.table(ANCESTORS)} WHERE generation = $1 AND key = $2`;
+    const [ancestor] = await session.rows<Ancestor>(sql, this.info.generation, key);
+    this.#lastAncestor = ancestor;
+    return ancestor;
+  }
+
+  async tail(): Promise<string> {
+    const sql = `SELECT tail FROM ${this.session.table(GENERATIONS)} WHERE generation = $1`;
+    return (await this.session.rows<{ tail: string }>(sql, this.info.generation))[0].tail;
+  }
+
+  async count(terms: readonly Term[]): Promise<number> {
+    const { condition, values } = searchFor(terms, this.info.fields);
+    const sql = `SELECT count(*) FROM ${this.table} WHERE ${condition}`;
+    return (await this.session.rows<{ count: number }>(sql, ...values))[0].count;
+  }
+
+  async best(terms: readonly Term[], offset: number, count: number): Promise<Match[]> {
+    const { condition, values } = searchFor(terms, this.info.fields);
+    const [words, limit, skip] = [1, 2, 3].map((number) => `$${values.length + number}`);
+    const sql = `SELECT position, ${scoreBy(words)} AS score FROM ${this.table} WHERE ${condition}
+                 ORDER BY score DESC, position LIMIT ${limit} OFFSET ${skip}`;
+    return this.session.rows(sql, ...values, rankedWords(terms), bounded(count), bounded(offset));
+  }
+
+  async matching(terms: readonly Term[]): Promise<number[]> {
+    const { condition, values } = searchFor(terms, this.info.fields);
+    const sql = `SELECT coalesce(json_agg(position ORDER BY position), '[]') AS positions FROM ${this.table} WHERE ${condition}`;
+    return (await this.session.rows<{ positions: number[] }>(sql, ...values))[0].positions;
+  }
+
+  async changesAfter(sequence: number, count: number): Promise<Change[]> {
+    const sql = `SELECT sequence, position, id FROM ${this.table} WHERE sequence > $1 ORDER BY sequence LIMIT $2`;
+    return this.session.rows(sql, sequence, bounded(count));
+  }
+
+  /** From now on the session may be someone else's. */
+  end(): void {
+    this.#session = undefined;
+  }
+
+  protected get session(): Session {
+    if (!this.#session) throw viewEnded();
+    return this.#session;
+  }
+
+  async #rows(condition: string, ...values: unknown[]): Promise<Row[]> {
+    return this.session.rows(`SELECT position, id, parent, lead, xml FROM ${this.table} WHERE ${condition}`, ...values);
+  }
+}
+
+export class PostgresEdit extends PostgresView implements Edit {
+  readonly #indexer = new Indexer(this.info.fields);
+  readonly #firstSequence = this.info.sequence;
+
+  async replace(position: number, xml: string, fields: Fields): Promise<void> {
+    const { session, info } = this;
+    if (!Number.isInteger(position) || position < 1 || position > info.length) throw noPosition(info.name, position);
+    const { lexemes, words } = this.#indexer.index(fields);
+    const sequence = info.sequence + 1;
+    this.info = { ...info, sequence, fields: this.#indexer.fields, modified: Math.max(info.modified, Date.now()) };
+    const sql = `UPDATE ${this.table} SET xml = $2, lexemes = $3, words = $4, sequence = $5 WHERE position = $1`;
+    await session.run(sql, position, xml, lexemes, words, sequence);
+  }
+
+  /** The catalog's row is written last, so that a long edit holds up no import or drop. */
+  async commit(session: Session): Promise<void> {
+    const { generation, sequence, fields, modified } = this.info;
+    if (sequence !== this.#firstSequence) {
+      const sql = `UPDATE ${session.table(GENERATIONS)} SET sequence = $2, fields = $3, modified = $4 WHERE generation = $1`;
+      await session.run(sql, generation, sequence, JSON.stringify(fields), modified);
+    }
+    await session.run("COMMIT");
+  }
+}
+
+/** PostgreSQL refuses a limit that is negative, or no integer of 64 bits. */
+function bounded(count: number): number {
+  return Math.min(Math.max(Math.ceil(count), 0), Number.MAX_SAFE_INTEGER);
+}

@@ -34,6 +34,9 @@ export async function serve(options: SiteOptions, { host, port, dev, trustProxy 
   if (dev && trustProxy) site.log.warn("--dev shows the site's source to all who can reach the proxy.");
   site.log.info(`listening on ${origin}${site.basePath}/`);
   if (signInPath) site.log.info(`status page: ${origin}${signInPath}`);
+  if (signInPath && options.redis) {
+    site.log.warn("IMAGO_TOKEN is not set, so no other server takes this one's token. Give them all the same one.");
+  }
   await publishing.start();
 }
 

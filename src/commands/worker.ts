@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { redisSettingsOf } from "../config/redis.js";
 import { readXconf } from "../config/xconf.js";
 import { Publications } from "../publish/publications.js";
 import { Publisher } from "../publish/publisher.js";
@@ -16,12 +17,15 @@ export async function worker(options: SiteOptions, jobs: number): Promise<void> 
   const log = logWithoutCredentials(createLogger(options, root));
   const { stateFolder } = settingsOf(root, options, readXconf(root));
   const { lease } = publicationSettings(root);
+  const redis = redisSettingsOf(options);
   const publisher = await Publisher.open(options, log);
-  const publications = Publications.open(stateFolder, publisher, log, lease);
+  const publications = redis
+    ? await Publications.onRedis(redis, stateFolder, publisher, log, lease)
+    : Publications.open(stateFolder, publisher, log, lease);
   try {
     const signalled = firstSignal();
     await publications.startWorker(jobs);
-    log.info(`waiting for publications, to run ${jobs} at a time`);
+    log.info(`waiting for publications${redis ? ` on Redis at ${redis.address}` : ""}, to run ${jobs} at a time`);
     await signalled;
     log.info("finishing or giving back the jobs in hand");
   } finally {

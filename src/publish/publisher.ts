@@ -70,7 +70,8 @@ export class Publisher implements Compiler {
     this.#runners = new Runners(() => {
       const folders = foldersOf(loaded, new Catalogs([...settings.catalogs, ...catalogs]));
       const allowPaths = [...settings.allowedPaths, ...folders];
-      return new Runner({ ...options, folder: settings.root, allowPaths }, catalogs);
+      // A runner's small cache is its own, and its log is a publication's.
+      return new Runner({ ...options, folder: settings.root, allowPaths, redis: undefined }, catalogs);
     });
   }
 

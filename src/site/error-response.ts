@@ -1,6 +1,6 @@
 import { SiteResponse } from "./messages.js";
 
-const RETRY_SECONDS = "5";
+export const RETRY_SECONDS = "5";
 
 /** One of Imago's own error pages, as a response. */
 export function errorResponse(method: string, status: number, html: string, cacheStatus: string): SiteResponse {

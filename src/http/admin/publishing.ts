@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { type RedisSettings, redisSettingsOf } from "../../config/redis.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import type { Compiler, Publication } from "../../publish/publication.js";
 import type { PublicationState, Publications } from "../../publish/publications.js";
@@ -10,26 +11,28 @@ import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
 import { OnDemand } from "./on-demand.js";
 
-/** A server's add-ons, queue and worker. A site that publishes nothing opens none of them. */
+/** A server's add-ons, queue and worker. Without a Redis, a site that publishes nothing opens none of them. */
 export class Publishing {
   readonly #site: OpenSite;
+  readonly #redis: RedisSettings | undefined;
   readonly #publisher: OnDemand<Publisher>;
   readonly #queue = new OnDemand(() => this.#openQueue());
 
   constructor(site: OpenSite, options: SiteOptions) {
     this.#site = site;
+    this.#redis = redisSettingsOf(options);
     this.#publisher = new OnDemand(async () => {
       const { Publisher } = await import("../../publish/publisher.js");
       return Publisher.open(options, site.log);
     });
   }
 
-  /** Goes on with the jobs that were accepted earlier, and logs what is wrong with the site's add-ons. */
+  /** Goes on with the jobs that were accepted earlier or elsewhere, and logs what is wrong with the site's add-ons. */
   async start(): Promise<void> {
     const { root, stateFolder } = this.#site.services.files.settings;
-    const report = (error: unknown): void => this.#site.log.error(describeError(ImagoError.from(error)));
+    const report = (error: unknown): void => this.#report(error);
     await Promise.all([
-      existsSync(stateFolder) && this.existingQueue().catch(report),
+      (this.#redis !== undefined || existsSync(stateFolder)) && this.existingQueue().catch(report),
       existsSync(join(root, "addons")) && this.publisher().catch(report),
     ]);
   }
@@ -40,6 +43,7 @@ export class Publishing {
 
   /** Undefined if nothing was ever submitted. Reading makes no file, so it works on a read-only site. */
   async existingQueue(): Promise<Publications | undefined> {
+    if (this.#redis) return this.#queue.get();
     const { Publications } = await import("../../publish/publications.js");
     return Publications.exists(this.#site.services.files.settings.stateFolder) ? this.#queue.get() : undefined;
   }
@@ -73,7 +77,14 @@ export class Publishing {
     const { Publications } = await import("../../publish/publications.js");
     const { jobs, lease } = await this.#settings();
     const compiler: Compiler = { compile: async (...job) => (await this.publisher()).compile(...job) };
-    const queue = Publications.open(this.#site.services.files.settings.stateFolder, compiler, this.#site.log, lease);
+    const { stateFolder } = this.#site.services.files.settings;
+    if (this.#redis) {
+      const shared = await Publications.onRedis(this.#redis, stateFolder, compiler, this.#site.log, lease);
+      // No request waits for a slow Redis here. A server that cannot run jobs still takes them, for the others to run.
+      shared.startWorker(jobs).catch((error) => this.#report(error));
+      return shared;
+    }
+    const queue = Publications.open(stateFolder, compiler, this.#site.log, lease);
     try {
       await queue.startWorker(jobs);
       return queue;
@@ -83,6 +94,10 @@ export class Publishing {
       const remedy = "Choose a folder that can be written with --state.";
       throw new ImagoError("IMAGO_STORE", `The state folder cannot be used: ${messageOf(error)}. ${remedy}`);
     }
+  }
+
+  #report(error: unknown): void {
+    this.#site.log.error(describeError(ImagoError.from(error)));
   }
 
   async #settings(): Promise<PublicationSettings> {

@@ -1,19 +1,23 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
 import { describeError } from "../../site/report.js";
+import type { Outputs } from "../outputs/outputs.js";
 import type { Compiler, Reporter } from "../publication.js";
 import { extendLog } from "./job-log.js";
-import type { Outputs } from "./outputs.js";
+import { isOutage, type Outages } from "./outages.js";
 import type { Lease, PublicationState, Queue, Report } from "./queue.js";
 
 /** Often enough to show progress and to notice a removal soon, and four times in the shortest lease. */
 const HEARTBEAT_MS = 250;
+const RETRY_MS = 100;
 
 export interface Workplace {
   readonly queue: Queue;
   readonly outputs: Outputs;
   readonly compiler: Compiler;
   readonly log: Log;
+  readonly outages: Outages;
   readonly leaseMs: number;
 }
 
@@ -35,7 +39,7 @@ export class Run {
     this.#workplace = workplace;
     this.#name = `publication ${JSON.stringify(lease.publication.id)}`;
     this.ended = this.#perform().catch((error) => {
-      workplace.log.error(`${this.#name} will run again, as its end could not be recorded: ${messageOf(error)}`);
+      workplace.log.error(`${this.#name} may run again, as its end could not be recorded: ${messageOf(error)}`);
       return undefined;
     });
   }
@@ -51,14 +55,22 @@ export class Run {
   }
 
   async #perform(): Promise<PublicationState | undefined> {
-    const { queue, outputs, log } = this.#workplace;
+    const { queue, outputs, outages, log } = this.#workplace;
+    const { token, publication } = this.lease;
     const files = await this.#whileLeased(() => this.#compile());
-    const interrupted = !files && this.#stopping.signal.aborted;
-    if (interrupted) await queue.release(this.lease);
-    const ending = interrupted ? undefined : await queue.finish(this.lease, { ...this.#report(), outputs: files });
-    const unused = ending && files ? ending.replaced : this.lease.token;
-    if (unused) await outputs.discard(unused);
-    if (!ending) log.info(`${this.#name} was stopped`);
+    if (!files) await outputs.discard(token);
+    if (!files && this.#stopping.signal.aborted) {
+      await outages.watch(queue.release(this.lease));
+      log.info(`${this.#name} was stopped`);
+      return undefined;
+    }
+    const outcome = { ...this.#report(), outputs: files };
+    const ending = await this.#persist(() => outages.watch(queue.finish(this.lease, outcome)));
+    // An attempt whose answer was lost may have ended the job. What it replaced is then left to a sweep.
+    const hasEnded = ending !== undefined || (await queue.output(publication.id))?.token === token;
+    const unused = hasEnded ? ending?.replaced : token;
+    if (files && unused) await outputs.discard(unused);
+    if (!hasEnded) log.info(`${this.#name} was stopped`);
     else if (files) log.info(`${this.#name} is done`);
     return ending?.state;
   }
@@ -80,7 +92,9 @@ export class Run {
       signal.throwIfAborted();
       const files = await compiler.compile(this.lease.publication, folder, reporter, signal);
       // Work that was told to stop may have left off early.
-      return signal.aborted ? undefined : files;
+      signal.throwIfAborted();
+      await this.#keep(files);
+      return files;
     } catch (thrown) {
       if (this.#shuttingDown) this.stop();
       if (signal.aborted) return undefined;
@@ -88,6 +102,29 @@ export class Run {
       reporter.log(failure);
       log.warn(`${this.#name} failed: ${failure}`);
       return undefined;
+    }
+  }
+
+  async #keep(files: readonly string[]): Promise<void> {
+    try {
+      await this.#persist(() => this.#workplace.outputs.keep(this.lease.token, files, this.#stopping.signal));
+    } catch (error) {
+      // It is not the publication's fault.
+      if (isOutage(error)) this.stop();
+      throw error;
+    }
+  }
+
+  /** Waits out an outage, unless the run is stopped or the outage outlasts a lease. */
+  async #persist<T>(attempt: () => Promise<T>): Promise<T> {
+    const deadline = performance.now() + this.#workplace.leaseMs;
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!isOutage(error) || this.#stopping.signal.aborted || performance.now() > deadline) throw error;
+      }
+      await sleep(RETRY_MS);
     }
   }
 
@@ -109,13 +146,14 @@ export class Run {
   }
 
   async #renew(expiry: NodeJS.Timeout): Promise<void> {
+    const { queue, outages, log } = this.#workplace;
     const report = this.#report();
     try {
-      if (await this.#workplace.queue.renew(this.lease, report)) expiry.refresh();
+      if (await outages.watch(queue.renew(this.lease, report))) expiry.refresh();
       else this.stop();
     } catch (error) {
       this.#lines = extendLog(report.lines, this.#lines);
-      this.#workplace.log.warn(`the lease of ${this.#name} could not be renewed: ${messageOf(error)}`);
+      if (!isOutage(error)) log.warn(`the lease of ${this.#name} could not be renewed: ${messageOf(error)}`);
     }
   }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../errors.js";
+import { isOutage } from "./outages.js";
 import type { Lease, PublicationState } from "./queue.js";
 import { Run, type Workplace } from "./run.js";
 
@@ -12,6 +13,7 @@ export class Worker {
   readonly #workplace: Workplace;
   readonly #runs = new Set<Run>();
   #polling: Promise<void> | undefined;
+  #sweeping: Promise<void> | undefined;
   #room = 0;
   #closing = false;
   #sweeper: NodeJS.Timeout | undefined;
@@ -22,13 +24,14 @@ export class Worker {
     this.#workplace = workplace;
   }
 
-  /** Polls, and takes a job whenever fewer than `jobs` are running. Throws if the queue cannot be used. */
+  /** Polls, and takes a job whenever fewer than `jobs` are running. Throws on a fault that will not pass. */
   async start(jobs: number): Promise<void> {
     const { outputs, leaseMs } = this.#workplace;
-    await outputs.sweep();
+    await this.#sweep();
+    if (jobs > 0) await outputs.prepare();
     if (this.#closing) return;
     this.#room = jobs;
-    const sweep = (): void => void outputs.sweep().catch((error) => this.#complain(error));
+    const sweep = (): void => void this.#sweep().catch((error) => this.#complain(error));
     this.#sweeper ??= setInterval(sweep, leaseMs * LEASES_BETWEEN_SWEEPS);
     if (jobs > 0) this.#polling ??= this.#poll();
   }
@@ -58,7 +61,7 @@ export class Worker {
     this.#closing = true;
     clearInterval(this.#sweeper);
     this.wake();
-    await this.#polling;
+    await Promise.allSettled([this.#polling, this.#sweeping]);
     const runs = [...this.#runs];
     for (const run of runs) run.expectShutdown();
     const grace = setTimeout(() => {
@@ -66,6 +69,16 @@ export class Worker {
     }, GRACE_MS);
     await Promise.all(runs.map((run) => run.ended));
     clearTimeout(grace);
+  }
+
+  async #sweep(): Promise<void> {
+    const { queue, outputs, outages } = this.#workplace;
+    try {
+      this.#sweeping = outputs.sweep(() => outages.watch(queue.tokens()));
+      await this.#sweeping;
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+    }
   }
 
   async #poll(): Promise<void> {
@@ -81,12 +94,13 @@ export class Worker {
   }
 
   async #take(): Promise<Lease | undefined> {
+    const { queue, outages } = this.#workplace;
     try {
-      const lease = await this.#workplace.queue.take({ busy: this.#runs.size > 0 });
+      const lease = await outages.watch(queue.take({ busy: this.#runs.size > 0 }));
       this.#lastProblem = "";
       return lease;
     } catch (error) {
-      this.#complain(error);
+      if (!isOutage(error)) this.#complain(error);
       return undefined;
     }
   }

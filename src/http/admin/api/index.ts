@@ -16,7 +16,9 @@ export function addApiRoutes(scope: FastifyInstance, site: OpenSite, guard: Guar
   scope.setErrorHandler((thrown: FastifyError, request, reply) => {
     if (thrown.statusCode && thrown.statusCode < 500) return sendProblem(reply, thrown.statusCode, thrown.message);
     const error = ImagoError.from(thrown);
-    if (error.status >= 500) site.log.error(`${request.method} ${guard.home}/api: ${describeError(error)}`);
+    // An outage of Redis is logged once, not with each request.
+    if (error.status >= 500 && error.code !== "IMAGO_REDIS")
+      site.log.error(`${request.method} ${guard.home}/api: ${describeError(error)}`);
     return sendFailure(reply, error, site.services.files.settings.root);
   });
   const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {

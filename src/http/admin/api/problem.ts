@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { FastifyReply } from "fastify";
 import { describePlace, type ErrorCode, type ImagoError } from "../../../errors.js";
+import { RETRY_SECONDS } from "../../../site/error-response.js";
 import { publicFailure } from "../../../site/report.js";
 
 export const PROBLEM_TYPE = "application/problem+json";
@@ -8,6 +9,7 @@ export const PROBLEM_TYPE = "application/problem+json";
 /** RFC 9457. With the type about:blank, the title is the status's own phrase (4.2.1). */
 export function sendProblem(reply: FastifyReply, status: number, detail: string, code?: ErrorCode): FastifyReply {
   const problem = { type: "about:blank", title: STATUS_CODES[status], status, detail, code };
+  if (status === 503) reply.header("retry-after", RETRY_SECONDS);
   // Fastify would add a charset to a string's type, and this type has no such parameter.
   return reply
     .code(status)

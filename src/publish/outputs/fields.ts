@@ -1,0 +1,56 @@
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+
+// An output as the fields of a hash in Redis.
+
+export const FORMAT = 1;
+export const FORMAT_FIELD = "format";
+
+/** With Redis's own header, a chunk just fits an allocation of 256 KB. */
+const CHUNK_BYTES = 262_000;
+const BATCH_BYTES = 4 * CHUNK_BYTES;
+const BATCH_FIELDS = 512;
+
+type Value = Buffer | number;
+
+export function sizeField(path: string): string {
+  return `size:${path}`;
+}
+
+export function chunkField(path: string, number: number): string {
+  return `${number}:${path}`;
+}
+
+/** The fields for some files of a folder, about a megabyte at a time. */
+export async function* batchesOf(folder: string, paths: readonly string[]): AsyncGenerator<Map<string, Value>> {
+  let batch = new Map<string, Value>([[FORMAT_FIELD, FORMAT]]);
+  let bytes = 0;
+  for (const path of new Set(paths)) {
+    for await (const [field, value] of fieldsOf(folder, path)) {
+      if (bytes >= BATCH_BYTES || batch.size >= BATCH_FIELDS) {
+        yield batch;
+        batch = new Map();
+        bytes = 0;
+      }
+      batch.set(field, value);
+      if (typeof value !== "number") bytes += value.length;
+    }
+  }
+  yield batch;
+}
+
+async function* fieldsOf(folder: string, path: string): AsyncGenerator<[string, Value]> {
+  const file = await open(join(folder, path));
+  try {
+    const { size } = await file.stat();
+    for (let number = 0, read = 0; read < size; number++) {
+      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(Math.min(size - read, CHUNK_BYTES)));
+      if (bytesRead === 0) throw new Error(`the output "${path}" shrank while it was stored.`);
+      read += bytesRead;
+      yield [chunkField(path, number), buffer.subarray(0, bytesRead)];
+    }
+    yield [sizeField(path), size];
+  } finally {
+    await file.close();
+  }
+}

@@ -10,6 +10,7 @@ import { measureRunaway } from "./runaway.js";
 import { measureScale } from "./scale.js";
 import { withFreshSite } from "./site.js";
 import { measureStart } from "./start.js";
+import { measureWorkers } from "./workers.js";
 
 /** The workloads that are not rates. Each gives rows of a measure and its result. */
 const SCENARIOS = {
@@ -19,6 +20,7 @@ const SCENARIOS = {
   runaway: measureRunaway,
   scale: measureScale,
   start: measureStart,
+  workers: measureWorkers,
 };
 const WORKLOADS = [...Object.keys(RATE_PAGES), ...Object.keys(SCENARIOS)];
 

@@ -1,41 +1,18 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { IMAGO, Program } from "./program.js";
 
-const IMAGO = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const BARE = fileURLToPath(new URL("bare.js", import.meta.url));
-const START_LIMIT_MS = 30_000;
 const REQUEST_LIMIT_MS = 120_000;
-const KEPT_LOG_CHARACTERS = 2000;
 
 /** A server in a process of its own, on a free loopback port. */
-class Server {
-  #child;
-  #closed;
+class Server extends Program {
   #origin;
-  log = "";
-
-  constructor(nodeArguments, signal) {
-    this.#child = spawn(process.execPath, nodeArguments, { signal, killSignal: "SIGKILL" });
-    this.#closed = new Promise((resolve) => this.#child.once("close", resolve));
-  }
 
   async listening() {
-    this.#origin = await new Promise((resolve, reject) => {
-      const read = (chunk) => {
-        this.log = (this.log + chunk).slice(-KEPT_LOG_CHARACTERS);
-        const address = /listening on (http:\/\/127\.0\.0\.1:\d+\/)/.exec(this.log);
-        if (address) resolve(address[1]);
-      };
-      this.#child.stdout.on("data", read);
-      this.#child.stderr.on("data", read);
-      this.#child.on("error", reject);
-      this.#child.once("close", () => reject(new Error("The server ended before it listened.")));
-      setTimeout(() => reject(new Error("The server did not start listening.")), START_LIMIT_MS).unref();
-    });
+    [, this.#origin] = await this.started(/listening on (http:\/\/127\.0\.0\.1:\d+\/)/);
   }
 
   url(path) {
@@ -57,23 +34,10 @@ class Server {
     if (!body.includes(holds)) throw new Error(`/${path} is wrong: it lacks ${holds}`);
     return milliseconds;
   }
-
-  /** The process's resident bytes, now and at their peak. Only Linux tells them. */
-  memory() {
-    if (process.platform !== "linux") return {};
-    const status = readFileSync(`/proc/${this.#child.pid}/status`, "utf8");
-    const bytes = (field) => 1024 * Number(new RegExp(`${field}:\\s+(\\d+) kB`).exec(status)[1]);
-    return { resident: bytes("VmRSS"), peak: bytes("VmHWM") };
-  }
-
-  async stop() {
-    this.#child.kill("SIGKILL");
-    await this.#closed;
-  }
 }
 
 async function withServer(nodeArguments, signal, measure) {
-  const server = new Server(nodeArguments, signal);
+  const server = new Server(process.execPath, nodeArguments, signal);
   try {
     await server.listening();
     return await measure(server);

@@ -1,0 +1,1 @@
+<job xmlns="urn:imago:bench"/>

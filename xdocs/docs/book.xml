@@ -21,6 +21,7 @@
   <menu-item label="Checking a site" href="check.html"/>
   <menu-item label="Explaining a page" href="explain.html"/>
   <menu-item label="Status" href="status.html"/>
+  <menu-item label="Deployment" href="deployment.html"/>
   <menu-item label="Static builds" href="build.html"/>
   <menu-item label="Plain folders" href="folders.html"/>
   <menu-item label="The library" href="library.html"/>

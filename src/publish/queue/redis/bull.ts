@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import {
   createRedisBackend,
   type IQueueBackend,
@@ -16,7 +17,8 @@ const NO_LOCK = "0";
 
 /**
  * An id has one BullMQ job, so it cannot run twice at once. What was submitted while it is active travels in its data,
- * and its priority is its place, which it therefore keeps when it is put back.
+ * and its priority is its place, which it therefore keeps when it is put back. `Queue.add` stops priorities at 2^21 to
+ * keep the order of equal ones. No two places are equal, so the backend is called directly, which has no such limit.
  */
 export interface JobData {
   readonly job: Job;
@@ -92,13 +94,14 @@ export async function move(bull: IQueueBackend, id: string, from: Entry, to: Ent
     else if (old) await bull.remove(id, false);
     return;
   }
-  const data: JobData = { job, follower: to.running && to.waiting };
+  const data = dataOf(job, to);
   if (!old) {
     const added = { name: "publication", data: JSON.stringify(data), timestamp: Date.now() };
     await bull.addJob({ ...added, opts: { priority: job.place } } as JobJson, id);
     return;
   }
-  await bull.updateData(handle, data);
+  // Most renewals have nothing new, and a log may be long.
+  if (!isDeepStrictEqual(data, dataOf(old, from))) await bull.updateData(handle, data);
   if (!from.running && to.token) {
     // Out of turn: a job without a priority comes before all others.
     await bull.changePriority(id, 0);
@@ -110,4 +113,8 @@ export async function move(bull: IQueueBackend, id: string, from: Entry, to: Ent
   } else if (to.running && to.running !== from.running && !job.removed) {
     await bull.extendLock(id, lock, leaseMs);
   }
+}
+
+function dataOf(job: Job, { running, waiting }: Entry): JobData {
+  return { job, follower: running && waiting };
 }

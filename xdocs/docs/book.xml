@@ -26,6 +26,7 @@
   <menu-item label="Plain folders" href="folders.html"/>
   <menu-item label="The library" href="library.html"/>
   <menu-item label="Publications" href="publications.html"/>
+  <menu-item label="The queue in Redis" href="redis-queue.html"/>
   <menu-item label="The publication API" href="api.html"/>
   <menu-item label="Add-ons" href="addons.html"/>
   <menu-item label="xdoc" href="xdoc.html"/>

@@ -62,10 +62,15 @@ async function take({ queue, model, leases }, demand) {
 async function expectAgreement({ queue, model }) {
   const listed = await queue.list();
   expect(listed).toMatchObject(model.list());
-  expect(await queue.tokens()).toEqual(model.tokens());
-  for (const id of IDS) {
-    expect(await queue.get(id)).toMatchObject(model.get(id));
-    expect(await queue.output(id)).toEqual(model.output(id));
+  const [tokens, states, outputs] = await Promise.all([
+    queue.tokens(),
+    Promise.all(IDS.map((id) => queue.get(id))),
+    Promise.all(IDS.map((id) => queue.output(id))),
+  ]);
+  expect(tokens).toEqual(model.tokens());
+  for (const [index, id] of IDS.entries()) {
+    expect(states[index]).toMatchObject(model.get(id));
+    expect(outputs[index]).toEqual(model.output(id));
     const statuses = listed.filter((state) => state.id === id).map(({ status }) => status);
     if (statuses.length > 1) expect(statuses).toEqual(["running", "queued"]);
   }

@@ -1,6 +1,7 @@
 import type { Configuration } from "../config/configuration.js";
 import type { PoolSizes } from "../config/pool-sizes.js";
 import type { Location } from "../errors.js";
+import type { Stamp } from "../sources/stamp.js";
 
 /** A component as map:components declares it. */
 export interface Declaration {
@@ -22,6 +23,8 @@ export interface CustomModule {
   /** What to import. It changes whenever the module's files do. */
   readonly url: string;
   readonly cacheable: boolean;
+  /** Its own file and those that it imports, as they were when `url` was made. */
+  readonly files: readonly (readonly [path: string, stamp: Stamp])[];
 }
 
 /** One component's part in a plan, with its variables resolved. */

@@ -74,8 +74,9 @@ function missingCollection(name: string): Found {
   return { version: { digest: NO_RECORD, edition: NO_RECORD }, modified: Date.now(), miss: noCollection(name) };
 }
 
-function editionOf({ generation, sequence }: CollectionInfo): string {
-  return `${generation} ${sequence}`;
+/** With the time, as two servers may have started from copies of one store, and made different changes since. */
+function editionOf({ generation, sequence, modified }: CollectionInfo): string {
+  return `${generation} ${sequence} ${modified}`;
 }
 
 function digestOf(text: string): string {

@@ -91,7 +91,7 @@ export class Exchange implements Routing {
   }
 
   clearCache(): void {
-    this.#services.cache.clear();
+    void this.#services.cache.clear();
   }
 
   surroundings(scope: Scope): Surroundings {

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { childrenNamed } from "../config/configuration.js";
+import { type Configuration, childrenNamed } from "../config/configuration.js";
 import { readXconf } from "../config/xconf.js";
 import { describePlace, type Location } from "../errors.js";
 import type { Log } from "../log.js";
@@ -42,6 +42,7 @@ const URL_MEMORY_SHARE = 1 / 32;
 /** What all the requests of a site share. */
 export interface Services {
   readonly files: SiteFiles;
+  readonly xconf: Configuration | undefined;
   readonly rootScope: Scope;
   readonly cache: Cache;
   readonly threads: Threads;
@@ -103,6 +104,7 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);
   return {
     files: new SiteFiles(settings, built),
+    xconf,
     rootScope,
     cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), revalidate),
     threads,

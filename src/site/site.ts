@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
 import { ImagoError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
@@ -43,10 +44,12 @@ export class OpenSite implements Site {
   readonly services: Services;
   readonly #presenter: Presenter;
   readonly #recordListeners: readonly RecordListener[];
+  readonly #redis: RedisSettings | undefined;
   #stopFollowing: (() => Promise<void>) | undefined;
   #turn: Promise<Snapshot> | undefined;
 
   constructor(options: SiteOptions) {
+    this.#redis = redisSettingsOf(options);
     this.services = startServices(options);
     this.#presenter = new Presenter(this.services.cache.store);
     this.log = this.services.log;
@@ -59,7 +62,8 @@ export class OpenSite implements Site {
 
   /**
    * Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. It also
-   * starts the listeners and mirrors of records. If a listener cannot be loaded, it closes the site and rejects.
+   * joins the shared cache, and starts the listeners and mirrors of records. If a listener cannot be loaded, it closes
+   * the site and rejects.
    */
   async warm(): Promise<void> {
     this.services.threads.warm();
@@ -67,6 +71,10 @@ export class OpenSite implements Site {
       await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
     } catch (error) {
       this.log.error(describeError(ImagoError.from(error)));
+    }
+    if (this.#redis) {
+      const { openSharedTier } = await import("./shared-cache.js");
+      this.services.cache.shared = await openSharedTier(this.#redis, this.services);
     }
     const { listeners, mirrors } = this.services.files.settings.records;
     if (listeners.length + mirrors.length + this.#recordListeners.length === 0) return;
@@ -120,6 +128,7 @@ export class OpenSite implements Site {
   }
 
   async close(): Promise<void> {
+    this.services.cache.shared?.close();
     await this.services.threads.close();
     await this.#stopFollowing?.();
   }

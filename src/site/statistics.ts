@@ -1,5 +1,6 @@
 import { describePlace } from "../errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
+import type { SharedStatistics } from "../pipeline/cache/shared/tier.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
 import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
 import type { Timing } from "../pipeline/threads/timings.js";
@@ -24,6 +25,8 @@ interface PipelineStatistics extends Omit<Timing, "slowestPlan"> {
 export interface Statistics {
   /** `hitRate` is the share of all lookups that were hits, from 0 to 1. */
   readonly cache: CacheCounts & { hitRate: number; entries: number; bytes: number; capacity: number };
+  /** Only with a Redis. Its hits are among those of `cache`. */
+  readonly sharedCache?: SharedStatistics;
   readonly threads: Threads["counts"];
   /** For each declaration, summed over the threads. Those that have ended count towards peak, overflows and uses. */
   readonly pools: PoolStatistics[];
@@ -31,11 +34,12 @@ export interface Statistics {
   readonly pipelines: PipelineStatistics[];
 }
 
-export function statisticsOf({ counts, store }: Cache, threads: Threads): Statistics {
+export function statisticsOf({ counts, store, shared }: Cache, threads: Threads): Statistics {
   const lookups = counts.hits + counts.misses + counts.stale + counts.bypassed;
   const hitRate = lookups && counts.hits / lookups;
   return {
     cache: { ...counts, hitRate, entries: store.entries, bytes: store.bytes, capacity: store.capacity },
+    sharedCache: shared?.statistics,
     threads: threads.counts,
     pools: threads.pools.map(({ kind, declaration: { name, className, pool }, counts }) => ({
       kind,

@@ -31,7 +31,7 @@ export async function loadCustomModules(
         if (!fault) throw error;
         fault(error);
         // It stays declared, so that each use of it is not a further fault.
-        modules.set(element.index, { url: src, cacheable: false });
+        modules.set(element.index, { url: src, cacheable: false, files: [] });
       }
     }
   }

@@ -27,6 +27,8 @@ export interface Dependencies {
   readonly requestKeys: Set<string>;
   /** The newest modification time among the files, URLs and records. */
   modified: number;
+  /** Whether a step asked for a file's time, which differs between copies of a site. */
+  showsFileTimes?: true;
   /** When the result lapses although nothing has changed. */
   expires: number;
   /** Why the result must not be reused. */
@@ -73,6 +75,7 @@ export function addDependencies(
   outer.modified = Math.max(outer.modified, inner.modified);
   outer.expires = Math.min(outer.expires, inner.expires);
   outer.uncacheable ??= inner.uncacheable;
+  if (inner.showsFileTimes) outer.showsFileTimes = true;
   if (inner.postedNamespaces) addPosted(outer, inner.postedNamespaces);
 }
 

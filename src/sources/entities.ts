@@ -18,7 +18,7 @@ export interface EntityFiles {
 }
 
 /** The files that a DTD may name outside the guard. A query or fragment must not lend the ending to another file. */
-const DTD_FILE = /^(?:file|context):[^?#]*\.(?:dtd|ent|mod|pen|dec|dcl|elt|entities)$/i;
+export const DTD_FILE = /^(?:file|context):[^?#]*\.(?:dtd|ent|mod|pen|dec|dcl|elt|entities)$/i;
 /** The schemes under which a DTD can be read without the network. */
 const LOCAL_SCHEMES = new Set(["file", "context", "cocoon"]);
 

@@ -74,13 +74,23 @@ export class FileSource implements Source {
 
   file(): FileFacts {
     const named = pathOfUri(this.uri);
-    const stats = recordFile(named, this.#access.dependencies);
+    const { dependencies } = this.#access;
+    const stats = recordFile(named, dependencies);
     const path = this.#access.guard.forReading(named);
     // Pipes and devices count as missing: reading one might never end.
     if (!stats || !(stats.isFile() || stats.isDirectory())) {
       throw new ImagoError("IMAGO_NOT_FOUND", `${named} does not exist.`);
     }
-    return { path, name: basename(named), isFolder: stats.isDirectory(), size: stats.size, modified: stats.mtimeMs };
+    return {
+      path,
+      name: basename(named),
+      isFolder: stats.isDirectory(),
+      size: stats.size,
+      get modified() {
+        dependencies.showsFileTimes = true;
+        return stats.mtimeMs;
+      },
+    };
   }
 
   list(): Source[] {

@@ -20,7 +20,7 @@ export function realPathOf(path: string): string {
 }
 
 /** The names that lead from `folder` down to `path`, if it lies there. */
-function namesBelow(folder: string, path: string): string[] | undefined {
+export function namesBelow(folder: string, path: string): string[] | undefined {
   const way = relative(folder, path);
   const names = way.split(sep);
   return names[0] === ".." || isAbsolute(way) ? undefined : names;

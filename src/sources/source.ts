@@ -17,7 +17,7 @@ export interface FileFacts {
   readonly name: string;
   readonly isFolder: boolean;
   readonly size: number;
-  /** In milliseconds since 1970. */
+  /** In milliseconds since 1970. Reading it is recorded, and keeps the result from servers whose times differ. */
   readonly modified: number;
 }
 

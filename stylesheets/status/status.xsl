@@ -13,9 +13,12 @@
       <xsl:value-of select="'Up for', q:time(uptimeSeconds * 1000), 'with', q:bytes(memoryBytes), 'of memory.'"/>
     </p>
     <xsl:if test="cleared">
-      <p class="note" role="status">The cache was cleared.</p>
+      <p class="note" role="status">
+        <xsl:text>The cache was cleared.</xsl:text>
+        <xsl:if test="sharedCache/state = 'down'"> The other servers will follow when Redis is back.</xsl:if>
+      </p>
     </xsl:if>
-    <div class="tiles"><xsl:apply-templates select="cache, threads"/></div>
+    <div class="tiles"><xsl:apply-templates select="cache, sharedCache, threads"/></div>
     <xsl:call-template name="explanation"/>
     <xsl:apply-templates select="queue"/>
     <xsl:call-template name="pipelines"/>
@@ -47,6 +50,19 @@
         <xsl:apply-templates select="../formToken"/>
         <button>Clear the cache</button>
       </form>
+    </section>
+  </xsl:template>
+
+  <xsl:template match="sharedCache">
+    <section>
+      <h2>Shared cache</h2>
+      <strong><xsl:value-of select="state"/></strong>
+      <xsl:for-each select="problem"><small><xsl:value-of select="."/></small></xsl:for-each>
+      <dl>
+        <div><dt>Hits</dt><dd><xsl:value-of select="q:count(hits)"/></dd></div>
+        <div><dt>Misses</dt><dd><xsl:value-of select="q:count(misses)"/></dd></div>
+        <div><dt>Stored</dt><dd><xsl:value-of select="q:count(writes)"/></dd></div>
+      </dl>
     </section>
   </xsl:template>
 

@@ -5,6 +5,7 @@ import { digest } from "../../pipeline/declaration.js";
 import type { CustomModule } from "../../pipeline/plan.js";
 import type { Source } from "../../sources/source.js";
 import type { Sources } from "../../sources/sources.js";
+import { pathOfUri } from "../../sources/uri.js";
 import { ComponentError } from "./api.js";
 import { isRelative, isScript, VERSION_QUERY } from "./resolve-hook.js";
 
@@ -40,12 +41,15 @@ export function importedDefinition(url: string): unknown {
 
 /** Imports a component and checks it. Its file, and those that it imports by relative paths, are recorded as read. */
 export async function loadModule(kind: string, source: Source, sources: Sources): Promise<CustomModule> {
-  const states = new Map<string, unknown>();
-  await readWithImports(source, sources, states);
-  const url = source.uri + VERSION_QUERY + digest([...states]);
+  const texts = new Map<string, string>();
+  await readWithImports(source, sources, texts);
+  const paths = new Set([...texts.keys()].map(pathOfUri));
+  const files = [...sources.dependencies.files].filter(([path]) => paths.has(path));
+  // With the stamps: a thread may have imported an edit under the version before it, which an undo must not bring back.
+  const url = source.uri + VERSION_QUERY + digest([files, ...texts]);
   const definition = (await importDefinition(url)) as Record<string, unknown> | undefined;
   const has = (each: string): boolean => typeof definition?.[METHODS[each]] === "function";
-  if (has(kind)) return { url, cacheable: definition?.cacheable === true };
+  if (has(kind)) return { url, cacheable: definition?.cacheable === true, files };
   if (!METHODS[kind]) throw new ComponentError(`a ${kind} cannot be written in JavaScript.`);
   const actual = Object.keys(METHODS).find(has);
   const remedy = actual
@@ -54,18 +58,17 @@ export async function loadModule(kind: string, source: Source, sources: Sources)
   throw new ComponentError(`its default export has no function ${METHODS[kind]}(). ${remedy}`);
 }
 
-async function readWithImports(source: Source, sources: Sources, states: Map<string, unknown>): Promise<void> {
+async function readWithImports(source: Source, sources: Sources, texts: Map<string, string>): Promise<void> {
   const { uri } = source;
-  if (states.has(uri)) return;
+  if (texts.has(uri)) return;
   const file = source.file();
   if (!file) throw new ComponentError("a component must be a file.");
   const text = new TextDecoder().decode(source.contentNow().bytes);
-  // With the time: a thread may have imported an edit under the version before it, which an undo must not bring back.
-  states.set(uri, [file.modified, text]);
+  texts.set(uri, text);
   // Node resolves imports from the real path.
   const base = pathToFileURL(file.path).href;
   for (const specifier of isScript(uri) ? await importsOf(text, uri) : []) {
-    if (isRelative(specifier)) await readWithImports(sources.open(specifier, base), sources, states);
+    if (isRelative(specifier)) await readWithImports(sources.open(specifier, base), sources, texts);
   }
 }
 

@@ -5,7 +5,8 @@ export const METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 type Sample = readonly [value: number, labels?: Readonly<Record<string, string>>];
 
 /** Prometheus's text format, 0.0.4. */
-export function metricsOf({ cache, threads, pools, pipelines, queue, uptimeSeconds, memoryBytes }: Status): string {
+export function metricsOf(status: Status): string {
+  const { cache, sharedCache, threads, pools, pipelines, queue, uptimeSeconds, memoryBytes } = status;
   const ofPools = (count: "size" | "inUse" | "peak" | "overflows" | "uses"): Sample[] =>
     pools.map((pool) => [pool[count], { kind: pool.kind, name: pool.name }]);
   const ofPipelines = (value: (pipeline: Status["pipelines"][number]) => number): Sample[] =>
@@ -21,6 +22,7 @@ export function metricsOf({ cache, threads, pools, pipelines, queue, uptimeSecon
     family("cache_entries", "Responses and stage trees in the cache.", [[cache.entries]]),
     family("cache_bytes", "What the cache holds.", [[cache.bytes]]),
     family("cache_capacity_bytes", "The most that the cache may hold.", [[cache.capacity]]),
+    ...(sharedCache ? sharedCacheFamilies(sharedCache) : []),
     family("threads_started", "Render threads that are alive.", [[threads.started]]),
     family("threads_running", "Render threads that have a job.", [[threads.running]]),
     family("jobs_waiting", "Jobs that wait for a thread.", [[threads.waiting]]),
@@ -52,6 +54,21 @@ export function metricsOf({ cache, threads, pools, pipelines, queue, uptimeSecon
     family("uptime_seconds", "Time since the process started.", [[uptimeSeconds]]),
     family("resident_memory_bytes", "Memory of the process.", [[memoryBytes]]),
   ].join("");
+}
+
+function sharedCacheFamilies({ hits, misses, writes, state }: NonNullable<Status["sharedCache"]>): string[] {
+  return [
+    family("shared_cache_lookups_total", "Responses asked of Redis, as this server's memory lacked them.", [
+      [hits, { result: "hit" }],
+      [misses, { result: "miss" }],
+    ]),
+    family("shared_cache_writes_total", "Responses stored in Redis.", [[writes]]),
+    family(
+      "shared_cache_state",
+      "1 for the state that Redis is in.",
+      ["up", "read-only", "down"].map((each) => [Number(each === state), { state: each }]),
+    ),
+  ];
 }
 
 /** Samples with the same labels are added up, as several sitemaps may declare one name. */

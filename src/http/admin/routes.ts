@@ -55,7 +55,7 @@ export function addGuardedRoutes(
     return wantsPage(request) ? statusPage(request, reply, { account, cached }) : account;
   });
   post("/cache/clear", async (request, reply) => {
-    site.services.cache.clear();
+    await site.services.cache.clear();
     site.log.info("the cache was cleared through /_imago");
     return wantsPage(request) ? reply.redirect(`${home}/status?cleared`, 303) : reply.code(204).send();
   });

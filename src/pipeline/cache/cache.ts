@@ -6,6 +6,7 @@ import { type Builder, Builds, likenessOf } from "./builds.js";
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Revalidate, Revalidations } from "./revalidations.js";
+import type { SharedSlot, SharedTier } from "./shared/tier.js";
 import { type Entry, Store } from "./store.js";
 
 /** First for the request that finds out which values matter, then for one of its own variant. */
@@ -40,34 +41,35 @@ const COUNTED_AS = { hit: "hits", miss: "misses", stale: "stale", bypass: "bypas
 export class Cache {
   readonly store: Store;
   readonly counts: CacheCounts = { hits: 0, misses: 0, stale: 0, bypassed: 0, prefixes: 0 };
-  readonly #builds = new Builds();
+  readonly builds = new Builds();
+  readonly revalidations: Revalidations;
+  readonly revalidate: Revalidate;
+  /** Is asked for the responses that `store` lacks. */
+  shared: SharedTier | undefined;
   readonly #sitePolicy: CachePolicy;
-  readonly #revalidations: Revalidations;
-  readonly #revalidate: Revalidate;
 
   constructor(capacity: number, sitePolicy: CachePolicy, revalidate: Revalidate) {
-    this.#revalidate = revalidate;
-    this.#revalidations = new Revalidations(revalidate);
+    this.revalidate = revalidate;
+    this.revalidations = new Revalidations(revalidate);
     this.store = new Store(capacity);
     this.#sitePolicy = sitePolicy;
   }
 
-  /** An empty cache with the same rules. */
+  /** An empty cache with the same rules, which shares nothing. */
   emptyTwin(): Cache {
-    return new Cache(this.store.capacity, this.#sitePolicy, this.#revalidate);
+    return new Cache(this.store.capacity, this.#sitePolicy, this.revalidate);
   }
 
-  /** Forgets every result. The counts go on. */
-  clear(): void {
+  /** Forgets every result at once, and then has the other servers do so. The counts go on. Never rejects. */
+  async clear(): Promise<void> {
     this.store.clear();
+    await this.shared?.clear();
   }
 
   async supply(demand: Demand): Promise<Supply> {
     const policy = pipelinePolicy(demand.plan.pipeline, this.#sitePolicy);
     const supply =
-      policy.stages || policy.responses
-        ? await new Lookup(demand, policy, this.store, this.#builds, this.#revalidations).supply()
-        : await bypass(demand);
+      policy.stages || policy.responses ? await new Lookup(demand, policy, this).supply() : await bypass(demand);
     this.counts[COUNTED_AS[supply.cache]]++;
     if (supply.prefix) this.counts.prefixes++;
     return supply;
@@ -87,12 +89,13 @@ class Lookup {
   readonly #store: Store;
   readonly #builds: Builds;
   readonly #revalidations: Revalidations;
+  readonly #tier: SharedTier | undefined;
   readonly #keys: readonly string[];
   /** The key of the whole result, unless the policy keeps that out of the cache. */
   readonly #key: string | undefined;
   #stale = false;
 
-  constructor(demand: Demand, policy: CachePolicy, store: Store, builds: Builds, revalidations: Revalidations) {
+  constructor(demand: Demand, policy: CachePolicy, { store, builds, revalidations, shared }: Cache) {
     const { plan, wants, request } = demand;
     // A posted request is meant to have its effects.
     this.#policy = request.method === "GET" ? policy : { ...policy, lifetime: undefined };
@@ -100,6 +103,7 @@ class Lookup {
     this.#store = store;
     this.#builds = builds;
     this.#revalidations = revalidations;
+    this.#tier = shared;
     this.#keys = keysOf(plan, this.#policy.lifetime);
     if (wants === "tree" && plan.stages.length > 0) this.#key = policy.stages ? this.#keys.at(-2) : undefined;
     else this.#key = policy.responses ? this.#keys.at(-1) : undefined;
@@ -115,13 +119,13 @@ class Lookup {
         ({ entry, resume } = this.#best(snapshot, false));
       }
       if (entry) return { outcome: entry, cache: "hit", prefix: false };
-      const shared = this.#sharedKey(resume);
-      if (shared === undefined) return this.#build(resume, () => {});
-      const variant = this.#store.likelyKey(shared, this.#demand.request);
+      const expected = this.#expectedKey(resume);
+      if (expected === undefined) return this.#obtain(resume, () => {});
+      const variant = this.#store.likelyKey(expected, this.#demand.request);
       // If the first build is too slow to tell which values matter, requests that are alike still build together.
-      const buildKey = variant ?? (waits === 0 ? shared : shared + likenessOf(this.#demand.request));
+      const buildKey = variant ?? (waits === 0 ? expected : expected + likenessOf(this.#demand.request));
       const waiting = waits < MOST_WAITS && this.#builds.join(buildKey, this.#demand, variant !== undefined);
-      if (!waiting) return this.#build(resume, this.#builds.begin(buildKey, this.#demand));
+      if (!waiting) return this.#obtain(resume, this.#builds.begin(buildKey, this.#demand));
       const failure = await waiting;
       if (failure) return { outcome: failure, cache: "miss", prefix: false };
       // What was built meanwhile may rest on files that are newer than this request's snapshot, or older.
@@ -150,7 +154,7 @@ class Lookup {
   }
 
   /** The key of what this build is expected to add to the cache, and so is worth waiting for. */
-  #sharedKey(resume: Checkpoint | undefined): string | undefined {
+  #expectedKey(resume: Checkpoint | undefined): string | undefined {
     const cut = this.#store.cutAt(this.#key ?? this.#responseKey);
     if (cut === undefined && this.#key !== undefined) return this.#key;
     const stages = this.#policy.stages ? (cut ?? this.#keys.length - 1) : 0;
@@ -161,7 +165,20 @@ class Lookup {
     return this.#keys[this.#keys.length - 1];
   }
 
-  async #build(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void): Promise<Supply> {
+  /** Takes the response from another server, or else builds it. Trees are not shared, as they hold absolute URIs. */
+  async #obtain(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void): Promise<Supply> {
+    const { plan, request } = this.#demand;
+    const key = this.#responseKey;
+    const slot = key === this.#key ? this.#tier?.slotFor(plan, request, this.#policy.lifetime) : undefined;
+    // A page that was not cacheable the last time is not worth a round trip.
+    const entry = slot && this.#store.cutAt(key) === undefined ? await slot.find() : undefined;
+    if (!entry) return this.#build(resume, done, slot);
+    this.#store.put(key, request, entry);
+    done(entry);
+    return { outcome: entry, cache: "hit", prefix: false };
+  }
+
+  async #build(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void, slot?: SharedSlot): Promise<Supply> {
     const { plan, request, wants } = this.#demand;
     const { stages, lifetime } = this.#policy;
     const key = this.#key;
@@ -174,12 +191,15 @@ class Lookup {
       markCut();
       done();
     });
+    let sharing: Promise<void> | undefined;
     if (!("error" in outcome)) {
       if (lifetime !== undefined) lapseAfter(outcome, lifetime);
       const kept = key !== undefined && outcome.dependencies.uncacheable === undefined;
-      if (!(kept && this.#store.put(key, request, outcome))) markCut();
+      if (kept && this.#store.put(key, request, outcome)) sharing = slot?.share(outcome);
+      else markCut();
     }
     done(outcome);
+    if (sharing) await sharing;
     const cache = key === undefined ? "bypass" : this.#stale ? "stale" : "miss";
     return { outcome, cache, prefix: resume !== undefined };
   }

@@ -7,9 +7,12 @@ import { type RequestData, variantOf } from "../request.js";
 
 export type Entry = Product & Trace;
 
-/** Stands under a key whose results depend on the request: the sets of request keys that they have read. */
+/** The sets of request keys that the results of one plan have read, the latest first. */
+export type Selectors = readonly (readonly string[])[];
+
+/** Stands under a key whose results depend on the request. */
 interface Variants {
-  readonly selectors: readonly (readonly string[])[];
+  readonly selectors: Selectors;
 }
 
 /** Stands under the key of a result that was not cacheable: how many of its stages were. */
@@ -79,10 +82,9 @@ export class Store {
     const selector = [...entry.dependencies.requestKeys].sort();
     if (selector.length === 0) return this.#slots.set(key, entry).has(key);
     const slot = this.#slots.peek(key);
-    const others =
-      slot && "selectors" in slot ? slot.selectors.filter((each) => !isDeepStrictEqual(each, selector)) : [];
+    const selectors = withSelector(slot && "selectors" in slot ? slot.selectors : [], selector);
     const own = variantKey(key, request, selector);
-    this.#slots.set(own, entry).set(key, { selectors: [selector, ...others].slice(0, MOST_SELECTORS) });
+    this.#slots.set(own, entry).set(key, { selectors });
     return this.#slots.has(own);
   }
 
@@ -106,6 +108,10 @@ export class Store {
   putCompressed(name: string, bytes: Uint8Array): void {
     this.#slots.set(`\0${name}`, bytes);
   }
+}
+
+export function withSelector(known: Selectors, selector: readonly string[]): Selectors {
+  return [selector, ...known.filter((each) => !isDeepStrictEqual(each, selector))].slice(0, MOST_SELECTORS);
 }
 
 function variantKey(key: string, request: RequestData, selector: readonly string[]): string {

@@ -1,4 +1,4 @@
-import type { Redis } from "ioredis";
+import { type Redis, ReplyError } from "ioredis";
 
 const LOST = "an accepted publication can be lost";
 
@@ -38,7 +38,7 @@ async function settingsOf(client: Redis): Promise<Map<string, string | undefined
 
 function ifRefused<T>(fallback: T): (error: Error) => T {
   return (error) => {
-    if (error.name !== "ReplyError") throw error;
+    if (!(error instanceof ReplyError)) throw error;
     return fallback;
   };
 }

@@ -1,4 +1,4 @@
-import type { Redis } from "ioredis";
+import { type Redis, ReplyError } from "ioredis";
 import type { RedisSettings } from "../../../config/redis.js";
 import { ImagoError, messageOf } from "../../../errors.js";
 import { connectRedis, whenReady } from "../../../redis/connection.js";
@@ -49,7 +49,7 @@ export class Link {
         this.#quietSince = performance.now();
         return reply;
       } catch (error) {
-        throw this.#failure(client.status === "ready" ? messageOf(error) : this.#cause);
+        throw this.#failure(error instanceof ReplyError ? messageOf(error) : this.#cause);
       }
     };
     const evaluate: Exchange["evaluate"] = (name, lua, args) =>

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 
 // An output as the fields of a hash in Redis.
@@ -9,7 +9,7 @@ export const FORMAT_FIELD = "format";
 /** With Redis's own header, a chunk just fits an allocation of 256 KB. */
 const CHUNK_BYTES = 262_000;
 const BATCH_BYTES = 4 * CHUNK_BYTES;
-const BATCH_FIELDS = 512;
+const BATCH_FIELDS = 128;
 
 type Value = Buffer | number;
 
@@ -21,12 +21,15 @@ export function chunkField(path: string, number: number): string {
   return `${number}:${path}`;
 }
 
-/** The fields for some files of a folder, about a megabyte at a time. */
-export async function* batchesOf(folder: string, paths: readonly string[]): AsyncGenerator<Map<string, Value>> {
+/**
+ * The fields for some files of a folder, about a megabyte at a time. The files were just written, so to read a batch
+ * at once costs less than the trips to the thread pool would.
+ */
+export function* batchesOf(folder: string, paths: readonly string[]): Generator<Map<string, Value>> {
   let batch = new Map<string, Value>([[FORMAT_FIELD, FORMAT]]);
   let bytes = 0;
   for (const path of new Set(paths)) {
-    for await (const [field, value] of fieldsOf(folder, path)) {
+    for (const [field, value] of fieldsOf(folder, path)) {
       if (bytes >= BATCH_BYTES || batch.size >= BATCH_FIELDS) {
         yield batch;
         batch = new Map();
@@ -39,18 +42,19 @@ export async function* batchesOf(folder: string, paths: readonly string[]): Asyn
   yield batch;
 }
 
-async function* fieldsOf(folder: string, path: string): AsyncGenerator<[string, Value]> {
-  const file = await open(join(folder, path));
+function* fieldsOf(folder: string, path: string): Generator<[string, Value]> {
+  const file = openSync(join(folder, path), "r");
   try {
-    const { size } = await file.stat();
+    const { size } = fstatSync(file);
     for (let number = 0, read = 0; read < size; number++) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(Math.min(size - read, CHUNK_BYTES)));
+      const buffer = Buffer.allocUnsafe(Math.min(size - read, CHUNK_BYTES));
+      const bytesRead = readSync(file, buffer);
       if (bytesRead === 0) throw new Error(`the output "${path}" shrank while it was stored.`);
       read += bytesRead;
       yield [chunkField(path, number), buffer.subarray(0, bytesRead)];
     }
     yield [sizeField(path), size];
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }

@@ -48,7 +48,7 @@ export class RedisOutputs implements Outputs {
     const hash = this.#hashOf(token);
     let sent = 0;
     let stored: unknown;
-    for await (const batch of batchesOf(this.#staging.folderOf(token), paths)) {
+    for (const batch of batchesOf(this.#staging.folderOf(token), paths)) {
       signal.throwIfAborted();
       [, , stored] = await this.#together((step) => step.hset(hash, batch).sadd(this.#index, token).hlen(hash));
       sent += batch.size;

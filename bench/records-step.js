@@ -18,8 +18,9 @@ const SEARCHES = 300;
 const FIRST_RARE_RANK = 10_000;
 const COMMON_RANKS = 100;
 
-const [step, stateFolder, file] = process.argv.slice(2);
-const store = openRecords({ stateFolder });
+const [step, file] = process.argv.slice(2);
+// Not an argument, since it may hold a password.
+const store = openRecords(JSON.parse(process.env.RECORDS_PLACE));
 const random = seededRandom(7);
 const between = (first, last) => first + Math.floor(random() * (last - first + 1));
 const rareWord = () => wordOfRank(between(FIRST_RARE_RANK, VOCABULARY));

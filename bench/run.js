@@ -57,6 +57,7 @@ const program = new Command("npm run bench --")
   .addArgument(new Argument("[workloads...]", "what to measure; by default, all").choices(WORKLOADS))
   .option("--seconds <number>", "how long each load lasts", wholeNumber(1, 60), 5)
   .option("--records-megabytes <number>", "the size of the file of records", wholeNumber(10, 100_000), 600)
+  .option("--records-database <url>", "keep the records in this jdbc:postgresql: database, in a schema of their own")
   .parse();
 
 // An interrupted run still stops its servers and removes its site.

@@ -23,7 +23,7 @@ export function requireWrk() {
   if (spawnSync("wrk", ["--version"]).error) {
     throw new Error(
       "wrk, which makes the load, is not on the PATH. Install it (apt install wrk, or brew install wrk), " +
-        "or name only workloads that do without it: runaway, scale, start.",
+        "or name only workloads that do without it: runaway, scale, start, workers.",
     );
   }
 }

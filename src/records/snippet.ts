@@ -121,6 +121,10 @@ function partsOf(passages: readonly Passage[]): SnippetPart[] {
     for (let word = from; word < to; word++) {
       const covering = occurrences.filter((each) => each.from <= word && word < each.to);
       const isWithinMatch = covering.some((each) => each.from < word);
+      if (word > from && covering.length === 0 && continuesLongWord(spans, word)) {
+        done = spans[word].end;
+        continue;
+      }
       // Two words may come from one character, as from ½.
       const start = Math.max(done, spans[word].start);
       add(shortened(text.slice(done, start)), isWithinMatch);
@@ -132,6 +136,12 @@ function partsOf(passages: readonly Passage[]): SnippetPart[] {
   const last = passages.at(-1);
   if (last && last.to < last.value.spans.length) add(" …");
   return parts;
+}
+
+/** An endless run of letters counts as several words, of which the start of the first is shown. */
+function continuesLongWord(spans: Value["spans"], word: number): boolean {
+  const { start, end } = spans[word - 1];
+  return end === spans[word].start && end - start > MOST_CHARACTERS;
 }
 
 /** Makes one of passages that touch. */

@@ -33,7 +33,7 @@ async function reportOn(options: SiteOptions): Promise<Report> {
   } catch (error) {
     findings.add({ ...findingOf(ImagoError.from(error)), severity: "error" }, "every request");
   } finally {
-    await services?.threads.close();
+    await services?.close();
   }
   const all = findings.sorted();
   return {

@@ -1,6 +1,6 @@
 import type { Configuration } from "../config/configuration.js";
 import type { PoolSizes } from "../config/pool-sizes.js";
-import type { Location } from "../errors.js";
+import { ImagoError, type Location } from "../errors.js";
 import type { Stamp } from "../sources/stamp.js";
 
 /** A component as map:components declares it. */
@@ -75,4 +75,13 @@ export interface Plan {
   readonly last: Step;
   /** The map:pipeline, with its type and parameters. */
   readonly pipeline: Step;
+}
+
+/** The plan, cut short after some of its stages. */
+export function firstStages(plan: Plan, count: number): Plan {
+  if (count >= 1 && count <= plan.stages.length) return { ...plan, stages: plan.stages.slice(0, count) };
+  throw new ImagoError(
+    "IMAGO_BAD_REQUEST",
+    `there is no stage ${count}: the pipeline has ${plan.stages.length} that give XML.`,
+  );
 }

@@ -3,7 +3,7 @@ import type { Party } from "../pipeline/cache/builds.js";
 import { maxAgeOf } from "../pipeline/cache/policy.js";
 import type { Forward } from "../pipeline/component.js";
 import type { Job, Outcome, Product } from "../pipeline/job.js";
-import type { Plan, Scope } from "../pipeline/plan.js";
+import { firstStages, type Plan, type Scope } from "../pipeline/plan.js";
 import { type RequestData, subRequest, variantOf } from "../pipeline/request.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { RenderThread } from "../pipeline/threads/thread.js";
@@ -11,20 +11,19 @@ import type { SitemapListener } from "../sitemap/declarations.js";
 import { lineageOf, Router } from "../sitemap/route.js";
 import type { Decision, Route, Routing } from "../sitemap/routing.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
-import { type PipelineCall, type Pipelines, parseCocoonUri } from "../sources/pipeline-source.js";
+import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js";
 import { isRecordUri } from "../sources/record-uri.js";
 import { Snapshot } from "../sources/stamp.js";
 import { isRemote } from "../sources/uri.js";
-import { unpackTree } from "../xml/pack.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
+import { cycleAt, type Link } from "./cycles.js";
 import type { Attempt, Explanation } from "./explanation.js";
 import { serveRecord } from "./record-call.js";
 import { serveRemote } from "./remote-call.js";
 import { describeError, publicFailure } from "./report.js";
+import { routingCalls } from "./routing-calls.js";
 import type { Services } from "./services.js";
 
-/** Longer chains of `cocoon:` requests are cycles whose URIs keep changing. */
-const LONGEST_CHAIN = 100;
 const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, digest: "" };
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its plan is run. */
@@ -47,8 +46,7 @@ export class Exchange implements Routing {
   readonly #thread: RenderThread | undefined;
   /** Whether a thread is blocked until this request ends. */
   readonly #urgent: boolean;
-  /** The `cocoon:` URI, from the root. */
-  readonly #name: string;
+  readonly #link: Link;
   /** Where a sub-request has sent the client. */
   #globalRedirect: Answer | undefined;
 
@@ -61,8 +59,10 @@ export class Exchange implements Routing {
     this.#caller = origin?.caller;
     this.#urgent = origin?.urgent ?? false;
     this.#thread = origin?.thread;
-    this.#name = origin?.name ?? `/${request.path}`;
-    this.explanation = request.watched ? { name: this.#name, attempts: [], dependencies: noDependencies() } : undefined;
+    this.#link = origin?.link ?? { name: `/${request.path}`, request };
+    this.explanation = request.watched
+      ? { name: this.#link.name, attempts: [], dependencies: noDependencies() }
+      : undefined;
     if (this.explanation && origin) origin.caller.#account?.subRequests.push(this.explanation);
   }
 
@@ -104,7 +104,8 @@ export class Exchange implements Routing {
       headers: this.headers,
       snapshot: () => this.#snapshot,
       variant: (keys) => variantOf(request, keys),
-      pipelines: (dependencies) => this.#pipelines(scope, dependencies),
+      pipelines: (dependencies) =>
+        routingCalls((call) => this.#serve(scope, call, this.#thread, this.#urgent), dependencies),
       adoptProcess: () => () => {},
     };
   }
@@ -124,7 +125,7 @@ export class Exchange implements Routing {
       const handled = await this.#attempt(() => router.recover(failure), wants);
       if (errorOf(handled)?.message === error.message) return handled;
       this.#services.log[error.status === 404 ? "warn" : "error"](
-        `${this.#name} goes to map:handle-errors: ${describeError(error)}`,
+        `${this.#link.name} goes to map:handle-errors: ${describeError(error)}`,
       );
       answer = handled;
     }
@@ -239,7 +240,7 @@ export class Exchange implements Routing {
   }
 
   /** Makes a sub-request. What it read is given in terms of this request. Never rejects. */
-  async #descend(scope: Scope, call: PipelineCall, way: Omit<Origin, "caller" | "name">): Promise<Descent> {
+  async #descend(scope: Scope, call: PipelineCall, way: Omit<Origin, "caller" | "link">): Promise<Descent> {
     const target = parseCocoonUri(call.uri);
     const start = target.fromRoot ? this.#services.rootScope : scope;
     const { request, concernsCaller } = subRequest(this.#request, start.prefix + target.path, target);
@@ -247,9 +248,10 @@ export class Exchange implements Routing {
     if (way.forward?.data !== undefined) request.flowData = way.forward.data;
     if (way.forward?.attributes)
       request.attributes = new Map([...(request.attributes ?? []), ...way.forward.attributes]);
-    const inner = new Exchange(this.#services, request, new Snapshot(), { ...way, caller: this, name });
+    const link = { name, request, caller: this.#link };
+    const inner = new Exchange(this.#services, request, new Snapshot(), { ...way, caller: this, link });
     if (way.forward) inner.lastStage = this.lastStage;
-    const cycle = inner.#cycle();
+    const cycle = cycleAt(link);
     const answer = cycle
       ? withoutRunning(cycle.status, { error: cycle.toData() })
       : await inner.answer(start, call.wants);
@@ -257,36 +259,6 @@ export class Exchange implements Routing {
     addDependencies(dependencies, inner.dependencies, concernsCaller);
     if ("outcome" in answer) addDependencies(dependencies, answer.outcome.dependencies, concernsCaller);
     return { answer, dependencies, headers: inner.headers };
-  }
-
-  #cycle(): ImagoError | undefined {
-    const chain = [this.#name];
-    let repeats = false;
-    for (let caller = this.#caller; caller; caller = caller.#caller) {
-      chain.unshift(caller.#name);
-      repeats ||= caller.#name === this.#name && sameParameters(caller.#request, this.#request);
-    }
-    if (repeats) return new ImagoError("IMAGO_CYCLE", `a pipeline needs its own output: ${chain.join(" → ")}`);
-    if (chain.length <= LONGEST_CHAIN) return undefined;
-    return new ImagoError(
-      "IMAGO_CYCLE",
-      `cocoon: requests nest more than ${LONGEST_CHAIN} deep: ${chain.slice(0, 5).join(" → ")} → …`,
-    );
-  }
-
-  /** For routing, as when a mounted sitemap comes from a pipeline. */
-  #pipelines(scope: Scope, dependencies: Dependencies): Pipelines {
-    return {
-      call: async (call) => {
-        const outcome = await this.#serve(scope, call, this.#thread, this.#urgent);
-        addDependencies(dependencies, outcome.dependencies);
-        if ("error" in outcome) throw ImagoError.fromData(outcome.error);
-        return "tree" in outcome ? unpackTree(outcome.tree) : outcome.output;
-      },
-      callNow: ({ uri }) => {
-        throw new ImagoError("IMAGO_UNSUPPORTED", `a sitemap's DTD or entity cannot come from a pipeline (${uri}).`);
-      },
-    };
   }
 }
 
@@ -296,25 +268,11 @@ interface Origin {
   readonly urgent: boolean;
   /** Set if the caller hands the request over, and does not use the result itself. */
   readonly forward?: Forward;
-  readonly name: string;
+  readonly link: Link;
 }
 
 interface Descent {
   readonly answer: Answer;
   readonly dependencies: Dependencies;
   readonly headers: Readonly<Record<string, string>>;
-}
-
-function firstStages(plan: Plan, count: number): Plan {
-  if (count >= 1 && count <= plan.stages.length) return { ...plan, stages: plan.stages.slice(0, count) };
-  throw new ImagoError(
-    "IMAGO_BAD_REQUEST",
-    `there is no stage ${count}: the pipeline has ${plan.stages.length} that give XML.`,
-  );
-}
-
-/** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */
-function sameParameters(one: RequestData, other: RequestData): boolean {
-  const keys = [...one.parameters, ...other.parameters].map(([name]) => `parameter:${name}`);
-  return variantOf(one, keys) === variantOf(other, keys);
 }

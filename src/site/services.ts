@@ -47,10 +47,12 @@ export interface Services {
   readonly cache: Cache;
   readonly threads: Threads;
   readonly fetcher: Fetcher;
-  /** The main thread's. It is closed with the threads. */
+  /** The main thread's. */
   readonly records: RecordStore;
   readonly listener: SitemapListener;
   readonly log: Log;
+  /** Stops the threads, and whatever the main thread is still doing for them. */
+  close(): Promise<void>;
 }
 
 /** For services that do other work than pages. */
@@ -95,10 +97,6 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     workers: options.workers ?? DEFAULTS.workers,
     timeoutMs,
     queueLength: options.queue ?? DEFAULTS.queue,
-    onClose() {
-      fetcher.close();
-      return records.close();
-    },
     log,
   });
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);
@@ -112,5 +110,10 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
     records,
     listener: { warn, wantsInstances: (kind, declaration) => threads.prepare(kind, declaration) },
     log,
+    async close() {
+      const stopped = threads.close();
+      fetcher.close();
+      await Promise.all([stopped, records.close()]);
+    },
   };
 }

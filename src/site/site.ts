@@ -129,7 +129,7 @@ export class OpenSite implements Site {
 
   async close(): Promise<void> {
     this.services.cache.shared?.close();
-    await this.services.threads.close();
+    await this.services.close();
     await this.#stopFollowing?.();
   }
 

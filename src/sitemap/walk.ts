@@ -23,7 +23,8 @@ import type {
   View,
 } from "./model.js";
 import { resolveParameters, resolveStep, textOf } from "./resolve-step.js";
-import { type Lineage, type Route, type Routing, SitemapContext, scopeOf } from "./routing.js";
+import { type Lineage, type Route, type Routing, scopeOf } from "./routing.js";
+import { SitemapContext } from "./sitemap-context.js";
 import type { Level } from "./variables.js";
 
 /** Deeper than this, a sitemap is mounting itself or a resource is calling itself. */

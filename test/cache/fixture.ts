@@ -13,7 +13,7 @@ export const colourStylesheet = (colour: "red" | "tan") =>
   stylesheet(`<xsl:template match="colour">${colour}</xsl:template>`, "2.0");
 
 /** page.xsl copies a document, and acts on the elements that it has a template for. */
-export const STYLESHEETS = {
+const STYLESHEETS = {
   "page.xsl": stylesheet(
     `<xsl:import href="middle.xsl"/>
     <xsl:param name="user" select="'nobody'"/>

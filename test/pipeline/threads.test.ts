@@ -138,7 +138,6 @@ describe("a render thread", () => {
       workers: 1,
       timeoutMs: 60_000,
       queueLength: 1,
-      onClose: () => {},
     });
     onTestFinished(() => threads.close());
     const step = { declaration: {}, src: "", location: {} };

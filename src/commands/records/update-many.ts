@@ -23,6 +23,6 @@ export async function updateMany(
     const count = await updateMatches(services.records, name, query, recordStylesheet(services, path, parameters));
     await print(`Updated ${counted(count, "record")} in ${name}.\n`);
   } finally {
-    await services.threads.close();
+    await services.close();
   }
 }

@@ -25,8 +25,6 @@ export interface ThreadsOptions extends ThreadOptions {
   readonly timeoutMs: number;
   /** How many jobs may wait for a thread. */
   readonly queueLength: number;
-  /** Ends whatever the main thread is still doing for the jobs. */
-  readonly onClose: () => Promise<void>;
 }
 
 interface Task {
@@ -114,7 +112,7 @@ export class Threads {
     this.#closed = true;
     clearInterval(this.#ticker);
     for (const task of this.#line.splice(0)) task.finish(failed(closing()));
-    await Promise.all([...[...this.#all].map((thread) => thread.stop(closing())), this.#options.onClose()]);
+    await Promise.all([...this.#all].map((thread) => thread.stop(closing())));
   }
 
   #enqueue(task: Task): void {

@@ -55,7 +55,7 @@ export class Runner {
   }
 
   close(): Promise<void> {
-    return this.#services.threads.close();
+    return this.#services.close();
   }
 
   #report({ level, msg }: { level: string; msg: string }): void {

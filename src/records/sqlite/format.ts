@@ -3,7 +3,7 @@ import type { Connection } from "./connection.js";
 
 // docs/record-format.md describes these tables. The word index adds its own to a collection's.
 
-export const FORMAT = 1;
+const FORMAT = 1;
 
 export const CATALOG_SCHEMA = `
   CREATE TABLE generations (

@@ -13,7 +13,7 @@ export const AS_XML = '<map:serialize type="xml"/>';
 
 export const match = (pattern: string, steps: string) => `<map:match pattern="${pattern}">${steps}</map:match>`;
 export const parameter = (name: string, value: string) => `<map:parameter name="${name}" value="${value}"/>`;
-export const person = (id: string, name: string) => `<person id="${escapeAttribute(id)}"><name>${name}</name></person>`;
+const person = (id: string, name: string) => `<person id="${escapeAttribute(id)}"><name>${name}</name></person>`;
 export const people = (names: Record<string, string>) =>
   `<people>${Object.entries(names)
     .map(([id, name]) => person(id, name))

@@ -12,7 +12,7 @@ const NAMESPACES = `xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:xs="h
 export const root = (body) => `<xsl:template match="/">${body}</xsl:template>`;
 export const value = (select) => `<xsl:value-of select="${select}"/>`;
 
-export function markupOf(xml) {
+function markupOf(xml) {
   return new TextDecoder().decode(serializeXml(toTree(xml), { method: "xml", omitXmlDeclaration: true }));
 }
 

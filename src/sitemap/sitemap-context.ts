@@ -1,0 +1,42 @@
+import { componentFor } from "../components/registry.js";
+import type { RouteContext } from "../pipeline/routing-component.js";
+import { StepContext, type Surroundings } from "../pipeline/step-context.js";
+import type { Lineage, Routing } from "./routing.js";
+
+/** What the matchers, selectors, actions and input modules of one sitemap see. */
+export class SitemapContext extends StepContext implements RouteContext {
+  readonly path: string;
+  readonly #surroundings: Surroundings;
+  readonly #routing: Routing;
+  readonly #lineage: Lineage;
+
+  constructor(surroundings: Surroundings, routing: Routing, lineage: Lineage) {
+    super(surroundings, routing.dependencies);
+    this.path = routing.path.slice(surroundings.scope.prefix.length);
+    this.#surroundings = surroundings;
+    this.#routing = routing;
+    this.#lineage = lineage;
+  }
+
+  global(name: string): string | undefined {
+    for (let each: Lineage | undefined = this.#lineage; each; each = each.parent) {
+      const value = each.sitemap.globals.get(name);
+      if (value !== undefined) return value;
+    }
+    return this.site.properties.get(name);
+  }
+
+  moduleValue(name: string, attribute: string): string | undefined {
+    const declaration = this.#lineage.sitemap.declarations.named("module", name, { uri: this.sitemap.uri });
+    return componentFor("module", declaration).value(attribute, this, declaration.configuration);
+  }
+
+  setAttribute(name: string, value: string): void {
+    const { request } = this.#surroundings;
+    request.attributes = new Map(request.attributes).set(name, value);
+  }
+
+  clearCache(): void {
+    this.#routing.clearCache();
+  }
+}

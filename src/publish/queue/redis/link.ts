@@ -9,7 +9,7 @@ export type Argument = string | number | Buffer;
 type ScriptCommands = Record<string, (args: readonly Argument[]) => Promise<unknown>>;
 
 /** The commands of one call. Once the call has failed, no more of them are sent. */
-export interface Exchange {
+export interface Conversation {
   send<T>(command: (client: Redis) => Promise<T>): Promise<T>;
   /** `lua` is sent once a connection, so `name` must stand for one text. */
   evaluate(name: string, lua: () => string, args: readonly Argument[]): Promise<unknown>;
@@ -30,7 +30,7 @@ export class Link {
     this.#settings = settings;
   }
 
-  async call<T>(work: (exchange: Exchange) => Promise<T>): Promise<T> {
+  async call<T>(work: (conversation: Conversation) => Promise<T>): Promise<T> {
     let overdue: ImagoError | undefined;
     let timer: NodeJS.Timeout | undefined;
     const started = performance.now();
@@ -41,7 +41,7 @@ export class Link {
         reject(overdue);
       }, PATIENCE_MS);
     });
-    const send: Exchange["send"] = async (command) => {
+    const send: Conversation["send"] = async (command) => {
       const client = await this.#ready();
       if (overdue) throw overdue;
       try {
@@ -52,7 +52,7 @@ export class Link {
         throw this.#failure(error instanceof ReplyError ? messageOf(error) : this.#cause);
       }
     };
-    const evaluate: Exchange["evaluate"] = (name, lua, args) =>
+    const evaluate: Conversation["evaluate"] = (name, lua, args) =>
       send((client) => {
         if (!(name in client)) client.defineCommand(name, { lua: lua(), numberOfKeys: 0 });
         return (client as unknown as ScriptCommands)[name]!(args);

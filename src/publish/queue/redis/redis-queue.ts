@@ -18,11 +18,11 @@ import {
 import { jobIdOf } from "./bull.js";
 import { durabilityProblems } from "./durability.js";
 import { type Entry, ended, type Job, liveRun, putBack, removed, reported, stateOf, submitted } from "./entry.js";
-import { type Exchange, Link } from "./link.js";
+import { type Conversation, Link } from "./link.js";
 import { Store, type View } from "./store.js";
 
 /** What an id should become, or nothing to leave it as it is. It may be asked more than once. */
-type Decision = (view: View, exchange: Exchange) => Entry | undefined | Promise<Entry | undefined>;
+type Decision = (view: View, conversation: Conversation) => Entry | undefined | Promise<Entry | undefined>;
 
 interface Change {
   readonly before: View;
@@ -44,8 +44,8 @@ export class RedisQueue implements Queue {
   }
 
   async submit({ id, source, toolchain, parameters }: Publication): Promise<PublicationState> {
-    const change = await this.#change(id, "settle", async (view, exchange) => {
-      const place = view.waiting?.place ?? (await this.#store.nextPlace(exchange));
+    const change = await this.#change(id, "settle", async (view, conversation) => {
+      const place = view.waiting?.place ?? (await this.#store.nextPlace(conversation));
       return submitted(view, { id, source, toolchain, parameters }, place);
     });
     const { waiting, output, position } = change!.after;
@@ -91,7 +91,7 @@ export class RedisQueue implements Queue {
   }
 
   async get(id: string): Promise<PublicationState> {
-    const view = await this.#link.call((exchange) => this.#store.settle(exchange, jobIdOf(id)));
+    const view = await this.#link.call((conversation) => this.#store.settle(conversation, jobIdOf(id)));
     const { waiting, result, output, position } = view;
     const running = liveRun(view);
     if (running) return stateOf(running, "running", output, position);
@@ -100,7 +100,9 @@ export class RedisQueue implements Queue {
   }
 
   async list(): Promise<PublicationState[]> {
-    const { running, waiting, results, outputs } = await this.#settled((exchange) => this.#store.list(exchange));
+    const { running, waiting, results, outputs } = await this.#settled((conversation) =>
+      this.#store.list(conversation),
+    );
     const outputOf = ({ publication }: { publication: Publication }) => outputs.get(jobIdOf(publication.id));
     const states = [
       ...running.filter((job) => !job.removed).map((job) => stateOf(job, "running", outputOf(job))),
@@ -112,16 +114,16 @@ export class RedisQueue implements Queue {
   }
 
   async output(id: string): Promise<Output | undefined> {
-    return (await this.#link.call((exchange) => this.#store.peek(exchange, jobIdOf(id)))).output;
+    return (await this.#link.call((conversation) => this.#store.peek(conversation, jobIdOf(id)))).output;
   }
 
   tokens(): Promise<Set<string>> {
-    return this.#settled((exchange) => this.#store.tokens(exchange));
+    return this.#settled((conversation) => this.#store.tokens(conversation));
   }
 
   /** A warning for each setting of Redis that breaks the guarantees, as far as Redis shows its settings. */
   problems(): Promise<string[]> {
-    return this.#link.call((exchange) => exchange.send((client) => durabilityProblems(client, this.#address)));
+    return this.#link.call((conversation) => conversation.send((client) => durabilityProblems(client, this.#address)));
   }
 
   async close(): Promise<void> {
@@ -130,9 +132,9 @@ export class RedisQueue implements Queue {
 
   /** Looks first, so that an idle worker writes nothing, and leaves nothing for a frozen Redis to do when it wakes. */
   #startNext(token: string, suits: (job: Job | undefined) => boolean): Promise<View | undefined> {
-    return this.#link.call(async (exchange) => {
-      const { waiting } = await this.#store.settle(exchange);
-      return suits(waiting) ? this.#store.startNext(exchange, token) : undefined;
+    return this.#link.call(async (conversation) => {
+      const { waiting } = await this.#store.settle(conversation);
+      return suits(waiting) ? this.#store.startNext(conversation, token) : undefined;
     });
   }
 
@@ -143,10 +145,10 @@ export class RedisQueue implements Queue {
     return change?.after;
   }
 
-  #settled<T>(read: (exchange: Exchange) => Promise<T>): Promise<T> {
-    return this.#link.call(async (exchange) => {
-      await this.#store.settle(exchange);
-      return read(exchange);
+  #settled<T>(read: (conversation: Conversation) => Promise<T>): Promise<T> {
+    return this.#link.call(async (conversation) => {
+      await this.#store.settle(conversation);
+      return read(conversation);
     });
   }
 
@@ -160,13 +162,13 @@ export class RedisQueue implements Queue {
   #change(id: string, look: "peek" | "settle", decide: Decision): Promise<Change | undefined> {
     const jobId = jobIdOf(id);
     const previous = this.#changes.get(jobId);
-    const change = this.#link.call(async (exchange) => {
+    const change = this.#link.call(async (conversation) => {
       await previous;
       for (;;) {
-        const before = await this.#store[look](exchange, jobId);
-        const entry = await decide(before, exchange);
+        const before = await this.#store[look](conversation, jobId);
+        const entry = await decide(before, conversation);
         if (!entry) return undefined;
-        const after = await this.#store.commit(exchange, before, entry);
+        const after = await this.#store.commit(conversation, before, entry);
         if (after) return { before, after };
       }
     });

@@ -3,7 +3,7 @@ import { ImagoError } from "../../../errors.js";
 import type { Output } from "../queue.js";
 import { type JobData, move, type Step, stepsOf } from "./bull.js";
 import { type Entry, type Job, lost, type Result } from "./entry.js";
-import type { Argument, Exchange, Link } from "./link.js";
+import type { Argument, Conversation, Link } from "./link.js";
 import { commitScript, FORMAT, LIST, LOOK, NEXT_PLACE, OWN_STEPS, TOKENS } from "./scripts.js";
 
 /** A lease that an outage has cost lapses within one length of its end. The second leaves time to notice that. */
@@ -40,23 +40,23 @@ export class Store {
   }
 
   /** Costs the same however many jobs run. */
-  async peek(exchange: Exchange, jobId: string): Promise<View> {
-    return (await this.#look(exchange, jobId, false)).view;
+  async peek(conversation: Conversation, jobId: string): Promise<View> {
+    return (await this.#look(conversation, jobId, false)).view;
   }
 
   /** First ends the leases that have lapsed, as nothing else does. With no job id, it shows the job that is next. */
-  async settle(exchange: Exchange, jobId = ""): Promise<View> {
+  async settle(conversation: Conversation, jobId = ""): Promise<View> {
     for (;;) {
-      const { view, lapsed, excused } = await this.#look(exchange, jobId, true);
+      const { view, lapsed, excused } = await this.#look(conversation, jobId, true);
       if (lapsed.length === 0) return view;
       for (const each of lapsed.sort((a, b) => a.running!.place - b.running!.place)) {
-        await this.commit(exchange, each, lost(each, each.running!, excused));
+        await this.commit(conversation, each, lost(each, each.running!, excused));
       }
     }
   }
 
   /** Gives the new view, or nothing if another has changed the id first. */
-  async commit(exchange: Exchange, from: View, to: Entry): Promise<View | undefined> {
+  async commit(conversation: Conversation, from: View, to: Entry): Promise<View | undefined> {
     const { jobId } = from;
     const leaseMs = this.#leaseMs;
     const steps = await stepsOf(this.#settings.prefix, leaseMs, (bull) => move(bull, jobId, from, to, leaseMs));
@@ -65,23 +65,23 @@ export class Store {
       if (before[name] === after[name]) continue;
       steps.push({ name, lua: OWN_STEPS[name], keys: 0, args: [jobId, JSON.stringify(after[name]) ?? ""] });
     }
-    return this.#run(exchange, steps, jobId, from.version);
+    return this.#run(conversation, steps, jobId, from.version);
   }
 
   /** BullMQ picks the job, so workers never compete for one. */
-  async startNext(exchange: Exchange, token: string): Promise<View | undefined> {
+  async startNext(conversation: Conversation, token: string): Promise<View | undefined> {
     const steps = await stepsOf(this.#settings.prefix, this.#leaseMs, (bull) => bull.moveToActive(token));
-    return this.#run(exchange, steps, "", "");
+    return this.#run(conversation, steps, "", "");
   }
 
   /** Later than all so far. One that goes unused leaves a harmless gap. */
-  nextPlace(exchange: Exchange): Promise<number> {
-    return this.#evaluate(exchange, "place", NEXT_PLACE);
+  nextPlace(conversation: Conversation): Promise<number> {
+    return this.#evaluate(conversation, "place", NEXT_PLACE);
   }
 
-  async list(exchange: Exchange): Promise<Listing> {
+  async list(conversation: Conversation): Promise<Listing> {
     const [active, prioritized, results, pairs] = await this.#evaluate<[string[], string[], string[], string[]]>(
-      exchange,
+      conversation,
       "list",
       LIST,
     );
@@ -97,28 +97,28 @@ export class Store {
     };
   }
 
-  async tokens(exchange: Exchange): Promise<Set<string>> {
-    const [locks, outputs] = await this.#evaluate<[string[], string[]]>(exchange, "tokens", TOKENS);
+  async tokens(conversation: Conversation): Promise<Set<string>> {
+    const [locks, outputs] = await this.#evaluate<[string[], string[]]>(conversation, "tokens", TOKENS);
     return new Set([...locks.filter(Boolean), ...outputs.map((output) => JSON.parse(output).token)]);
   }
 
   /** Also tells the other processes of any outage that this one has seen. */
-  async #look(exchange: Exchange, jobId: string, scan: boolean) {
+  async #look(conversation: Conversation, jobId: string, scan: boolean) {
     // The count is read once the connection is ready, since waiting for that may be the outage.
-    const outages = await exchange.send(async () => this.#link.outages);
+    const outages = await conversation.send(async () => this.#link.outages);
     const excuseMs = outages > this.#outagesNoted ? this.#leaseMs * LEASES_EXCUSED : "";
     const args = [jobId, scan ? 1 : "", excuseMs];
-    const reply = await this.#evaluate<[number, number, RawView, RawView[]]>(exchange, "look", LOOK, args);
+    const reply = await this.#evaluate<[number, number, RawView, RawView[]]>(conversation, "look", LOOK, args);
     const [format, excused, view, lapsed] = reply;
     if (format > FORMAT) throw this.#tooNew(format);
     this.#outagesNoted = outages;
     return { excused: excused === 1, view: viewOf(view), lapsed: lapsed.map(viewOf) };
   }
 
-  async #run(exchange: Exchange, steps: Step[], jobId: string, version: string): Promise<View | undefined> {
+  async #run(conversation: Conversation, steps: Step[], jobId: string, version: string): Promise<View | undefined> {
     const name = `commit ${steps.map((step) => step.name).join(" ")}`;
     const args = steps.flatMap((step) => [step.keys, step.args.length, ...step.args]);
-    const reply = await exchange.evaluate(name, () => commitScript(steps), [
+    const reply = await conversation.evaluate(name, () => commitScript(steps), [
       this.#settings.prefix,
       jobId,
       version,
@@ -127,8 +127,8 @@ export class Store {
     return reply ? viewOf(reply as RawView) : undefined;
   }
 
-  #evaluate<Reply>(exchange: Exchange, name: string, lua: string, args: Argument[] = []): Promise<Reply> {
-    return exchange.evaluate(`queue ${name}`, () => lua, [this.#settings.prefix, ...args]) as Promise<Reply>;
+  #evaluate<Reply>(conversation: Conversation, name: string, lua: string, args: Argument[] = []): Promise<Reply> {
+    return conversation.evaluate(`queue ${name}`, () => lua, [this.#settings.prefix, ...args]) as Promise<Reply>;
   }
 
   #tooNew(format: number): ImagoError {

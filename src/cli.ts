@@ -36,7 +36,7 @@ withRedisFlags(withSiteFlags(program.command("serve")))
   .option("--base-path <path>", "serve the site under this path, such as /cocoon")
   .option("--cache-size <size>", "the most that the cache holds, such as 64MB (default: 128MB)", byteSize)
   .option("--workers <number>", "how many render threads compute at once (default: cores + 1)", wholeNumber(1, 256))
-  .option("--queue <number>", "how many requests may wait for a thread (default: 512)", wholeNumber(0, 100_000))
+  .option("--queue <number>", "short for the queue limit", wholeNumber(0, 100_000))
   .addOption(trustProxyOption())
   .option("--dev", "show errors in the browser, and reload it when a page's files change")
   .action(async (folder: string, { host, port, dev, trustProxy, ...flags }: SiteFlags & ServeFlags) => {

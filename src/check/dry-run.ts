@@ -1,4 +1,5 @@
 import { ImagoError } from "../errors.js";
+import { DEFAULT_LIMITS } from "../limits.js";
 import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
 import type { Plan, Scope, Step } from "../pipeline/plan.js";
@@ -73,7 +74,7 @@ class DryFetcher extends Fetcher {
   readonly #decline: Decline;
 
   constructor(decline: Decline) {
-    super({ allowedHosts: [], timeoutMs: 0, mostBytes: 0 });
+    super({ allowedHosts: [], limits: DEFAULT_LIMITS }, "timeout");
     this.#decline = decline;
   }
 

@@ -1,11 +1,13 @@
-import bytes from "bytes";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { type LimitOptions, readLimits, sizeOf } from "../config/limits.js";
+import { messageOf } from "../errors.js";
 import type { LogLevel } from "../log.js";
 import type { SiteOptions } from "../site/options.js";
 
 const LOG_LEVELS: readonly LogLevel[] = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
-export interface SiteFlags extends Omit<SiteOptions, "allowPaths" | "allowHosts"> {
+export interface SiteFlags extends Omit<SiteOptions, "allowPaths" | "allowHosts" | "limits"> {
+  readonly limit?: LimitOptions;
   readonly allowPath?: string[];
   readonly allowHost?: string[];
 }
@@ -16,8 +18,9 @@ export function withSiteFlags(command: Command): Command {
     .option("--state <dir>", "where Imago stores what it keeps (default: DIR/.imago)")
     .option("--allow-path <path>", "a folder or file outside the site that may be read; repeatable", collect)
     .option("--allow-host <host>", "a host, or host:port, that http: sources may name; repeatable", collect)
-    .option("--timeout <seconds>", "the deadline for one page (default: 30)", seconds)
-    .option("--memory <megabytes>", "the memory limit of a render thread (default: 1024)", wholeNumber(32, 1 << 20))
+    .option("--limit <name=value>", "sets a limit, such as document-size=256MB; repeatable", collectLimit)
+    .option("--timeout <seconds>", "short for the timeout and publication-timeout limits", seconds)
+    .option("--memory <megabytes>", "short for the memory limit", wholeNumber(32, 1 << 20))
     .addOption(new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"));
 }
 
@@ -28,12 +31,25 @@ export function withRedisFlags(command: Command): Command {
     .option("--redis-prefix <name>", "starts the keys; one for each site on a Redis (default: imago)");
 }
 
-export function siteOptionsOf(folder: string | undefined, { allowPath, allowHost, ...flags }: SiteFlags): SiteOptions {
-  return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost };
+export function siteOptionsOf(
+  folder: string | undefined,
+  { allowPath, allowHost, limit, ...flags }: SiteFlags,
+): SiteOptions {
+  return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost, limits: limit };
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function collectLimit(text: string, earlier: LimitOptions = {}): LimitOptions {
+  const mark = text.indexOf("=");
+  if (mark < 0) throw new InvalidArgumentError("Give a name and a value, such as document-size=256MB.");
+  try {
+    return { ...earlier, ...readLimits({ [text.slice(0, mark)]: text.slice(mark + 1) }) };
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error).replace(/^./, (first) => first.toUpperCase()));
+  }
 }
 
 function seconds(text: string): number {
@@ -43,8 +59,8 @@ function seconds(text: string): number {
 }
 
 export function byteSize(text: string): number {
-  const size = /^\d+(?:\.\d+)? *(?:[kmg]b?)?$/i.test(text) ? bytes.parse(text.replace(/[kmg]$/i, "$&b")) : null;
-  if (size !== null) return size;
+  const size = sizeOf(text);
+  if (size !== undefined) return size;
   throw new InvalidArgumentError("Give a number of bytes, or a size such as 64MB.");
 }
 

@@ -1,3 +1,4 @@
+import type { Limits } from "../limits.js";
 import type { Configuration } from "./configuration.js";
 
 /** A `<jdbc>` element of cocoon.xconf. */
@@ -55,6 +56,7 @@ export interface SiteSettings {
   readonly inputModules: readonly Configuration[];
   readonly dataSources: readonly DataSourceSettings[];
   readonly records: RecordSettings;
+  readonly limits: Limits;
   /** Whether a listener may want to know that a record was read. */
   readonly hearsReads: boolean;
 }

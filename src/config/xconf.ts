@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError } from "../errors.js";
+import { DEFAULT_LIMITS, withLimits } from "../limits.js";
 import { realPathOf } from "../sources/guard.js";
 import { folderUri, pathOfUri, resolveUri } from "../sources/uri.js";
 import { rootElement } from "../xml/node.js";
@@ -16,7 +17,9 @@ const STOCK_CATALOGS = ["WEB-INF/entities/catalog", "WEB-INF/entities/catalog.xm
 export function readXconf(root: string): Configuration | undefined {
   const path = [join(root, "cocoon.xconf"), join(root, "WEB-INF", "cocoon.xconf")].find((each) => existsSync(each));
   if (path === undefined) return undefined;
-  const tree = parseXml(readFileSync(path), { uri: pathToFileURL(path).href, loadEntity });
+  const tree = withLimits(DEFAULT_LIMITS, () =>
+    parseXml(readFileSync(path), { uri: pathToFileURL(path).href, loadEntity }),
+  );
   const element = rootElement(withProperties(tree, readProperties(root)));
   return element && readConfiguration(element);
 }

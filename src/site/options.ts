@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Configuration, childrenNamed } from "../config/configuration.js";
+import { type LimitOptions, limitsOf } from "../config/limits.js";
 import { readProperties } from "../config/properties.js";
 import { recordSettingsOf } from "../config/records.js";
 import type { SiteSettings } from "../config/settings.js";
@@ -29,11 +30,13 @@ export interface SiteOptions {
   readonly cacheSize?: number;
   /** How many render threads compute at once. Default: one more than the cores, and 16 at most. */
   readonly workers?: number;
-  /** The deadline for one page, in seconds. Default: 30. */
+  /** By name, such as `{ "document-size": "256MB" }`. They win over those of cocoon.xconf. */
+  readonly limits?: LimitOptions;
+  /** Short for the `timeout` and `publication-timeout` limits, in seconds. */
   readonly timeout?: number;
-  /** The memory limit of a render thread, in megabytes. Default: 1024. */
+  /** Short for the `memory` limit, in megabytes. */
   readonly memory?: number;
-  /** How many requests may wait for a thread. Default: 512. */
+  /** Short for the `queue` limit. */
   readonly queue?: number;
   /** They hear of each record that is read or changed while the site is open. */
   readonly recordListeners?: readonly RecordListener[];
@@ -76,8 +79,13 @@ export function settingsOf(root: string, options: SiteOptions, xconf: Configurat
     catalogs: catalogsOf(xconf, root),
     dataSources,
     records,
+    limits: limitsOf(xconf, shortLimitsOf(options), options.limits ?? {}),
     hearsReads: records.listeners.length > 0 || (options.recordListeners ?? []).some((each) => each?.read),
   };
+}
+
+function shortLimitsOf({ timeout, memory, queue }: SiteOptions): LimitOptions {
+  return { timeout, "publication-timeout": timeout, memory: memory === undefined ? undefined : `${memory}MB`, queue };
 }
 
 /** Empty, or with a slash at the start and none at the end. */

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { type Configuration, childrenNamed } from "../config/configuration.js";
 import { readXconf } from "../config/xconf.js";
 import { describePlace, type Location } from "../errors.js";
+import type { Deadline } from "../limits.js";
 import type { Log } from "../log.js";
 import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
@@ -29,15 +30,7 @@ const DEFAULTS = {
   cacheSize: 128 << 20,
   // One more than the cores, as a thread is idle while the main thread hands out its next job.
   workers: Math.min(availableParallelism() + 1, 16),
-  timeout: 30,
-  memory: 1024,
-  queue: 512,
 };
-
-/** A URL's share of a page's deadline. A failed revalidation and a failed read then still leave time to recover. */
-const URL_TIME_SHARE = 1 / 3;
-/** A response's share of a thread's memory, in which its text and its tree must fit as well. */
-const URL_MEMORY_SHARE = 1 / 32;
 
 /** What all the requests of a site share. */
 export interface Services {
@@ -61,9 +54,14 @@ interface Additions {
   readonly threadEntry?: URL;
   /** URIs of catalogs to ask after the site's. */
   readonly catalogs?: readonly string[];
+  /** The limit that sets the time for one job. */
+  readonly deadline?: Deadline;
 }
 
-export function startServices(options: SiteOptions, { threadEntry, catalogs = [] }: Additions = {}): Services {
+export function startServices(
+  options: SiteOptions,
+  { threadEntry, catalogs = [], deadline = "timeout" }: Additions = {},
+): Services {
   const root = realPathOf(resolve(options.folder ?? "."));
   const found = rootSitemapOf(root);
   // No such file is read, but relative sources start from its folder.
@@ -78,25 +76,16 @@ export function startServices(options: SiteOptions, { threadEntry, catalogs = []
   const sitePipes = ["event-pipeline", "stream-pipeline"]
     .flatMap((name) => childrenNamed(xconf, name))
     .map((each) => declare(each.name, each.attributes.class ?? "Caching", each, { uri: "cocoon.xconf" }, warn));
-  const memory = options.memory ?? DEFAULTS.memory;
-  const budgetBytes = memory * 2 ** 20;
-  const timeoutMs = 1000 * (options.timeout ?? DEFAULTS.timeout);
-  const fetcher = new Fetcher({
-    allowedHosts: settings.allowedHosts,
-    timeoutMs: timeoutMs * URL_TIME_SHARE,
-    mostBytes: budgetBytes * URL_MEMORY_SHARE,
-  });
+  const fetcher = new Fetcher(settings, deadline);
   const records = openRecords(settings);
   const revalidate: Revalidate = async (read) =>
     (await recordsUnchanged(records, read.records)) &&
     urlsUnchanged(read.urls, (call, now) => fetcher.fetch(call, now));
   const threads = new Threads({
     entry: threadEntry ?? new URL("./render-thread.js", import.meta.url),
-    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info", budgetBytes },
-    heapMb: memory,
+    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info" },
     workers: options.workers ?? DEFAULTS.workers,
-    timeoutMs,
-    queueLength: options.queue ?? DEFAULTS.queue,
+    deadline,
     log,
   });
   for (const pipe of sitePipes) threads.prepare("pipe", pipe);

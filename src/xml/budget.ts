@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { currentLimits, pastLimit } from "../limits.js";
 
 // A thread's heap limit does not count typed arrays and buffers, so whoever grows one charges it here.
 
@@ -18,10 +18,5 @@ export function openBudget(bytes: number): void {
 export function chargeGrowth(from: number, to: number): void {
   if (to < LARGE) return;
   spent += to - from;
-  if (spent > allowed) {
-    throw new ImagoError(
-      "IMAGO_OUT_OF_MEMORY",
-      `the request's trees and output need more than ${Math.round(allowed / LARGE)} MB. Raise --memory if that is meant.`,
-    );
-  }
+  if (spent > allowed) throw pastLimit("memory", currentLimits(), "the sum of the request's trees and output");
 }

@@ -50,7 +50,7 @@ describe("the deadline", () => {
     const { get, log, site } = await cachingSite(FILES, { workers: 1, timeout: 4 });
     expect((await get(url)).status).toBe(503);
     expect(log.join("\n")).toContain(sign);
-    expect(log.find((line) => line.includes("IMAGO_TIMEOUT"))).toMatch(new RegExp(`${url}.*--timeout`, "s"));
+    expect(log.find((line) => line.includes("IMAGO_TIMEOUT"))).toMatch(new RegExp(`${url}.*--limit timeout=`, "s"));
     expect((await get("/plain/a")).text).toBe("red");
     await until(() => site.statistics().threads.running === 0);
     expect(site.statistics().pools.filter(({ inUse }) => inUse > 0)).toEqual([]);
@@ -152,7 +152,7 @@ describe("a render thread", () => {
   it("is replaced when a page exhausts its memory", async () => {
     const { get, log } = await cachingSite(FILES, { workers: 1, memory: 96, timeout: 100 });
     expect((await get("/page/hoard")).status).toBe(503);
-    expect(log.find((line) => line.includes("IMAGO_OUT_OF_MEMORY"))).toContain("--memory");
+    expect(log.find((line) => line.includes("IMAGO_OUT_OF_MEMORY"))).toContain("memory limit of 96MB");
     expect((await get("/page/a")).text).toBe("red");
   });
 

@@ -159,9 +159,9 @@ describe("responses", () => {
   it("limits the size after decompression", async () => {
     const body = gzipSync(`<a>${" ".repeat(5 << 20)}</a>`);
     const { host } = await startServer((_, response) => response.setHeader("content-encoding", "gzip").end(body));
-    const { get, log } = await siteOn(host, { memory: 128 });
+    const { get, log } = await siteOn(host, { limits: { "document-size": "4MB" } });
     expect((await get("/generate/a")).status).toBe(500);
-    expect(log.join()).toContain("larger than 4 MB");
+    expect(log.join()).toContain("document-size limit of 4MB");
   });
 
   it("gives up on a body that never ends", async () => {

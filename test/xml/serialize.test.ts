@@ -92,7 +92,7 @@ describe("XML output", () => {
   it("stops at the request's memory budget", () => {
     openBudget(1 << 20);
     onTestFinished(() => openBudget(Number.POSITIVE_INFINITY));
-    expect(() => serializeXml(pieces("a", "x".repeat(1 << 23)), {})).toThrow("--memory");
+    expect(() => serializeXml(pieces("a", "x".repeat(1 << 23)), {})).toThrow("--limit memory=");
   });
 });
 

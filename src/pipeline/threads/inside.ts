@@ -1,6 +1,7 @@
 import { type MessagePort, receiveMessageOnPort, threadId } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { ImagoError } from "../../errors.js";
+import { adoptLimits } from "../../limits.js";
 import type { Log } from "../../log.js";
 import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
 import type { PipelineCall, PipelineResult, Pipelines } from "../../sources/pipeline-source.js";
@@ -61,6 +62,7 @@ export class ThreadInside implements Workshop {
 
   listen(): void {
     useLatch(this.#data.latch);
+    adoptLimits(this.#data.settings.limits);
     this.#port.on("message", (message: ToThread) => {
       if (message.type === "job") return void this.#run(message.id, this.#jobOf(message));
       if (message.type === "prepare") return void this.#poolOf(message.kind, message.declaration);
@@ -113,7 +115,7 @@ export class ThreadInside implements Workshop {
   }
 
   async #run(jobId: number, job: Job): Promise<void> {
-    if (this.#jobsRunning++ === 0) openBudget(this.#data.budgetBytes);
+    if (this.#jobsRunning++ === 0) openBudget(this.#data.settings.limits.memory);
     const report = (checkpoint: Checkpoint): void => this.#send({ type: "checkpoint", jobId, checkpoint });
     const ended = await new Run(job, this, this.#surroundingsOf(jobId, job), report).outcome();
     const outcome = "error" in ended ? { ...ended, error: errorWithoutCredentials(ended.error) } : ended;

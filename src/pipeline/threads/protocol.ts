@@ -12,8 +12,6 @@ export interface ThreadSetup {
   readonly settings: SiteSettings;
   readonly sitePipes: readonly Declaration[];
   readonly logLevel: LogLevel;
-  /** What one request may hold in trees and output. */
-  readonly budgetBytes: number;
 }
 
 export interface ThreadData extends ThreadSetup {

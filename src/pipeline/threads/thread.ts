@@ -2,6 +2,7 @@ import type { EventLoopUtilization } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { ImagoError, messageOf } from "../../errors.js";
+import { type Limits, pastLimit } from "../../limits.js";
 import type { Log } from "../../log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
@@ -26,7 +27,6 @@ export interface ThreadOptions {
   /** The module that a thread runs. */
   readonly entry: URL;
   readonly setup: ThreadSetup;
-  readonly heapMb: number;
   readonly log: Log;
 }
 
@@ -68,7 +68,8 @@ export class RenderThread {
   #activity: EventLoopUtilization | undefined;
   #stopped: ImagoError | undefined;
 
-  constructor({ entry, setup, heapMb, log }: ThreadOptions, onStop: () => void) {
+  constructor({ entry, setup, log }: ThreadOptions, onStop: () => void) {
+    const { limits } = setup.settings;
     const { port1, port2 } = new MessageChannel();
     this.#answers = port1;
     this.#log = log;
@@ -76,12 +77,12 @@ export class RenderThread {
     this.#worker = new Worker(entry, {
       workerData: { ...setup, answers: port2, answered: this.#answered, latch: this.#latch } satisfies ThreadData,
       transferList: [port2],
-      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: heapMb },
+      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: limits.memory / 2 ** 20 },
       // The flags of the program that embeds us, such as --input-type, may not suit a thread.
       execArgv: [],
     });
     this.#worker.on("message", (message: FromThread) => this.#receive(message));
-    this.#worker.on("error", (error) => void this.stop(crashOf(error, heapMb)));
+    this.#worker.on("error", (error) => void this.stop(crashOf(error, limits)));
     this.#worker.on("exit", () => void this.stop(new ImagoError("IMAGO_THREAD_LOST", "the render thread ended.")));
     this.#worker.unref();
   }
@@ -184,9 +185,9 @@ export class RenderThread {
   }
 }
 
-function crashOf(error: unknown, heapMb: number): ImagoError {
+function crashOf(error: unknown, limits: Limits): ImagoError {
   return (error as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY"
-    ? new ImagoError("IMAGO_OUT_OF_MEMORY", `the page needs more than ${heapMb} MB. Raise --memory if that is meant.`)
+    ? pastLimit("memory", limits, "the render thread's heap")
     : new ImagoError("IMAGO_THREAD_LOST", `the render thread crashed: ${messageOf(error)}`);
 }
 

@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { type Deadline, type Limits, pastLimit } from "../../limits.js";
 import type { Job, Outcome } from "../job.js";
 import type { Declaration, Plan } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
@@ -22,9 +23,7 @@ const IDLE_MS = 60_000;
 export interface ThreadsOptions extends ThreadOptions {
   /** How many threads compute at once. */
   readonly workers: number;
-  readonly timeoutMs: number;
-  /** How many jobs may wait for a thread. */
-  readonly queueLength: number;
+  readonly deadline: Deadline;
 }
 
 interface Task {
@@ -72,6 +71,10 @@ export class Threads {
     return this.#poolTotals.with(this.#gauges);
   }
 
+  get #limits(): Limits {
+    return this.#options.setup.settings.limits;
+  }
+
   get #gauges(): PoolGauge[] {
     return [...this.#all].flatMap((thread) => thread.pools);
   }
@@ -103,7 +106,7 @@ export class Threads {
       this.#ticker.ref();
       if (this.#closed) finish(failed(closing()));
       else if (urgent && this.#hasRoom(0)) void this.#start(task);
-      else if (urgent) finish(busy("every thread is blocked on a cocoon: source"));
+      else if (urgent) finish(busy("every thread is blocked on a cocoon: source."));
       else this.#enqueue(task);
     });
   }
@@ -118,7 +121,7 @@ export class Threads {
   #enqueue(task: Task): void {
     this.#line.push(task);
     this.#dispatch();
-    if (this.#line.length <= this.#options.queueLength) return;
+    if (this.#line.length <= this.#limits.queue) return;
     // The pipeline with the most requests in line gives way, so that it cannot shut the others out.
     const counts = new Map<string, number>();
     for (const { pipeline } of this.#line) counts.set(pipeline, (counts.get(pipeline) ?? 0) + 1);
@@ -127,7 +130,7 @@ export class Threads {
       this.#line.findLastIndex(({ pipeline }) => counts.get(pipeline) === most),
       1,
     );
-    refused.finish(busy(`${this.#options.queueLength} requests are waiting for a thread (--queue)`));
+    refused.finish(failed(pastLimit("queue", this.#limits, "the line for a thread")));
   }
 
   #dispatch(): void {
@@ -190,13 +193,14 @@ export class Threads {
 
   #tick(): void {
     const now = Date.now();
-    const { timeoutMs } = this.#options;
+    const { deadline } = this.#options;
+    const timeoutMs = 1000 * this.#limits[deadline];
     for (const [thread, task] of this.#running) {
       task.waiting = thread.hasOnlyWaited() && now - task.since > TICK_MS;
-      if (now - task.since > timeoutMs) void thread.stop(timedOut(task.job, timeoutMs));
+      if (now - task.since > timeoutMs) void thread.stop(timedOut(task.job, deadline, this.#limits));
     }
     while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
-      this.#line.shift()?.finish(busy("no thread came free before the deadline"));
+      this.#line.shift()?.finish(busy(pastLimit(deadline, this.#limits, "the wait for a thread").message));
     }
     this.#dispatch();
     if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop(closing());
@@ -208,8 +212,8 @@ function closing(): ImagoError {
   return new ImagoError("IMAGO_THREAD_LOST", "the render thread was closed.");
 }
 
-function busy(cause: string): Outcome {
-  return failed(new ImagoError("IMAGO_BUSY", `${cause}.`));
+function busy(message: string): Outcome {
+  return failed(new ImagoError("IMAGO_BUSY", message));
 }
 
 /** Each step's component and source. */
@@ -217,7 +221,9 @@ export function stepsOf({ stages, last }: Plan): string[] {
   return [...stages, last].map(({ declaration, src }) => `${declaration.name} ${src}`.trim());
 }
 
-function timedOut({ plan }: Job, timeoutMs: number): ImagoError {
-  const message = `the pipeline (${stepsOf(plan).join(" → ")}) was stopped after ${timeoutMs / 1000} s. Look for an endless template or query, or raise --timeout.`;
-  return new ImagoError("IMAGO_TIMEOUT", message, (plan.stages[0] ?? plan.last).location);
+function timedOut({ plan }: Job, deadline: Deadline, limits: Limits): ImagoError {
+  return pastLimit(deadline, limits, `the pipeline (${stepsOf(plan).join(" → ")})`, {
+    location: (plan.stages[0] ?? plan.last).location,
+    advice: "Look for an endless template or query.",
+  });
 }

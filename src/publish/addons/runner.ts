@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { pastLimit } from "../../limits.js";
 import { declare } from "../../pipeline/declaration.js";
 import type { Plan, Step } from "../../pipeline/plan.js";
 import { Exchange } from "../../site/exchange.js";
@@ -11,7 +12,6 @@ import type { Reporter } from "../publication.js";
 import { PROGRESS_MARK, TASK_READER, type Task } from "./task.js";
 
 const THREAD_ENTRY = new URL("./thread.js", import.meta.url);
-const DEFAULT_TIMEOUT = 600;
 /** Only cocoon: sources use the cache. */
 const CACHE_SIZE = 8 << 20;
 
@@ -28,15 +28,13 @@ export interface Performed {
  */
 export class Runner {
   readonly #services: Services;
-  readonly #timeout: number;
   #reporter: Reporter | undefined;
 
   constructor(options: SiteOptions, catalogs: readonly string[]) {
-    this.#timeout = options.timeout ?? DEFAULT_TIMEOUT;
     const logDestination = { write: (line: string) => this.#report(JSON.parse(line)) };
     this.#services = startServices(
-      { ...options, timeout: this.#timeout, workers: 2, cacheSize: CACHE_SIZE, logLevel: "info", logDestination },
-      { threadEntry: THREAD_ENTRY, catalogs },
+      { ...options, workers: 2, cacheSize: CACHE_SIZE, logLevel: "info", logDestination },
+      { threadEntry: THREAD_ENTRY, catalogs, deadline: "publication-timeout" },
     );
   }
 
@@ -81,8 +79,10 @@ export class Runner {
   /** In an author's terms: without the plan, which is no part of any sitemap. */
   #failureOf(error: ImagoError, { source }: Task): ImagoError {
     if (error.code === "IMAGO_TIMEOUT") {
-      const message = `the add-on was stopped after ${this.#timeout} s. Look for an endless template, or raise --timeout.`;
-      return new ImagoError(error.code, message, { uri: source });
+      return pastLimit("publication-timeout", this.#services.files.settings.limits, "the add-on", {
+        location: { uri: source },
+        advice: "Look for an endless template.",
+      });
     }
     const trail = error.trail.filter(({ location }) => location.uri !== TASK_READER);
     return ImagoError.fromData({ ...error.toData(), trail });

@@ -1,4 +1,6 @@
+import type { SiteSettings } from "../../config/settings.js";
 import { ImagoError, messageOf } from "../../errors.js";
+import { type Deadline, howToRaise, type Limits, pastLimit } from "../../limits.js";
 import type { Dependencies } from "../dependencies.js";
 import type { PipelineCall } from "../pipeline-source.js";
 import { addressOf, authorizationOf } from "./credentials.js";
@@ -11,13 +13,8 @@ const MISSING = new Set([404, 410]);
 const NOT_MODIFIED = 304;
 const NOTHING: Fetched = { body: new Uint8Array(), contentType: "" };
 
-export interface FetcherOptions {
-  readonly allowedHosts: readonly string[];
-  /** For one URL, with its redirects and its whole body. */
-  readonly timeoutMs: number;
-  /** Of a body, once it is decompressed. */
-  readonly mostBytes: number;
-}
+/** A URL's share of a page's deadline. A failed revalidation and a failed read then still leave time to recover. */
+const TIME_SHARE = 1 / 3;
 
 interface Fetched {
   readonly body: Uint8Array;
@@ -26,13 +23,15 @@ interface Fetched {
 
 /** Reads `http:` and `https:` URLs, on the main thread. */
 export class Fetcher {
-  readonly #options: FetcherOptions;
+  readonly #limits: Limits;
+  readonly #deadline: Deadline;
   readonly #hosts: AllowedHosts;
   readonly #underWay = new Set<AbortController>();
 
-  constructor(options: FetcherOptions) {
-    this.#options = options;
-    this.#hosts = new AllowedHosts(options.allowedHosts);
+  constructor({ allowedHosts, limits }: Pick<SiteSettings, "allowedHosts" | "limits">, deadline: Deadline) {
+    this.#limits = limits;
+    this.#deadline = deadline;
+    this.#hosts = new AllowedHosts(allowedHosts);
   }
 
   /** Records the version that it finds in `dependencies`. For a call that wants nothing, the body is left unread. */
@@ -41,10 +40,12 @@ export class Fetcher {
     const failure = `${addressOf(url)} cannot be read`;
     const refusal = this.#hosts.refusal(url);
     if (refusal) throw new ImagoError("IMAGO_BAD_SOURCE", `${failure}: ${refusal}`);
-    const { timeoutMs } = this.#options;
+    const seconds = this.#limits[this.#deadline] * TIME_SHARE;
     const controller = new AbortController();
-    const late = `it took more than ${Number((timeoutMs / 1000).toFixed(1))} s. Raise --timeout if that is meant.`;
-    const timer = setTimeout(() => controller.abort(new Error(late)), timeoutMs);
+    const timer = setTimeout(() => {
+      const late = `it took more than ${Number(seconds.toFixed(1))} s, a third of the ${this.#deadline} limit.`;
+      controller.abort(new Error(`${late} ${howToRaise(this.#deadline)}`));
+    }, 1000 * seconds);
     this.#underWay.add(controller);
     try {
       return await this.#read(call, await this.#follow(url, call.since, controller.signal), dependencies);
@@ -108,15 +109,16 @@ export class Fetcher {
   }
 
   /** Counts what arrives, as Content-Length may be missing or be that of the compressed body. */
-  async #bodyOf({ body }: Response): Promise<Uint8Array> {
-    const { mostBytes } = this.#options;
+  async #bodyOf({ body, headers }: Response): Promise<Uint8Array> {
+    const check = (length: number): void => {
+      if (length > this.#limits["document-size"]) throw pastLimit("document-size", this.#limits, "its body");
+    };
+    if (!headers.has("content-encoding")) check(Number(headers.get("content-length")));
     const chunks: Uint8Array[] = [];
     let length = 0;
     for await (const chunk of body ?? []) {
       length += chunk.length;
-      if (length > mostBytes) {
-        throw new Error(`it is larger than ${mostBytes / 2 ** 20} MB. Raise --memory if that is meant.`);
-      }
+      check(length);
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);

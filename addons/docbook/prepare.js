@@ -54,17 +54,7 @@ function write(node, replacementOf, out) {
  * @param {Job} job
  */
 async function textAt(uri, element, job) {
-  const { default: iconv } = await import("iconv-lite");
-  /** @param {string} message */
-  const refuse = (message) => job.error("IMAGO_INVALID_DOCUMENT", message, job.placeOf(element));
+  if (await job.exists(uri)) return job.text(uri, element.attribute("encoding"));
   const name = element.attribute("fileref") ?? element.attribute("entityref");
-  const encoding = element.attribute("encoding") ?? "UTF-8";
-  if (!iconv.encodingExists(encoding)) throw refuse(`"${String(encoding)}" is not a known encoding.`);
-  if (!(await job.exists(uri))) throw refuse(`the text to insert, "${name}", does not exist.`);
-  const bytes = Buffer.from(await job.bytes(uri));
-  const text = iconv.decode(bytes, encoding);
-  if (text.includes("\uFFFD") && !bytes.includes("\uFFFD")) {
-    throw refuse(`"${name}" is not valid ${encoding}. Save it as that, or give textdata an encoding attribute.`);
-  }
-  return text.replace(/\r\n?/g, "\n");
+  throw job.error("IMAGO_INVALID_DOCUMENT", `the text to insert, "${name}", does not exist.`, job.placeOf(element));
 }

@@ -1,9 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parse } from "dot-properties";
 import { TreeBuilder } from "../xml/builder.js";
 import type { QName } from "../xml/names.js";
+import { decodeText } from "../xml/plain-text.js";
 import { Relay } from "../xml/relay.js";
 import { Tree } from "../xml/tree.js";
 
@@ -13,8 +15,8 @@ export type Properties = ReadonlyMap<string, string>;
 const FOLDERS = ["WEB-INF/properties", "WEB-INF/properties/prod"];
 
 /** Java's rule for these files: UTF-8, or else ISO-8859-1. */
-export function propertiesText(bytes: Uint8Array): string {
-  return isUtf8(bytes) ? new TextDecoder().decode(bytes) : Buffer.from(bytes).toString("latin1");
+export function propertiesText(bytes: Uint8Array, uri: string): string {
+  return decodeText(bytes, { uri, encoding: isUtf8(bytes) ? "UTF-8" : "ISO-8859-1" });
 }
 
 export function readProperties(root: string): Properties {
@@ -23,7 +25,7 @@ export function readProperties(root: string): Properties {
     for (const name of readdirSync(folder)
       .filter((each) => /^[^.].*\.properties$/.test(each))
       .sort()) {
-      const text = propertiesText(readFileSync(join(folder, name)));
+      const text = propertiesText(readFileSync(join(folder, name)), pathToFileURL(join(folder, name)).href);
       for (const [key, value] of Object.entries(parse(text))) properties.set(key, value as string);
     }
   }

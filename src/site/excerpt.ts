@@ -29,7 +29,7 @@ export function excerptOf({ uri, line, column }: Location, site: SiteWithFiles):
 function textOf(uri: string, { guard }: SiteFiles): string | undefined {
   try {
     const path = guard.forReading(pathOfUri(uri));
-    return statSync(path).isFile() ? decodeXml(readFileSync(path), uri).replace(/^\uFEFF/, "") : undefined;
+    return statSync(path).isFile() ? decodeXml(readFileSync(path), uri) : undefined;
   } catch {
     // It is no file, or is refused, gone or undecodable. The error that wants the excerpt says enough.
     return undefined;

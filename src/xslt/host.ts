@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import iconv from "iconv-lite";
-import { ImagoError, isNotFound, isUnavailable, messageOf } from "../errors.js";
+import { isNotFound, isUnavailable, messageOf } from "../errors.js";
 import type { Context } from "../pipeline/context.js";
-import { charsetOf } from "../sources/remote/charset.js";
+import { charsetOf } from "../xml/encoding.js";
+import { decodeText } from "../xml/plain-text.js";
 import { listCollection } from "./collection.js";
 import type { CompileOptions, Host } from "./engine.js";
 
@@ -30,10 +30,7 @@ export function requestHost(context: Context, stylesheetUri: string): Host {
     text(uri, asked) {
       const { bytes, contentType } = open(uri).contentNow();
       // XSLT 2.0, section 16.2: what the source says of itself comes first.
-      const encoding = (contentType && charsetOf(contentType)) || asked || "utf-8";
-      const unknown = `"${encoding}" is not a known encoding.`;
-      if (!iconv.encodingExists(encoding)) throw new ImagoError("IMAGO_ENCODING", unknown, { uri });
-      return iconv.decode(bytes, encoding);
+      return decodeText(bytes, { uri, encoding: charsetOf(contentType) ?? asked, naming: "as the second argument" });
     },
     collection: (uri) => listCollection(uri, open),
     message: (text) => context.log.info(`xsl:message: ${text}`),

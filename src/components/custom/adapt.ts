@@ -2,6 +2,8 @@ import type { MaybePromise, Output } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { CustomModule, Declaration, Step } from "../../pipeline/plan.js";
 import type { Variables } from "../../pipeline/routing-component.js";
+import { charsetOf } from "../../xml/encoding.js";
+import { decodeText } from "../../xml/plain-text.js";
 import { DOCUMENT } from "../../xml/tree.js";
 import { toTree, type Xml } from "../../xml/xml.js";
 import type { Components } from "../table.js";
@@ -134,7 +136,10 @@ function contextOf(context: Context): api.Context {
       return {
         exists: () => source.exists(),
         xml: async () => documentOf(await source.tree()),
-        text: async () => new TextDecoder().decode(await bytes()),
+        async text() {
+          const content = await source.content();
+          return decodeText(content.bytes, { uri: source.uri, encoding: charsetOf(content.contentType) });
+        },
         bytes,
       };
     },

@@ -1,11 +1,11 @@
 import { decodeBuffer } from "encoding-sniffer";
 import { type DefaultTreeAdapterTypes as Html, parse, type Token } from "parse5";
 import type { Content } from "../../sources/source.js";
+import { charsetOf } from "../../xml/encoding.js";
 import { isNCName, NAME_CHARACTERS, type QName, qname, XHTML_NAMESPACE, XML_NAMESPACE } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
 import type { Tree } from "../../xml/tree.js";
 import { toTree } from "../../xml/xml.js";
-import { charsetOf } from "./read-text.js";
 
 const NOT_IN_NAME = new RegExp(`[^${NAME_CHARACTERS}]`, "gu");
 

@@ -1,7 +1,7 @@
 import { flag } from "../../config/configuration.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import { asPosted, POSTED_URI, postedContent } from "./posted.js";
-import { decodeText } from "./read-text.js";
+import { textOf } from "./read-text.js";
 
 const JSON_TYPES = /^(?:text\/plain|application\/(?:[\w.-]+\+)?json)\b/i;
 
@@ -13,7 +13,7 @@ export const jsonGenerator = defineGenerator({
     const source = step.src ? context.open(step.src) : undefined;
     const uri = source?.uri ?? POSTED_URI;
     const content = source ? await source.content() : postedContent(step, context, JSON_TYPES);
-    const text = decodeText(content, uri, step.parameters.encoding);
+    const text = textOf(content, uri, step.parameters.encoding);
     const { jsonToXml } = await import("./json-to-xml.js");
     const tree = jsonToXml(text, uri, flag(step.parameters.escape));
     return source ? tree : asPosted(tree);

@@ -3,6 +3,7 @@ import { defineGenerator } from "../../pipeline/component.js";
 import { qname, XHTML_NAMESPACE } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
 import type { XmlWriter } from "../../xml/xml.js";
+import { readText } from "./read-text.js";
 
 /** Emits the Markdown file at `src` as an XHTML `article`. Raw HTML in it stays text. */
 export const markdownGenerator = defineGenerator<MarkdownIt>({
@@ -13,13 +14,12 @@ export const markdownGenerator = defineGenerator<MarkdownIt>({
     return markdownIt();
   },
   async generate(step, context, parser) {
-    const { bytes } = await context.open(step.src).content();
-    return markdownArticle(bytes, parser);
+    return markdownArticle(await readText(context.open(step.src), step.parameters.encoding), parser);
   },
 });
 
-export function markdownArticle(bytes: Uint8Array, parser: MarkdownIt): XmlWriter {
-  const tokens = parser.parse(new TextDecoder().decode(bytes), {});
+export function markdownArticle(text: string, parser: MarkdownIt): XmlWriter {
+  const tokens = parser.parse(text, {});
   identifyHeadings(tokens);
   return (out) => writeElement("article", [], out, () => writeTokens(tokens, out));
 }

@@ -10,6 +10,7 @@ import { entityLoader } from "../../sources/entities.js";
 import type { FileFacts, Source } from "../../sources/source.js";
 import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
 import { parseXml } from "../../xml/parse.js";
+import { decodeText } from "../../xml/plain-text.js";
 import { toTree } from "../../xml/xml.js";
 import { badParameter } from "../step-parameters.js";
 import { markdownArticle } from "./markdown.js";
@@ -111,7 +112,7 @@ function read({ path, uri }: ListedDocument, context: Context, remembered: Remem
   try {
     bytes = inputs.readGuarded(uri);
     const tree = MARKDOWN.test(path)
-      ? toTree(markdownArticle(bytes, markdownParser))
+      ? toTree(markdownArticle(decodeText(bytes, { uri }), markdownParser))
       : parseXml(bytes, { uri, loadEntity: entityLoader(inputs, context.site.catalogs) });
     const { title, text } = textOf(tree);
     return { content: { title: title || posix.parse(path).name, text }, dependencies };

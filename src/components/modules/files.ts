@@ -16,8 +16,8 @@ import { defineModule, trusted } from "./define.js";
 /** The value of a key in a Java properties file. */
 export const propertiesFileModule = trusted(
   defineModule("properties-file", ["PropertiesFileModule"], (key, context, configuration) => {
-    const { bytes } = declaredFile(context, configuration).contentNow();
-    const properties = parsedProperties.memo(propertiesText(bytes));
+    const file = declaredFile(context, configuration);
+    const properties = parsedProperties.memo(propertiesText(file.contentNow().bytes, file.uri));
     return Object.hasOwn(properties, key) ? String(properties[key]) : undefined;
   }),
 );

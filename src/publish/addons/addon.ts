@@ -56,6 +56,8 @@ export interface Tools {
   exists(uri: string): Promise<boolean>;
   read(uri: string, options?: ReadOptions): Promise<XmlNode>;
   bytes(uri: string): Promise<Uint8Array>;
+  /** In the encoding of its byte order mark, else the given one, else UTF-8. Its lines end in LF. */
+  text(uri: string, encoding?: string): Promise<string>;
   /** The nodes that an XPath 2.0 expression selects. `namespaces` is by prefix. */
   select(node: XmlNode, xpath: string, namespaces?: Readonly<Record<string, string>>): XmlNode[];
   /** Where a node was read. Its `uri` is the base of the node's relative references. */

@@ -5,8 +5,10 @@ import { ImagoError } from "../../errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Source } from "../../sources/source.js";
 import { resolveUri } from "../../sources/uri.js";
+import { withPlainLineEnds } from "../../xml/input.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode as Handle } from "../../xml/node.js";
+import { decodeText } from "../../xml/plain-text.js";
 import { DOCUMENT, type Tree } from "../../xml/tree.js";
 import { toTree } from "../../xml/xml.js";
 import { compileXPath, type XPath } from "../../xpath/index.js";
@@ -38,6 +40,11 @@ export function toolsFor(source: string, context: Context, { skipsMissing }: { s
       return documentOf(xinclude ? await expandIncludes(tree, open, skipsMissing) : tree);
     },
     bytes: async (uri) => (await open(uri).content()).bytes,
+    async text(uri, encoding) {
+      const file = open(uri);
+      const naming = "where the document refers to it";
+      return withPlainLineEnds(decodeText((await file.content()).bytes, { uri: file.uri, encoding, naming }));
+    },
     select(node, xpath, namespaces = {}) {
       const key = JSON.stringify([xpath, namespaces]);
       const run =

@@ -1,10 +1,11 @@
-import { MIMEType } from "node:util";
-import iconv from "iconv-lite";
 import { ImagoError, isNotFound, messageOf } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import { schemeOf } from "../../../sources/uri.js";
 import type { Source } from "../../../sources/source.js";
+import { charsetOf } from "../../../xml/encoding.js";
+import { withPlainLineEnds } from "../../../xml/input.js";
 import { XmlNode } from "../../../xml/node.js";
+import { decodeText } from "../../../xml/plain-text.js";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, type Tree } from "../../../xml/tree.js";
 import { fault } from "../instruction.js";
 
@@ -36,15 +37,9 @@ export function wantsText(instruction: XmlNode): boolean {
 /** XInclude 1.0, 4.3: the source's own charset comes first, then the encoding attribute, then UTF-8. */
 export async function textOf(source: Source, instruction: XmlNode): Promise<string> {
   const { bytes, contentType } = await source.content();
-  const stated = contentType ? new MIMEType(contentType).params.get("charset") : undefined;
-  const encoding = stated ?? instruction.attribute("encoding") ?? "UTF-8";
-  if (!iconv.encodingExists(encoding)) throw fault(instruction, `names the unknown encoding "${String(encoding)}".`);
-  const text = iconv.decode(Buffer.from(bytes), encoding);
-  if (text.includes("\uFFFD") && !Buffer.from(bytes).includes("\uFFFD")) {
-    const message = `the text is not valid ${encoding}. Save it as ${encoding}, or name its encoding in the include's encoding attribute.`;
-    throw new ImagoError("IMAGO_ENCODING", message, { uri: source.uri });
-  }
-  return text.replace(/\r\n?/g, "\n");
+  const encoding = charsetOf(contentType) ?? instruction.attribute("encoding");
+  const naming = "in the include's encoding attribute";
+  return withPlainLineEnds(decodeText(bytes, { uri: source.uri, encoding, naming }));
 }
 
 export function contentOf(tree: Tree, stripsRoot: boolean): XmlNode[] {

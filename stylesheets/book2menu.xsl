@@ -30,13 +30,9 @@
         <img src="{$root}labels/{$path}book.png" alt="{$book/@title}" width="190" height="20"/>
       </summary>
       <ul>
-        <xsl:for-each select="$book/menu-item">
-          <li>
-            <a href="{$root}{if (starts-with(@href, '/')) then substring(@href, 2) else concat($path, @href)}">
-              <xsl:value-of select="@label"/>
-            </a>
-          </li>
-        </xsl:for-each>
+        <xsl:apply-templates select="$book/(menu-item | menu)">
+          <xsl:with-param name="path" select="$path" tunnel="yes"/>
+        </xsl:apply-templates>
       </ul>
     </details>
     <xsl:if test="$book/book">
@@ -48,5 +44,24 @@
         </xsl:for-each>
       </div>
     </xsl:if>
+  </xsl:template>
+
+  <!-- A group stays shut, unless site2xhtml.xsl finds the current page in it. -->
+  <xsl:template match="menu">
+    <li>
+      <details>
+        <summary><xsl:value-of select="@label"/></summary>
+        <ul><xsl:apply-templates select="menu-item"/></ul>
+      </details>
+    </li>
+  </xsl:template>
+
+  <xsl:template match="menu-item">
+    <xsl:param name="path" tunnel="yes"/>
+    <li>
+      <a href="{$root}{if (starts-with(@href, '/')) then substring(@href, 2) else concat($path, @href)}">
+        <xsl:value-of select="@label"/>
+      </a>
+    </li>
   </xsl:template>
 </xsl:stylesheet>

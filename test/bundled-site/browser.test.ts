@@ -57,6 +57,7 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the bundled site in Chromium",
     expect(await menu.isVisible()).toBe(false);
     await page.getByRole("button", { name: "Menu" }).click();
     await menu.getByRole("img", { name: "Reference" }).click();
+    await menu.getByText("For developers").click();
     await menu.getByRole("link", { name: "The bundled site" }).click();
     await page.waitForURL(`${url}docs/bundled-site.html`);
     expect(await page.locator("html").evaluate((html) => html.scrollWidth)).toBe(360);

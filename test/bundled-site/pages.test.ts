@@ -36,6 +36,18 @@ describe("the bundled documentation", () => {
     expect(new Set(listed), "xdocs/docs/book.xml needs one menu-item for each docs/*.md").toEqual(new Set(files));
   });
 
+  it("has the same groups, pages and order in the README's table as in the reference book", () => {
+    const { "README.md": readme, "xdocs/docs/book.xml": book } = bundledFiles();
+    const rows = [...String(readme).matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\(docs\/(.+?)\.md\)) \|/gm)];
+    const items = [...String(book).matchAll(/<menu label="(.+?)"|label="(.+?)" href="([^/"]+)\.html"/g)];
+    expect(rows.map((row) => row.slice(1))).toEqual(items.map((item) => item.slice(1)));
+  });
+
+  it("opens only the menu's group that holds the page", async () => {
+    const { text } = await (await testSite(bundledFiles())).get("/docs/sql.html");
+    expect(captures(text, /<details open[^>]*><summary>([^<]+)</g)).toEqual(["Content"]);
+  });
+
   it("reaches every page from the first, and has no broken link, anchor or image", async () => {
     const files = bundledFiles();
     const site = await testSite(files);

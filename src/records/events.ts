@@ -9,7 +9,7 @@ export interface RecordRead {
 /** A record was replaced, or a whole collection was imported or dropped. */
 export type RecordChange =
   | { readonly kind: "update"; readonly collection: string; readonly id: string }
-  | { readonly kind: "import" | "drop"; readonly collection: string };
+  | { readonly kind: "import" | "drop"; readonly collection: string; readonly id?: undefined };
 
 /** It runs on the main thread, after the fact. What it throws or rejects with is logged. */
 export interface RecordListener {

@@ -5,6 +5,7 @@ import {
   defineAction,
   defineGenerator,
   defineInputModule,
+  defineRecordListener,
   defineTransformer,
   fastifyImago,
   match,
@@ -22,6 +23,7 @@ defineGenerator({
 });
 defineTransformer({ transform: async (input) => parseXml(input.toString()) });
 defineAction({ act: ({ src }, { request }) => (request.cookie(src) ? { known: 1 } : undefined) });
+defineRecordListener({ change: ({ kind, collection, id }) => (kind === "update" ? id.length : collection) });
 
 // @ts-expect-error A transformer needs a generator before it.
 match("*").transform("page.xsl");

@@ -22,7 +22,7 @@ imago serve path/to/site --base-path /cocoon</source>
           <tr>
             <td>Java classes of its own</td>
             <td>Only the requests that reach them fail. <a href="docs/components.html">Components</a> lists what is
-              built in.</td>
+              built in, and you can <a href="docs/library.html#your-own-components">write others in JavaScript</a>.</td>
           </tr>
           <tr>
             <td>An HSQLDB or ODBC data source</td>

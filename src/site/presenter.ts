@@ -1,13 +1,12 @@
-import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { LRUCache } from "lru-cache";
 import parseRange from "range-parser";
 import type { Store } from "../pipeline/cache/store.js";
 import type { Bytes, Trace } from "../pipeline/job.js";
 import { header, type RequestData, variantOf } from "../pipeline/request.js";
-import type { FileBody } from "../sources/source.js";
 import { type Coding, Compressor, chooseCoding, isWorthCompressing } from "./compression.js";
 import { SiteResponse } from "./messages.js";
+import { StreamedFile } from "./streamed-file.js";
 
 const NO_BODY = Buffer.alloc(0);
 const REMEMBERED_URL_CHARACTERS = 1 << 20;
@@ -44,8 +43,21 @@ export class Presenter {
   }
 
   present(page: Page, request: RequestData, withBody: boolean): SiteResponse | Promise<SiteResponse> {
+    const { output, digest } = page.result;
+    if (output.body instanceof Uint8Array) return this.#fitted(page, output.body, request, withBody);
+    return StreamedFile.lend(output.body.path, digest, (file) =>
+      this.#fitted({ ...page, result: { ...page.result, digest: file.digest } }, file, request, withBody),
+    );
+  }
+
+  #fitted(
+    page: Page,
+    body: Uint8Array | StreamedFile,
+    request: RequestData,
+    withBody: boolean,
+  ): SiteResponse | Promise<SiteResponse> {
     const { status, result, headers } = page;
-    const { body, contentType } = result.output;
+    const { contentType } = result.output;
     const negotiable = isWorthCompressing(result) && !headers["content-encoding"];
     const range = header(request, "range");
     const coding = negotiable && !range ? chooseCoding(header(request, "accept-encoding")) : undefined;
@@ -61,7 +73,7 @@ export class Presenter {
     }
     headers["content-type"] ??= contentType;
     if (coding && body instanceof Uint8Array) return this.#compressed(page, body, coding, etag, withBody);
-    const length = body instanceof Uint8Array ? body.length : body.size;
+    const { length } = body;
     const part = conditional && range ? partOf(range, length, request, headers) : undefined;
     if (part === "outside") return new SiteResponse(416, { ...headers, "content-range": `bytes */${length}` }, NO_BODY);
     const { start, end } = part ?? { start: 0, end: length - 1 };
@@ -147,7 +159,7 @@ function partOf(
   return parts === -1 ? "outside" : parts === -2 ? undefined : parts[0];
 }
 
-function slice(body: Uint8Array | FileBody, start: number, end: number): Buffer | Readable {
+function slice(body: Uint8Array | StreamedFile, start: number, end: number): Buffer | Readable {
   if (body instanceof Uint8Array) return Buffer.from(body.buffer, body.byteOffset + start, end + 1 - start);
-  return createReadStream(body.path, { start, end });
+  return body.length > 0 ? body.stream(start, end) : NO_BODY;
 }

@@ -27,12 +27,16 @@ function read(path: string): Uint8Array {
   try {
     return readFileSync(path);
   } catch (error) {
-    const vanished = (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw new ImagoError(
-      vanished ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE",
-      `${path} cannot be read: ${messageOf(error)}`,
-    );
+    throw readingError(path, error);
   }
+}
+
+export function readingError(path: string, error: unknown): ImagoError {
+  const vanished = (error as NodeJS.ErrnoException).code === "ENOENT";
+  return new ImagoError(
+    vanished ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE",
+    `${path} cannot be read: ${messageOf(error)}`,
+  );
 }
 
 /** Reads past the guard, for the server's own use. */

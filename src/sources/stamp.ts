@@ -22,7 +22,7 @@ function stat(path: string): Stats | undefined {
   }
 }
 
-function stampOf(stats: Stats | undefined): Stamp {
+export function stampOf(stats: Stats | undefined): Stamp {
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : MISSING;
 }
 

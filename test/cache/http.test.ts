@@ -1,3 +1,5 @@
+import { renameSync, rmSync, truncateSync } from "node:fs";
+import { join } from "node:path";
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { serving } from "../support/cli.js";
@@ -210,5 +212,41 @@ describe("Cache-Status", () => {
         expect.stringMatching(/^imago; (hit|fwd=(miss|stale|bypass)(; detail=prefix)?)$/),
       ]);
     }
+  });
+});
+
+describe("a file that changes while it is on its way from the disk", () => {
+  /** Makes the change after the pipeline has run, and before the response is made. */
+  async function changedMeanwhile(change: (path: string) => void, headers = (_etag: string) => ({})) {
+    const { site, get, folder } = await cachingSite({ ...FILES, "large.bin.new": `new text${LARGE}` });
+    const url = "/file/large.bin";
+    const { etag } = (await get(url)).headers;
+    const amend = async (page: object) => {
+      change(join(folder, "large.bin"));
+      return page;
+    };
+    return { etag, response: (await site.watch({ url, headers: headers(etag) }, { amend })).response };
+  }
+
+  it("is sent whole, and is not taken for the rest of the file that it replaces", async () => {
+    const { etag, response } = await changedMeanwhile(
+      (path) => renameSync(`${path}.new`, path),
+      (old) => ({ range: "bytes=10-", "if-range": old }),
+    );
+    const text = String(await response.bytes());
+    expect([response.status, text === `new text${LARGE}`]).toEqual([200, true]);
+    expect(response.headers["content-length"]).toBe(String(text.length));
+    expect(response.headers.etag).not.toBe(etag);
+  });
+
+  it("is a 404 if it has gone", async () => {
+    expect((await changedMeanwhile(rmSync)).response.status).toBe(404);
+  });
+
+  it("breaks off if it shrinks, so that no client waits for the rest", async () => {
+    const { site, folder } = await cachingSite(FILES);
+    const response = await site.request({ url: "/file/large.bin" });
+    truncateSync(join(folder, "large.bin"), LARGE.length / 2);
+    await expect(response.bytes()).rejects.toThrow("shrank");
   });
 });

@@ -4,9 +4,20 @@ import { pathToFileURL } from "node:url";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Threads } from "../../dist/pipeline/threads/threads.js";
-import { cachingSite, HIT, queryPage, STATE, siteFiles } from "../cache/fixture.js";
+import { settingsOf } from "../../dist/site/options.js";
+import {
+  AS_TEXT,
+  cachingSite,
+  generate,
+  HIT,
+  match,
+  queryPage,
+  STATE,
+  siteFiles,
+  transform,
+} from "../cache/fixture.js";
 import { imago, serving } from "../support/cli.js";
-import { temporaryFolder } from "../support/site.js";
+import { sitemap, temporaryFolder } from "../support/site.js";
 
 const FILES = {
   "a.xml": "<p>red</p>",
@@ -63,6 +74,24 @@ describe("the deadline", () => {
     expect(responses.map(({ status }) => status)).toEqual(responses.map(() => 503));
     expect(log.filter((line) => line.includes("spinning"))).toHaveLength(1);
   });
+
+  it("spares a request that waits for a part which the stopped page was making", async () => {
+    const stallsOnce = `import { existsSync, writeFileSync } from "node:fs";
+      const mark = new URL("stalled", import.meta.url);
+      export default { cacheable: true, async read(step, context) {
+        if (existsSync(mark)) return { body: "<part/>", contentType: "text/xml" };
+        writeFileSync(mark, "");
+        context.log.info("stalling");
+        await new Promise(() => {});
+      } };`;
+    const routes = match("part", '<map:read type="own"/>') + match("page", generate("cocoon:/part") + AS_TEXT);
+    const components = '<map:readers><map:reader name="own" src="own.js"/></map:readers>';
+    const files = { "sitemap.xmap": sitemap(routes, components), "own.js": stallsOnce };
+    const { get, log } = await cachingSite(files, { timeout: 6 });
+    const page = get("/page");
+    await logged(log, "stalling");
+    expect([(await get("/part")).text, (await page).status]).toEqual(["<part/>", 503]);
+  });
 });
 
 describe("while one page is slow", () => {
@@ -112,6 +141,17 @@ describe("while one page is slow", () => {
     await logged(log, "spinning");
     expect(await Promise.race([endless, get("/plain/a")])).toMatchObject({ text: "red" });
   });
+
+  it("other pipelines go on, although they end in the same resource", async () => {
+    const end = '<map:call resource="end"/>';
+    const routes = match("spin", generate("spin.xml") + transform() + end) + match("a", generate("a.xml") + end);
+    const resources = `<map:resources><map:resource name="end">${AS_TEXT}</map:resource></map:resources>`;
+    const files = { ...FILES, "sitemap.xmap": sitemap(routes).replace("<map:pipelines>", `${resources}$&`) };
+    const { get, log } = await cachingSite(files, { workers: 1 });
+    const endless = get("/spin");
+    await logged(log, "spinning");
+    expect(await Promise.race([endless, get("/a")])).toMatchObject({ text: "red" });
+  });
 });
 
 describe("a render thread", () => {
@@ -147,6 +187,30 @@ describe("a render thread", () => {
       threads.run({ plan, request: { path: "b" } }),
     ]);
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
+  });
+
+  it("that is slow to start is not taken for a slow page, and brings no further thread", async () => {
+    const folder = temporaryFolder({
+      "thread.mjs": `import { parentPort } from "node:worker_threads";
+        import { setTimeout } from "node:timers/promises";
+        await setTimeout(1500);
+        parentPort.on("message", ({ id }) => parentPort.postMessage({ type: "done", jobId: id, outcome: {} }));
+        parentPort.postMessage({ type: "ready" });`,
+    });
+    const entry = pathToFileURL(join(folder, "thread.mjs"));
+    const threads = new Threads({
+      entry,
+      setup: { settings: settingsOf(folder, {}) },
+      workers: 1,
+      deadline: "timeout",
+    });
+    onTestFinished(() => threads.close());
+    const jobAt = (line: number) => {
+      const step = { declaration: {}, src: "", location: { line } };
+      return { plan: { scope: {}, stages: [], last: step, pipeline: step }, request: { path: "" } };
+    };
+    await Promise.all([threads.run(jobAt(1)), threads.run(jobAt(2))]);
+    expect(threads.counts.started).toBe(1);
   });
 
   it("is replaced when a page exhausts its memory", async () => {

@@ -36,7 +36,8 @@ export class Builds {
 
   /**
    * Waits for another's build of this key, unless there is none or the two could end up waiting for each other.
-   * It gives that build's outcome only if the requests are alike and the server gave up on it.
+   * It gives that build's outcome only if the requests are alike and the server gave up on it. A sub-request may have
+   * been stopped for time that its caller had used up, so its failure is not handed on.
    */
   join(
     key: string,
@@ -57,7 +58,8 @@ export class Builds {
     }).then((outcome) => {
       clearTimeout(timer);
       party.waitingFor = undefined;
-      return alike && outcome && "error" in outcome && outcome.error.code === "IMAGO_TIMEOUT" ? outcome : undefined;
+      const timedOut = outcome && "error" in outcome && outcome.error.code === "IMAGO_TIMEOUT";
+      return alike && timedOut && !build.nested ? outcome : undefined;
     });
   }
 }

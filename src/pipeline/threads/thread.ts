@@ -52,6 +52,8 @@ export class RenderThread {
   readonly pools: PoolGauge[] = [];
   lastUsed = Date.now();
   isWorn = false;
+  /** When it had loaded its code. */
+  readySince = Number.POSITIVE_INFINITY;
   readonly #worker: Worker;
   readonly #log: Log;
   readonly #answers: MessagePort;
@@ -139,6 +141,7 @@ export class RenderThread {
   #receive(message: FromThread): void {
     switch (message.type) {
       case "ready":
+        this.readySince = Date.now();
         this.#activity = this.#worker.performance.eventLoopUtilization();
         break;
       case "pool":

@@ -1,7 +1,7 @@
 import { ImagoError } from "../../errors.js";
 import { type Deadline, type Limits, pastLimit } from "../../limits.js";
 import type { Job, Outcome } from "../job.js";
-import type { Declaration, Plan } from "../plan.js";
+import type { Declaration, Plan, Step } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
 import { type PoolTotal, PoolTotals } from "./pool-totals.js";
@@ -92,13 +92,14 @@ export class Threads {
 
   /** `urgent` is for a job that a blocked thread waits for: it must not stand in line behind that thread. */
   run(job: Job, owner: JobOwner, urgent: boolean): Promise<Outcome> {
-    const { uri, line, column } = job.plan.last.location;
+    const { stages, last } = job.plan;
     return new Promise((finish) => {
       const task: Task = {
         job,
         owner,
         finish,
-        pipeline: `${uri}:${line}:${column}`,
+        // Many pipelines may end in one map:resource, or start from one map:generate.
+        pipeline: `${placeOf(stages[0] ?? last)} ${placeOf(last)}`,
         since: Date.now(),
         waiting: false,
       };
@@ -147,10 +148,12 @@ export class Threads {
     const held = new Set<string>();
     let computing = 0;
     let brisk = 0;
-    for (const { pipeline, waiting, since } of this.#running.values()) {
-      if (waiting || since < slowBefore) held.add(pipeline);
+    for (const [{ readySince }, { pipeline, waiting, since }] of this.#running) {
+      // A thread that is slow to start tells of a busy machine, which more threads would only make busier.
+      const isSlow = Math.max(since, readySince) < slowBefore;
+      if (waiting || isSlow) held.add(pipeline);
       if (!waiting) computing++;
-      if (!waiting && since >= slowBefore) brisk++;
+      if (!waiting && !isSlow) brisk++;
     }
     if (brisk >= this.#options.workers || !this.#hasRoom(0)) return -1;
     const other = this.#line.findIndex(({ pipeline }) => !held.has(pipeline));
@@ -170,7 +173,7 @@ export class Threads {
     this.#running.set(thread, task);
     const start = performance.now();
     const outcome = await thread.run(task.job, task.owner);
-    this.timings.record(task.pipeline, task.job, performance.now() - start, "error" in outcome);
+    this.timings.record(placeOf(task.job.plan.last), task.job, performance.now() - start, "error" in outcome);
     this.#running.delete(thread);
     if (thread.isWorn) void thread.stop(closing());
     if (!thread.isStopped) this.#idle.push(thread);
@@ -206,6 +209,10 @@ export class Threads {
     if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop(closing());
     if (this.#running.size === 0) this.#ticker.unref();
   }
+}
+
+function placeOf({ location }: Step): string {
+  return `${location.uri}:${location.line}:${location.column}`;
 }
 
 function closing(): ImagoError {

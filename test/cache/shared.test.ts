@@ -2,11 +2,14 @@ import { once } from "node:events";
 import { cpSync, rmSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { keeperOf, PEOPLE, people } from "../records/pages/fixture.js";
+import { sharedPostgres } from "../records/postgres/database.js";
+import { serving } from "../support/cli.js";
 import { lacks } from "../support/needs.js";
+import { initdb } from "../support/postgres.js";
 import { redisServer, startRedis } from "../support/redis.js";
-import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/site.js";
+import { type Files, sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/site.js";
 import { AS_TEXT, BYPASS, colourStylesheet, generate, HIT, MISS, match, parameter, STALE, xconf } from "./fixture.js";
 import { cluster, SOON } from "./shared-fixture.js";
 
@@ -80,6 +83,68 @@ describe.skipIf(lacks("Redis", redisServer))("the shared cache", () => {
     expect(shared).toMatchObject({ text: "annabel", headers: { "cache-status": HIT, vary: "Cookie" } });
     expect(await a.visit("/cookie/x", { cookie: "user=bob" })).toEqual(["bob", HIT]);
     expect((await keys()).join()).not.toContain("annabel");
+  });
+
+  /** Two processes, each with the site in a folder of its own. */
+  function servingPair(files: Files, ...flags: string[]) {
+    const shared = ["--redis", redis.url, "--redis-prefix", cluster(redis.url).prefix, "--workers", "1", ...flags];
+    return Promise.all(
+      [files, files].map(async (each) => {
+        const { get } = await serving(temporaryFolder(each), ...shared);
+        const visit = async (url: string, headers = {}) => {
+          const response = await get(url, { headers });
+          return [response.text, response.headers["cache-status"]];
+        };
+        return { get, visit };
+      }),
+    );
+  }
+
+  it("keeps apart the pages of each host and scheme that a proxy tells of", async () => {
+    const [a, b] = await servingPair(
+      {
+        ...only(`<map:generate type="jx" src="origin.jx"/>${AS_TEXT}`),
+        "origin.jx": `<p>\${cocoon.request.scheme} \${cocoon.request.serverName}</p>`,
+      },
+      "--trust-proxy",
+    );
+    const origins = ["https a.example", "http a.example", "https b.example"];
+    const forwarded = (origin: string) => {
+      const [scheme, host] = origin.split(" ");
+      return { host: "inner", "x-forwarded-proto": scheme, "x-forwarded-host": host };
+    };
+    for (const origin of origins) expect(await a.visit("/", forwarded(origin))).toEqual([origin, MISS]);
+    for (const origin of origins) expect(await b.visit("/", forwarded(origin))).toEqual([origin, HIT]);
+    expect(await b.visit("/", forwarded("http b.example"))).toEqual(["http b.example", MISS]);
+  });
+
+  describe.skipIf(lacks("PostgreSQL", initdb))("with records in PostgreSQL", () => {
+    const { place } = sharedPostgres();
+
+    it("gives one server the page of a record that was changed through the other", async () => {
+      vi.stubEnv("IMAGO_TOKEN", "a-token-for-tests");
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const [a, b] = await servingPair({ ...place().files, ...only(generate("records:/{1}") + AS_TEXT) });
+      const headers = { authorization: "Bearer a-token-for-tests", "content-type": "application/xml" };
+      const api = (method: string, path: string, xml: string) => a.get(`/_imago/api/${path}`, { method, headers }, xml);
+      const { key } = JSON.parse((await api("POST", "records?record=/*/*&id=@id", people(PEOPLE))).text);
+      const url = `/${key}/al`;
+      expect([await a.visit(url), await b.visit(url)]).toEqual([
+        ["Al Smit", MISS],
+        ["Al Smit", HIT],
+      ]);
+
+      await api("PUT", `records/${key}/records/al`, '<person id="al">Alfred</person>');
+      expect([await a.visit(url), await b.visit(url)]).toEqual([
+        ["Alfred", STALE],
+        ["Alfred", HIT],
+      ]);
+      await api("PUT", `records/${key}/records/al`, '<person id="al">Alice</person>');
+      expect([await b.visit(url), await a.visit(url)]).toEqual([
+        ["Alice", STALE],
+        ["Alice", HIT],
+      ]);
+    });
   });
 
   it("shares nothing that failed, is not cacheable or is too large", async () => {

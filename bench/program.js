@@ -26,6 +26,14 @@ export class Program {
     });
   }
 
+  get pid() {
+    return this.#child.pid;
+  }
+
+  get hasEnded() {
+    return (this.#child.exitCode ?? this.#child.signalCode) !== null;
+  }
+
   onLine(listener) {
     for (const output of this.#outputs) output.on("line", listener);
   }

@@ -1,0 +1,1 @@
+<page><p>This element is never closed.</page>

@@ -1,0 +1,1 @@
+<page><include href="cocoon:/part/doc0"/><include href="doc1.xml"/></page>

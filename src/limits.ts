@@ -152,6 +152,30 @@ export function pastLimit(
   return new ImagoError(code, sentences.filter(Boolean).join(" "), location);
 }
 
+/** The error for a chain of requests or includes that is too long. Its first link is the one that starts it. */
+export function pastDepth(
+  name: "sub-request-depth" | "include-depth",
+  limits: Limits,
+  chain: readonly string[],
+  location?: Location,
+): ImagoError | undefined {
+  if (chain.length - 1 <= limits[name]) return undefined;
+  const shown = chain.length > 5 ? [...chain.slice(0, 5), "…"] : chain;
+  return pastLimit(name, limits, `the chain ${shown.join(" → ")}`, { location });
+}
+
+export function nestedTooDeep(location?: Location): ImagoError {
+  return pastLimit("document-depth", current, "the document's nesting", { location });
+}
+
+export function outputTooLarge(what: string): ImagoError {
+  return pastLimit("output-size", current, what, { advice: "Look for a template or loop that does not end." });
+}
+
+export function checkOutputSize(size: number): void {
+  if (size > current["output-size"]) throw outputTooLarge("the output");
+}
+
 /** Refuses a file or a body by its size, before it is read. */
 export function checkDocumentSize(size: number, limits: Limits, uri: string): void {
   if (size <= limits["document-size"]) return;

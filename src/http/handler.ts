@@ -2,20 +2,18 @@ import { pipeline } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
 import type { Connection } from "../pipeline/context.js";
-import type { SiteRequest, SiteResponse } from "../site/messages.js";
+import { bodyTooLarge, type SiteRequest, type SiteResponse } from "../site/messages.js";
 import type { OpenSite } from "../site/site.js";
 
-const LARGEST_BODY = 10 << 20;
-
 /** As much of a site as HTTP needs. */
-export type Responder = Pick<OpenSite, "request" | "fail">;
+export type Responder = Pick<OpenSite, "request" | "fail" | "limits">;
 
 /** Hands a site every request that no other route takes. It replaces the body parsers and error handler of `app`. */
 export function addSiteRoutes(app: FastifyInstance, site: Responder): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   app.setErrorHandler(refusalsOf(site));
-  app.all("/*", { bodyLimit: LARGEST_BODY, exposeHeadRoute: false }, (request, reply) => {
+  app.all("/*", { bodyLimit: site.limits["request-body"], exposeHeadRoute: false }, (request, reply) => {
     site
       .request(siteRequestOf(request))
       .then((response) => send(response, reply))
@@ -30,7 +28,7 @@ export function refusalsOf(site: Responder): (error: unknown, request: FastifyRe
     const [url] = request.url.split("?");
     const tooLarge = (error as { statusCode?: number }).statusCode === 413;
     const refusal = tooLarge
-      ? new ImagoError("IMAGO_BODY_TOO_LARGE", `the request body is larger than ${LARGEST_BODY >> 20} MB.`)
+      ? bodyTooLarge(site.limits)
       : new ImagoError(
           "IMAGO_BAD_REQUEST",
           messageOf(error).replace(request.url, () => url),

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { ImagoError } from "../errors.js";
+import { checkOutputSize } from "../limits.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
 import type { PackedTree } from "../xml/pack.js";
 import { Tree } from "../xml/tree.js";
@@ -86,7 +87,9 @@ export class Run {
     if (xml instanceof Tree && wants === "tree") return { tree: this.#workshop.pack(xml) };
     const endReport = this.#startReport(plan.stages.length);
     const output = xml
-      ? await this.#perform("serializer", last, (each, own) => each.serialize(xml, last, context, own))
+      ? await this.#perform("serializer", last, async (each, own) =>
+          withinLimit(await each.serialize(xml, last, context, own)),
+        )
       : await this.#perform("reader", last, (reader, own) => reader.read(last, context, own));
     endReport?.();
     return this.#bytesOf(output);
@@ -208,6 +211,12 @@ export class Run {
     const tight = held && body.length !== body.buffer.byteLength ? new Uint8Array(body) : body;
     return { output: { ...output, body: tight }, digest };
   }
+}
+
+/** For a serializer that makes its bytes in one piece, or has a library make them. */
+function withinLimit(output: Output): Output {
+  if (output.body instanceof Uint8Array) checkOutputSize(output.body.length);
+  return output;
 }
 
 function failureOf(kind: StageKind, step: Step, error: unknown): ImagoError {

@@ -1,8 +1,6 @@
 import { ImagoError } from "../errors.js";
+import { type Limits, pastDepth } from "../limits.js";
 import { type RequestData, variantOf } from "../pipeline/request.js";
-
-/** Longer chains of `cocoon:` requests are cycles whose URIs keep changing. */
-const LONGEST_CHAIN = 100;
 
 /** A request, and the chain of those that wait for it. */
 export interface Link {
@@ -12,8 +10,8 @@ export interface Link {
   readonly caller?: Link;
 }
 
-/** The error for a request that would never end. */
-export function cycleAt({ name, request, caller }: Link): ImagoError | undefined {
+/** The error for a request that would never end. A cycle whose URIs keep changing is known only by its length. */
+export function cycleAt({ name, request, caller }: Link, limits: Limits): ImagoError | undefined {
   const chain = [name];
   let repeats = false;
   for (let each = caller; each; each = each.caller) {
@@ -21,11 +19,7 @@ export function cycleAt({ name, request, caller }: Link): ImagoError | undefined
     repeats ||= each.name === name && sameParameters(each.request, request);
   }
   if (repeats) return new ImagoError("IMAGO_CYCLE", `a pipeline needs its own output: ${chain.join(" → ")}`);
-  if (chain.length <= LONGEST_CHAIN) return undefined;
-  return new ImagoError(
-    "IMAGO_CYCLE",
-    `cocoon: requests nest more than ${LONGEST_CHAIN} deep: ${chain.slice(0, 5).join(" → ")} → …`,
-  );
+  return pastDepth("sub-request-depth", limits, chain);
 }
 
 /** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */

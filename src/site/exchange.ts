@@ -251,7 +251,7 @@ export class Exchange implements Routing {
     const link = { name, request, caller: this.#link };
     const inner = new Exchange(this.#services, request, new Snapshot(), { ...way, caller: this, link });
     if (way.forward) inner.lastStage = this.lastStage;
-    const cycle = cycleAt(link);
+    const cycle = cycleAt(link, this.#services.files.settings.limits);
     const answer = cycle
       ? withoutRunning(cycle.status, { error: cycle.toData() })
       : await inner.answer(start, call.wants);

@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../errors.js";
+import { type Limits, pastLimit } from "../limits.js";
 import type { Connection, Upload } from "../pipeline/context.js";
 import { header, type RequestData } from "../pipeline/request.js";
 
@@ -54,8 +55,17 @@ export function requestDataOf(
   };
 }
 
+export function bodyTooLarge(limits: Limits): ImagoError {
+  return pastLimit("request-body", limits, "the request's body");
+}
+
 /** Adds the body, and the fields and files of a form. */
-export async function withBody(request: RequestData, content: Uint8Array | string): Promise<RequestData> {
+export async function withBody(
+  request: RequestData,
+  content: Uint8Array | string,
+  limits: Limits,
+): Promise<RequestData> {
+  if (Buffer.byteLength(content) > limits["request-body"]) throw bodyTooLarge(limits);
   // A copy, as a view would take its whole buffer, and other requests' bytes, to the render thread.
   const body = new Uint8Array(Buffer.from(content));
   const type = header(request, "content-type") ?? "";

@@ -39,7 +39,9 @@ const ADVICE = new Map([
 ]);
 
 /** What a visitor sees. It holds nothing from the request or the site: the cause is for the log. */
-export function errorPage({ status, code }: ImagoError): string {
+export function errorPage({ status, code, message }: ImagoError): string {
+  // Only the client can send less, so it is told the limit.
+  const advice = status === 413 ? `Refused: ${message.replaceAll("<", "&lt;")}` : ADVICE.get(status);
   const title = `${status} ${STATUS_CODES[status]}`;
   return `<!DOCTYPE html>
 <html lang="en">
@@ -51,7 +53,7 @@ export function errorPage({ status, code }: ImagoError): string {
   body { font: 1.1rem/1.5 system-ui, sans-serif; max-width: 36rem; margin: 15vh auto; padding: 0 1.5rem }
 </style>
 <h1>${title}</h1>
-<p>${ADVICE.get(status) ?? "The page could not be made."}</p>
+<p>${advice ?? "The page could not be made."}</p>
 <p><small><code>${code}</code>: the server's log has the details.</small></p>
 </html>
 `;

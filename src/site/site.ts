@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
 import { ImagoError } from "../errors.js";
+import type { Limits } from "../limits.js";
 import type { Log } from "../log.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { RequestData } from "../pipeline/request.js";
@@ -104,7 +105,7 @@ export class OpenSite implements Site {
         return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
       }
       const head = requestDataOf(request, this.basePath);
-      const data = request.body === undefined ? head : await withBody(head, request.body);
+      const data = request.body === undefined ? head : await withBody(head, request.body, this.limits);
       const snapshot = await this.#endOfTurn();
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
       const answer = await exchange.answer(this.services.rootScope, "bytes");
@@ -121,6 +122,10 @@ export class OpenSite implements Site {
   fail({ method = "GET", url }: SiteRequest, error: ImagoError, cacheStatus = BYPASS): SiteResponse {
     this.log[error.status >= 500 ? "error" : "warn"](`${method} ${url} ${error.status}: ${describeError(error)}`);
     return errorResponse(method, error.status, errorPage(error), cacheStatus);
+  }
+
+  get limits(): Limits {
+    return this.services.files.settings.limits;
   }
 
   statistics(): Statistics {

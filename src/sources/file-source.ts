@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, type Stats } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError, isNotFound, messageOf } from "../errors.js";
+import { checkDocumentSize, type Limits } from "../limits.js";
 import type { Tree } from "../xml/tree.js";
 import { addFile, type Dependencies } from "./dependencies.js";
 import type { Guard } from "./guard.js";
@@ -11,6 +12,7 @@ import { pathOfUri } from "./uri.js";
 
 export interface FileAccess {
   readonly guard: Guard;
+  readonly limits: Limits;
   readonly dependencies: Dependencies;
   parseFile(uri: string, options: TreeOptions): Tree;
 }
@@ -40,9 +42,12 @@ export function readingError(path: string, error: unknown): ImagoError {
 }
 
 /** Reads past the guard, for the server's own use. */
-export function readOwnFile(uri: string, dependencies: Dependencies): Uint8Array | undefined {
+export function readOwnFile(uri: string, dependencies: Dependencies, limits: Limits): Uint8Array | undefined {
   const path = pathOfUri(uri);
-  return recordFile(path, dependencies)?.isFile() ? read(path) : undefined;
+  const stats = recordFile(path, dependencies);
+  if (!stats?.isFile()) return undefined;
+  checkDocumentSize(stats.size, limits, uri);
+  return read(path);
 }
 
 export class FileSource implements Source {
@@ -71,8 +76,9 @@ export class FileSource implements Source {
   }
 
   contentNow(): Content {
-    const { path, isFolder } = this.file();
+    const { path, isFolder, size } = this.file();
     if (isFolder) throw new ImagoError("IMAGO_NOT_FOUND", `${path} is a folder, not a file.`);
+    checkDocumentSize(size, this.#access.limits, this.uri);
     return { bytes: read(path) };
   }
 

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { ImagoError, isNotFound } from "../errors.js";
+import { checkDocumentSize, type Limits, withLimits } from "../limits.js";
 import { parseXml } from "../xml/parse.js";
 import { Tree } from "../xml/tree.js";
 import { addDependencies, type Dependencies, noDependencies } from "./dependencies.js";
 import { inStatedCharset } from "./remote/charset.js";
 import type { Validators } from "./remote/validators.js";
-import type { Content, FileBody, Source } from "./source.js";
+import type { Body, Content, FileBody, Source } from "./source.js";
 
 /** What a `cocoon:` or `records:` URI, or a URL, asks of the main thread. */
 export interface PipelineCall {
@@ -45,6 +46,7 @@ export interface PipelineAccess {
   pipelines(dependencies: Dependencies): Pipelines;
   /** The part of the site's URL space that the current sitemap is mounted at. */
   readonly prefix: string;
+  readonly limits: Limits;
   parse(bytes: Uint8Array, uri: string): Tree;
 }
 
@@ -83,11 +85,15 @@ export class PipelineSource implements Source {
   }
 
   async content(): Promise<Content> {
-    return contentOf(await this.#pipelines.call({ uri: this.#written, wants: "bytes" }));
+    return this.#contentOf(await this.body());
   }
 
   contentNow(): Content {
-    return contentOf(this.#pipelines.callNow({ uri: this.#written, wants: "bytes" }));
+    return this.#contentOf(this.#pipelines.callNow({ uri: this.#written, wants: "bytes" }));
+  }
+
+  async body(): Promise<Body> {
+    return bodyOf(await this.#pipelines.call({ uri: this.#written, wants: "bytes" }));
   }
 
   file(): undefined {
@@ -102,12 +108,19 @@ export class PipelineSource implements Source {
     return this.#access.pipelines(this.#access.dependencies);
   }
 
+  #contentOf(result: PipelineResult): Content {
+    const { body } = bodyOf(result);
+    if (!(body instanceof Uint8Array)) checkDocumentSize(body.size, this.#access.limits, this.uri);
+    return contentOf(result);
+  }
+
   #treeOf(result: PipelineResult, { remote }: Dependencies): Tree {
     if (!(result instanceof Tree)) {
       const { uri } = this;
-      const content = contentOf(result);
+      const content = this.#contentOf(result);
       // A remote document that a reader passes on gets no loader either.
-      return remote ? parseXml(inStatedCharset(content, uri), { uri }) : this.#access.parse(content.bytes, uri);
+      if (!remote) return this.#access.parse(content.bytes, uri);
+      return withLimits(this.#access.limits, () => parseXml(inStatedCharset(content, uri), { uri }));
     }
     const { rows, text, values, scopes, facts } = result;
     return new Tree({ rows, text, values, scopes, facts: { ...facts, uri: this.uri, entityUris: undefined } });
@@ -124,8 +137,12 @@ export async function answers(pipelines: Pipelines, uri: string): Promise<boolea
   }
 }
 
-export function contentOf(result: PipelineResult): Content {
+function bodyOf(result: PipelineResult): Body {
   if (result instanceof Tree) throw new ImagoError("IMAGO_INTERNAL", "a pipeline gave a tree in place of bytes.");
-  const { body, contentType } = result;
+  return result;
+}
+
+export function contentOf(result: PipelineResult): Content {
+  const { body, contentType } = bodyOf(result);
   return { bytes: body instanceof Uint8Array ? body : readFileSync(body.path), contentType };
 }

@@ -35,10 +35,17 @@ export interface Source {
   treeNow(options?: TreeOptions): Tree;
   content(): Promise<Content>;
   contentNow(): Content;
+  /** Of a pipeline, for passing on: a file that it streams stays unread. */
+  body?(): Promise<Body>;
   /** Undefined for a source that is not in the file system. */
   file(): FileFacts | undefined;
   /** What a folder holds, in code-point order of names, without whatever the guard refuses. */
   list(): Source[];
+}
+
+export interface Body {
+  readonly body: Uint8Array | FileBody;
+  readonly contentType: string;
 }
 
 /** A file that is sent from the disk and not held in memory. */

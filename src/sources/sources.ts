@@ -1,5 +1,6 @@
 import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../errors.js";
+import { type Limits, withLimits } from "../limits.js";
 import { parseXml } from "../xml/parse.js";
 import type { Tree } from "../xml/tree.js";
 import type { Dependencies } from "./dependencies.js";
@@ -58,6 +59,10 @@ export class Sources implements Asker, EntityFiles {
     return this.#caller.files.guard;
   }
 
+  get limits(): Limits {
+    return this.#caller.files.settings.limits;
+  }
+
   snapshot(): Snapshot {
     return this.#caller.snapshot();
   }
@@ -81,12 +86,13 @@ export class Sources implements Asker, EntityFiles {
         return new PipelineSource(uri, {
           dependencies: this.dependencies,
           pipelines: (dependencies) => this.#caller.pipelines(dependencies),
+          limits: this.limits,
           prefix: this.#caller.scope.prefix,
           parse: (bytes, from) => this.parse(bytes, from),
         });
       case "http":
       case "https":
-        return new RemoteSource(uri, this.#caller.pipelines(this.dependencies));
+        return new RemoteSource(uri, this.#caller.pipelines(this.dependencies), this.limits);
       case "records":
         return new RecordSource(uri, this.#caller.pipelines(this.dependencies));
       case "empty":
@@ -105,7 +111,7 @@ export class Sources implements Asker, EntityFiles {
 
   parse(bytes: Uint8Array, uri: string, options: TreeOptions = {}): Tree {
     const loadEntity = entityLoader(this, this.#caller.files.settings.catalogs);
-    return parseXml(bytes, { uri, positions: options.positions, loadEntity });
+    return withLimits(this.limits, () => parseXml(bytes, { uri, positions: options.positions, loadEntity }));
   }
 
   parseFile(uri: string, options: TreeOptions): Tree {
@@ -121,7 +127,9 @@ export class Sources implements Asker, EntityFiles {
 
   readOwn(uri: string): Uint8Array | undefined {
     const resolved = this.#resolve(uri, uri);
-    return schemeOf(resolved) === "file" ? readOwnFile(resolved, this.dependencies) : this.readGuarded(resolved);
+    return schemeOf(resolved) === "file"
+      ? readOwnFile(resolved, this.dependencies, this.limits)
+      : this.readGuarded(resolved);
   }
 
   remember<T extends object>(key: string, make: (sources: Sources) => T): T {

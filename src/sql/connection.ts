@@ -1,9 +1,7 @@
-import { ImagoError } from "../errors.js";
+import type { ImagoError } from "../errors.js";
+import { currentLimits, type Limits, pastLimit } from "../limits.js";
 import type { Context } from "../pipeline/context.js";
 import type { Dialect } from "./dialect.js";
-
-export const MAX_ROWS = 1_000_000;
-export const MAX_CHARACTERS = 128 * 2 ** 20;
 
 /** How many prepared statements a connection keeps. */
 export const KEPT_STATEMENTS = 200;
@@ -53,10 +51,15 @@ export class QueryError extends Error {
   }
 }
 
-export function resultTooLarge(): ImagoError {
-  return new ImagoError(
-    "IMAGO_LIMIT",
-    `the query gives more than ${MAX_ROWS} rows (MAX_ROWS) or ${MAX_CHARACTERS} characters (MAX_CHARACTERS). ` +
-      "Narrow it with WHERE or LIMIT.",
-  );
+export type ResultLimit = "sql-rows" | "sql-size";
+export type ResultLimits = Pick<Limits, ResultLimit>;
+
+/** The limit that a result of this size passes, if any. */
+export function limitPassed(rows: number, characters: number, limits: ResultLimits): ResultLimit | undefined {
+  if (rows > limits["sql-rows"]) return "sql-rows";
+  return characters > limits["sql-size"] ? "sql-size" : undefined;
+}
+
+export function resultTooLarge(limit: ResultLimit): ImagoError {
+  return pastLimit(limit, currentLimits(), "the query's result", { advice: "Narrow it with WHERE or LIMIT." });
 }

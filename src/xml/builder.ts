@@ -1,3 +1,4 @@
+import { currentLimits, outputTooLarge } from "../limits.js";
 import { chargeGrowth } from "./budget.js";
 import { NO_NAME, type QName, qname } from "./names.js";
 import { Namespaces } from "./namespaces.js";
@@ -25,6 +26,8 @@ import {
 
 const FIRST_CAPACITY = 1024 * ROW;
 const SLAB_LENGTH = 4096;
+/** What a node counts for against the output-size limit: about what its markup takes. */
+const NODE_BYTES = 16;
 
 // A typed array with a buffer of its own is slow to make, and stylesheets build thousands of tiny trees. So builders
 // pass their first buffers on to each other, and tiny trees share a slab.
@@ -78,11 +81,19 @@ export class TreeBuilder implements Receiver {
   readonly #values = new TextStore();
   readonly #scopes: Namespaces[] = [Namespaces.NONE];
   #scopeIndexes: Map<Namespaces, number> | undefined;
+  #largest = currentLimits()["output-size"];
 
   /** Without `document`, the first node that is written becomes the root. */
   constructor(uri?: string, document = true) {
     this.facts = { uri };
     if (document) this.#open = this.#add(DOCUMENT, NO_NAME, 0, 0, 0);
+  }
+
+  /** For a document that is read, and so is no output. */
+  static forInput(uri?: string): TreeBuilder {
+    const builder = new TreeBuilder(uri);
+    builder.#largest = Number.POSITIVE_INFINITY;
+    return builder;
   }
 
   /** The number that the next node will get. */
@@ -134,6 +145,7 @@ export class TreeBuilder implements Receiver {
   /** Ends the builder's life. */
   finish(): Tree {
     while (this.#open >= 0) this.endElement();
+    this.#checkSize();
     const rows = keep(this.#rows, this.#count * ROW);
     if (this.#rows.length === FIRST_CAPACITY && spareRows.length < 32) spareRows.push(this.#rows);
     const [text, values] = [this.#text.toString(), this.#values.toString()];
@@ -160,6 +172,7 @@ export class TreeBuilder implements Receiver {
   #addValue(kind: number, name: QName, value: string): void {
     const start = this.#values.length;
     this.#values.add(value);
+    this.#checkSize();
     this.#add(kind, name, start, this.#values.length, 0);
   }
 
@@ -168,6 +181,7 @@ export class TreeBuilder implements Receiver {
     if (value === "" && this.#open >= 0) return;
     const start = this.#text.length;
     this.#text.add(value);
+    this.#checkSize();
     if (this.#openText >= 0 && this.#rows[this.#openText * ROW + DETAIL] === raw) {
       this.#rows[this.#openText * ROW + VALUE_END] = this.#text.length;
     } else {
@@ -194,7 +208,13 @@ export class TreeBuilder implements Receiver {
     return index;
   }
 
+  #checkSize(): void {
+    const size = this.#count * NODE_BYTES + this.#text.length + this.#values.length;
+    if (size > this.#largest) throw outputTooLarge("the tree that is being built");
+  }
+
   #grow(): void {
+    this.#checkSize();
     chargeGrowth(this.#rows.byteLength, this.#rows.byteLength * 2);
     const grown = new Int32Array(this.#rows.length * 2);
     grown.set(this.#rows);

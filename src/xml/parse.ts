@@ -1,3 +1,4 @@
+import { checkDocumentSize, currentLimits } from "../limits.js";
 import { TreeBuilder } from "./builder.js";
 import { decodeXml } from "./decode.js";
 import { Entities } from "./dtd/entities.js";
@@ -27,8 +28,9 @@ export function parseFragment(source: string, options: ParseOptions = {}): Tree 
 
 function parseInput(source: Uint8Array | string, options: ParseOptions, isFragment: boolean): Tree {
   const uri = options.uri ?? "";
+  checkDocumentSize(source.length, currentLimits(), uri);
   const input = inputOf(typeof source === "string" ? source : decodeXml(source, uri), uri);
-  const builder = new TreeBuilder(options.uri);
+  const builder = TreeBuilder.forInput(options.uri);
   const entities = new Entities(options.loadEntity);
   if (options.positions) builder.facts.positions = [1, 1];
   entities.expansion.allowFor(input);

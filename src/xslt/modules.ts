@@ -1,4 +1,5 @@
 import { ImagoError, isNotFound, type Location } from "../errors.js";
+import { currentLimits, pastDepth } from "../limits.js";
 import type { Source } from "../sources/source.js";
 import { resolveUri } from "../sources/uri.js";
 import { XML_NAMESPACE } from "../xml/names.js";
@@ -28,7 +29,7 @@ export interface Modules {
 type Open = (uri: string, base?: string) => Source;
 
 /**
- * Loads the stylesheet at `src` with all that it imports and includes, at any depth. With `principalId`, it is the
+ * Loads the stylesheet at `src` with all that it imports and includes. With `principalId`, it is the
  * stylesheet of that ID that the document embeds.
  */
 export async function loadModules(src: string, open: Open, principalId?: string): Promise<Modules> {
@@ -43,6 +44,8 @@ export async function loadModules(src: string, open: Open, principalId?: string)
     }
     const known = byUri.get(key);
     if (known) return known;
+    const tooDeep = pastDepth("include-depth", currentLimits(), [...chain, key], from?.location);
+    if (tooDeep) throw tooDeep;
 
     const root = await readRoot(source, id, from?.location);
     const references = new Map<number, Module>();

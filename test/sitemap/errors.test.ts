@@ -43,7 +43,7 @@ describe("a sitemap's errors", () => {
     expect((await get("/a")).status).toBe(500);
     expect(log.at(-1)).toContain("/a → cocoon://b?n=1 → cocoon://a → cocoon://b?n=1");
     expect((await get("/more/x")).status).toBe(500);
-    expect(log.at(-1)).toContain("IMAGO_CYCLE");
+    expect(log.at(-1)).toContain("sub-request-depth limit of 100 levels");
   });
 
   it("stops a sitemap that mounts itself", async () => {

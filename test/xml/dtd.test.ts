@@ -69,7 +69,12 @@ describe("limits", () => {
     ["nested parameter entities", parameters, "<a/>", /expansion limit/],
     ["a long entity used often", `<!ENTITY e "${long}">`, `<a>${"&e;".repeat(999)}</a>`, /expansion limit/],
     ["a long default used often", `<!ATTLIST b x CDATA "${long}">`, `<a>${"<b/>".repeat(999)}</a>`, /expansion limit/],
-    ["a long chain of entities", ladder(99, (n, m) => `<!ENTITY e${n} "&e${m};">`), "<a>&e99;</a>", /40 nested/],
+    [
+      "a long chain of entities",
+      ladder(99, (n, m) => `<!ENTITY e${n} "&e${m};">`),
+      "<a>&e99;</a>",
+      /entity-depth limit of 40/,
+    ],
     ["ever more prefixes", "", `<a${ladder(1001, (n) => ` xmlns:p${n}="u"`)}/>`, /1000 prefixes/],
   ])("stops %s", (_, subset, body, message) => {
     const error = errorOf(() => parseXml(withSubset(subset, body)));

@@ -1,5 +1,6 @@
 import { decodeBuffer } from "encoding-sniffer";
-import { type DefaultTreeAdapterTypes as Html, parse, type Token } from "parse5";
+import { defaultTreeAdapter, type DefaultTreeAdapterTypes as Html, parse, type Token } from "parse5";
+import { currentLimits, nestedTooDeep } from "../../limits.js";
 import type { Content } from "../../sources/source.js";
 import { charsetOf } from "../../xml/encoding.js";
 import { isNCName, NAME_CHARACTERS, type QName, qname, XHTML_NAMESPACE, XML_NAMESPACE } from "../../xml/names.js";
@@ -16,10 +17,27 @@ export function parseHtml({ bytes, contentType }: Content, encoding?: string): {
     transportLayerEncodingLabel: charsetOf(contentType),
   });
   // With scripting, the content of noscript would be text.
-  const root = parse(html, { scriptingEnabled: false }).childNodes.filter((node) => "tagName" in node)[0];
+  const root = parse(html, { scriptingEnabled: false, treeAdapter: depthGuard() }).childNodes.filter(
+    (node) => "tagName" in node,
+  )[0];
   return {
     tree: toTree((out) => writeTree(root, out)),
     declaresXhtml: root.attrs.some(({ name, value }) => name === "xmlns" && value === XHTML_NAMESPACE),
+  };
+}
+
+/** Refuses while parsing, as the parser's time grows with the square of the depth. */
+function depthGuard(): typeof defaultTreeAdapter {
+  const deepest = currentLimits()["document-depth"];
+  let depth = 0;
+  return {
+    ...defaultTreeAdapter,
+    onItemPush() {
+      if (++depth > deepest) throw nestedTooDeep();
+    },
+    onItemPop() {
+      depth--;
+    },
   };
 }
 

@@ -1,18 +1,18 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { ImagoError } from "../../errors.js";
+import { currentLimits, nestedTooDeep } from "../../limits.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import { qname } from "../../xml/names.js";
 import type { Tree } from "../../xml/tree.js";
 
 const NAMESPACE = "http://www.w3.org/2005/xpath-functions";
-/** The parser recurses. */
-const DEEPEST = 1000;
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const SPECIAL = /[^ -[\]-~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** XPath Functions 3.1, 17.5.3. With `escapes`, special characters are kept as JSON escapes. */
 export function jsonToXml(json: string, uri: string, escapes: boolean): Tree {
-  const out = new TreeBuilder(uri);
+  const out = TreeBuilder.forInput(uri);
+  const deepest = currentLimits()["document-depth"];
   let key: string | undefined;
   let depth = 0;
 
@@ -31,7 +31,7 @@ export function jsonToXml(json: string, uri: string, escapes: boolean): Tree {
   }
 
   function enter(local: string): void {
-    if (++depth > DEEPEST) throw new ImagoError("IMAGO_LIMIT", `the JSON nests deeper than ${DEEPEST}.`, { uri });
+    if (++depth > deepest) throw nestedTooDeep({ uri });
     start(local);
   }
 

@@ -1,11 +1,7 @@
 import { flag } from "../../config/configuration.js";
 import type { Step } from "../../pipeline/plan.js";
+import type { Size } from "../picture-limit.js";
 import { badParameter } from "../step-parameters.js";
-
-interface Size {
-  readonly width: number;
-  readonly height: number;
-}
 
 /** No side is enlarged past this: a URL often spells the size. */
 const LONGEST_ENLARGED = 4096;

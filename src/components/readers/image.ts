@@ -3,6 +3,7 @@ import { flag } from "../../config/configuration.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import { defineReader } from "../../pipeline/component.js";
 import type { Step } from "../../pipeline/plan.js";
+import { checkPixels } from "../picture-limit.js";
 import { badParameter, numberParameter } from "../step-parameters.js";
 import { asksForSize, scaledSize } from "./image-size.js";
 import { resourceReader, setResourceHeaders } from "./resource.js";
@@ -35,10 +36,13 @@ export const imageReader = defineReader({
     const { default: sharp } = await import("sharp");
     try {
       // Cameras and old programs write files that libvips warns of, and that every browser shows.
-      const image = sharp(bytes, { autoOrient: true, failOn: "error" });
+      const image = sharp(bytes, { autoOrient: true, failOn: "error", limitInputPixels: false });
       const { format, autoOrient: original } = await image.metadata();
       if (format === "svg") throw new Error("it is SVG, which the svg2jpeg serializer draws");
-      image.flatten().resize({ ...scaledSize(step, original), fit: "fill" });
+      checkPixels("the picture", original, { uri: source.uri });
+      const size = scaledSize(step, original);
+      checkPixels("the picture that is asked for", size);
+      image.flatten().resize({ ...size, fit: "fill" });
       if (colouring) recolour(image, colouring);
       const jpeg = await image.jpeg({ quality: Math.max(1, Math.round(quality * 100)) }).toBuffer();
       // sharp's buffer is native memory, which cannot be transferred between threads.

@@ -18,9 +18,12 @@ export const resourceReader = defineReader({
     const file = source.file();
     const typeOf = (stated?: string): string =>
       step.mimeType || stated || lookup(file?.name ?? "") || "application/octet-stream";
-    if (file && !file.isFolder && file.size > LARGEST_HELD) {
+    // What is merely sent is no document, however low that limit is set.
+    if (file && !file.isFolder && file.size > Math.min(LARGEST_HELD, context.site.limits["document-size"])) {
       return { body: { path: file.path, size: file.size }, contentType: typeOf() };
     }
+    const passed = await source.body?.();
+    if (passed) return { body: passed.body, contentType: typeOf(passed.contentType) };
     const { bytes, contentType } = await source.content();
     return { body: bytes, contentType: typeOf(contentType) };
   },

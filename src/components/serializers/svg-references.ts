@@ -1,12 +1,14 @@
 import { lookup } from "mime-types";
-import { ImagoError, isNotFound } from "../../errors.js";
+import { ImagoError, isNotFound, isUnavailable } from "../../errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Content } from "../../sources/source.js";
 import { type QName, qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
+import { parseXml } from "../../xml/parse.js";
 import type { Receiver } from "../../xml/receiver.js";
 import { serializeXml } from "../../xml/serialize/index.js";
 import { ATTRIBUTE, PROCESSING_INSTRUCTION } from "../../xml/tree.js";
+import { checkPixels } from "../picture-limit.js";
 
 const LOADING_ELEMENTS = new Set(["image", "feImage", "use"]);
 const LOADS_NOTHING = /^(?:#|data:|$)/i;
@@ -24,7 +26,10 @@ export async function selfContainedSvg(
 ): Promise<Uint8Array> {
   const load = (reference: string): Promise<string> => asDataUri(reference, base, context);
   const inlined = new Map<string, string>();
-  for (const reference of references(root)) inlined.set(reference, await load(reference));
+  for (const reference of references(root)) {
+    if (!LOADS_NOTHING.test(reference.trim())) inlined.set(reference, await load(reference));
+    await checkEmbedded(inlined.get(reference) ?? reference);
+  }
   const imports: string[] = [];
   for (const reference of styleSheets(root)) imports.push(`@import url("${await load(reference)}");`);
 
@@ -54,10 +59,34 @@ function references({ tree, index }: XmlNode): Set<string> {
   const found = new Set<string>();
   for (let node = index; node < tree.end(index); node++) {
     if (tree.kind(node) !== ATTRIBUTE || !isReference(tree.name(tree.parent(node)), tree.name(node))) continue;
-    const reference = tree.stringValue(node);
-    if (!LOADS_NOTHING.test(reference.trim())) found.add(reference);
+    found.add(tree.stringValue(node));
   }
   return found;
+}
+
+/** The renderer decodes an embedded picture whole, however small it is shown. What it cannot read, it leaves out. */
+async function checkEmbedded(reference: string): Promise<void> {
+  if (!/^\s*data:/i.test(reference)) return;
+  const { default: sharp } = await import("sharp");
+  const bytes = await fetch(reference).then(
+    async (response) => Buffer.from(await response.arrayBuffer()),
+    () => undefined,
+  );
+  if (!bytes?.length) return;
+  const header = await sharp(bytes, { limitInputPixels: false })
+    .metadata()
+    .catch(() => undefined);
+  if (header?.format === "svg") for (const inner of referencesIn(bytes)) await checkEmbedded(inner);
+  else if (header) checkPixels("a picture in the drawing", header);
+}
+
+function referencesIn(svg: Uint8Array): Iterable<string> {
+  try {
+    return references(new XmlNode(parseXml(svg)));
+  } catch (error) {
+    if (isUnavailable(error)) return [];
+    throw error;
+  }
 }
 
 /** What the xml-stylesheet instructions for CSS refer to. */

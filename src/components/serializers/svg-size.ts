@@ -1,5 +1,6 @@
 import { ImagoError } from "../../errors.js";
 import type { XmlNode } from "../../xml/node.js";
+import { checkPixels } from "../picture-limit.js";
 
 export const PIXELS_PER_INCH = 96;
 /** sharp enlarges a drawing by its density over 72, so the root's size is given that much smaller. */
@@ -34,10 +35,11 @@ export function sizeAttributes(root: XmlNode, hints: SizeHints): Record<string, 
   const width = hints.width ?? (ownWidth * (hints.height ?? ownHeight)) / ownHeight;
   const height = hints.height ?? (ownHeight * width) / ownWidth;
   const scale = Math.min(1, (hints.maxWidth ?? width) / width, (hints.maxHeight ?? height) / height);
-  const side = (length: number): string => String(Math.max(1, Math.round(length * scale)) * SHRINK);
+  const [across, down] = [width, height].map((length) => Math.max(1, Math.round(length * scale)));
+  checkPixels("the drawing", { width: across, height: down });
   return {
-    width: side(width),
-    height: side(height),
+    width: String(across * SHRINK),
+    height: String(down * SHRINK),
     viewBox: root.attribute("viewBox") || `0 0 ${ownWidth} ${ownHeight}`,
   };
 }

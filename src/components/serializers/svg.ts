@@ -39,7 +39,11 @@ export const svgSerializer = defineSerializer({
     const quality = Math.ceil(Math.min(positiveHint(step, "quality") ?? 0.75, 1) * 100);
     const { default: sharp } = await import("sharp");
     try {
-      const image = withBackground(sharp(svg, { density: PIXELS_PER_INCH }), step, format === "jpeg");
+      const image = withBackground(
+        sharp(svg, { density: PIXELS_PER_INCH, limitInputPixels: false }),
+        step,
+        format === "jpeg",
+      );
       const encoded = image.toFormat(format, format === "jpeg" ? { quality } : {});
       // sharp's buffer is native memory, which cannot be transferred between threads.
       return { body: new Uint8Array(await encoded.toBuffer()), contentType };

@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { checkOutputSize } from "../../limits.js";
 import { refusePosted } from "../../pipeline/posted.js";
 import { defineSerializer, type Serializer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
@@ -35,6 +36,7 @@ export function zipSerializer(find: FindSerializer): Serializer {
       let size = 0;
       const archive = new Zip((error, chunk) => {
         if (error) throw error;
+        checkOutputSize(size + chunk.length);
         chargeGrowth(size, size + chunk.length);
         size += chunk.length;
         chunks.push(chunk);

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { ImagoError } from "../../errors.js";
+import type { Limits } from "../../limits.js";
 import type { Bytes } from "../../pipeline/job.js";
 import { errorResponse } from "../../site/error-response.js";
 import type { Explanation } from "../../site/explanation.js";
@@ -20,10 +21,12 @@ const SHOWN = ["document", "frame", "iframe"];
 /** A site as its author wants it: errors in full, pages that reload themselves, and the time of each stage. */
 export class DevSite implements Responder {
   readonly reloader: Reloader;
+  readonly limits: Limits;
   readonly #site: OpenSite;
 
   constructor(site: OpenSite) {
     this.#site = site;
+    this.limits = site.limits;
     this.reloader = new Reloader(`${site.basePath}/_imago/reload`, site.services.records);
   }
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { currentLimits } from "../../limits.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import { type EntityFiles, entityLoader, openCatalog } from "../../sources/entities.js";
 import { readOwnFile } from "../../sources/file-source.js";
@@ -39,7 +40,8 @@ export class Catalogs {
   #files(readGuarded: EntityFiles["readGuarded"]): EntityFiles {
     const files: EntityFiles = {
       readGuarded,
-      readOwn: (uri) => (schemeOf(uri) === "file" ? readOwnFile(uri, noDependencies()) : readGuarded(uri)),
+      readOwn: (uri) =>
+        schemeOf(uri) === "file" ? readOwnFile(uri, noDependencies(), currentLimits()) : readGuarded(uri),
       remember: <T extends object>(key: string, make: (files: EntityFiles) => T): T => {
         if (!this.#remembered.has(key)) this.#remembered.set(key, make(files));
         return this.#remembered.get(key) as T;

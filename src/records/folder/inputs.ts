@@ -46,7 +46,7 @@ export class DocumentInputs implements EntityFiles {
     const { uri } = this.#context.open(reference, reference);
     if (schemeOf(uri) !== "file") return this.readGuarded(uri);
     dependOn(uri, this.#context);
-    return readOwnFile(uri, this.dependencies);
+    return readOwnFile(uri, this.dependencies, this.#context.site.limits);
   }
 
   remember<T extends object>(key: string, make: (files: EntityFiles) => T): T {

@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { type Limits, withLimits } from "../../limits.js";
 import { parseXml } from "../../xml/parse.js";
 import type { Tree } from "../../xml/tree.js";
 import { answers, contentOf, type Pipelines } from "../pipeline-source.js";
@@ -12,8 +13,9 @@ export class RemoteSource implements Source {
   readonly uri: string;
   readonly #written: string;
   readonly #calls: Pipelines;
+  readonly #limits: Limits;
 
-  constructor(uri: string, calls: Pipelines) {
+  constructor(uri: string, calls: Pipelines, limits: Limits) {
     if (!URL.canParse(uri)) {
       const message = `"${uri}" is not a valid URL. Check its host and port, and percent-encode any password.`;
       throw new ImagoError("IMAGO_BAD_SOURCE", message);
@@ -21,6 +23,7 @@ export class RemoteSource implements Source {
     this.uri = addressOf(new URL(uri));
     this.#written = uri;
     this.#calls = calls;
+    this.#limits = limits;
   }
 
   exists(): Promise<boolean> {
@@ -53,6 +56,6 @@ export class RemoteSource implements Source {
 
   /** With no loader, so that another's document cannot pull in the site's files or pipelines. */
   #parse(content: Content): Tree {
-    return parseXml(inStatedCharset(content, this.uri), { uri: this.uri });
+    return withLimits(this.#limits, () => parseXml(inStatedCharset(content, this.uri), { uri: this.uri }));
   }
 }

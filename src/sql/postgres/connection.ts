@@ -1,13 +1,13 @@
 import pg from "pg";
 import type { DataSourceSettings } from "../../config/settings.js";
 import { ImagoError, messageOf } from "../../errors.js";
+import { currentLimits } from "../../limits.js";
 import {
   type Cell,
   type Connection,
   isNumber,
   KEPT_STATEMENTS,
-  MAX_CHARACTERS,
-  MAX_ROWS,
+  limitPassed,
   QueryError,
   type Result,
   resultTooLarge,
@@ -119,8 +119,9 @@ export class PostgresConnection implements Connection {
           cells.push(cell);
           characters += cell?.length ?? 0;
         }
-        if (++rows <= MAX_ROWS && characters <= MAX_CHARACTERS) return;
-        const error = resultTooLarge();
+        const passed = limitPassed(++rows, characters, currentLimits());
+        if (!passed) return;
+        const error = resultTooLarge(passed);
         this.#lose("was closed", error);
         reject(error);
         // Only hanging up stops the rows that are still to come.

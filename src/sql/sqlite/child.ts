@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../../errors.js";
-import { KEPT_STATEMENTS, MAX_CHARACTERS, MAX_ROWS } from "../connection.js";
+import { KEPT_STATEMENTS } from "../connection.js";
 import type { ExecuteMessage, Message, Outcome, Reply } from "./messages.js";
 import { type Prepared, readRows, toValue, type Value } from "./values.js";
 
@@ -50,8 +50,8 @@ function execute(message: ExecuteMessage): Outcome {
   }
   const values = message.parameters.map(toValue);
   if (!statement.reader) return { result: { changes: statement.run(...values).changes } };
-  const result = readRows(statement, values, MAX_ROWS, MAX_CHARACTERS);
-  return result ? { result } : { tooLarge: true };
+  const result = readRows(statement, values, message.limits);
+  return typeof result === "string" ? { tooLarge: result } : { result };
 }
 
 function answer(message: ExecuteMessage): Reply {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { DataSourceSettings } from "../../config/settings.js";
+import { currentLimits } from "../../limits.js";
 import type { Context } from "../../pipeline/context.js";
 import { type Connection, QueryError, type Result, resultTooLarge, type Statement } from "../connection.js";
 import { sqliteDialect } from "./dialect.js";
@@ -34,10 +35,16 @@ export class SqliteConnection implements Connection {
       if (rows) return rows;
     }
     this.#process ??= SqliteProcess.running(context);
-    const reply = await this.#process.execute({ connection: this.#number, file, sql, parameters });
+    const reply = await this.#process.execute({
+      connection: this.#number,
+      file,
+      sql,
+      parameters,
+      limits: currentLimits(),
+    });
     this.inTransaction = reply.inTransaction;
     if ("result" in reply) return reply.result;
-    if ("tooLarge" in reply) throw resultTooLarge();
+    if ("tooLarge" in reply) throw resultTooLarge(reply.tooLarge);
     throw new QueryError(file === undefined ? reply.error : reply.error.replaceAll(file, () => basename(file)));
   }
 

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
+import { currentLimits } from "../../limits.js";
 import { uninterrupted } from "../../pipeline/threads/interruption.js";
 import { KEPT_STATEMENTS, type Rows, type Statement } from "../connection.js";
 import { type Prepared, readRows, toValue, type Value } from "./values.js";
@@ -39,7 +40,10 @@ class ShortReader {
     const key = `${this.#schemaVersion.get()} ${sql}`;
     const values = parameters.map(toValue);
     const prepared = this.#statements.get(key) ?? this.#prepareIfShort(sql, values);
-    const rows = prepared ? readRows(prepared, values, MOST_ROWS, MOST_CHARACTERS) : undefined;
+    const { "sql-rows": mostRows, "sql-size": mostCharacters } = currentLimits();
+    const limits = { "sql-rows": Math.min(MOST_ROWS, mostRows), "sql-size": Math.min(MOST_CHARACTERS, mostCharacters) };
+    const read = prepared && readRows(prepared, values, limits);
+    const rows = typeof read === "object" ? read : undefined;
     this.#statements.set(key, rows ? prepared : false);
     return rows;
   }

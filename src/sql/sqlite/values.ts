@@ -1,5 +1,13 @@
 import type Sqlite from "better-sqlite3";
-import { type Cell, isNumber, type Parameter, type Rows } from "../connection.js";
+import {
+  type Cell,
+  isNumber,
+  limitPassed,
+  type Parameter,
+  type ResultLimit,
+  type ResultLimits,
+  type Rows,
+} from "../connection.js";
 
 export type Value = string | number | bigint | Buffer | null;
 export type Prepared = Sqlite.Statement<Value[], Value[]>;
@@ -21,13 +29,8 @@ function toCell(value: Value): Cell {
   return value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 21 });
 }
 
-/** The rows of a statement in raw mode, unless they pass a limit. */
-export function readRows(
-  statement: Prepared,
-  values: Value[],
-  mostRows: number,
-  mostCharacters: number,
-): Rows | undefined {
+/** The rows of a statement in raw mode, or the limit that they pass. */
+export function readRows(statement: Prepared, values: Value[], limits: ResultLimits): Rows | ResultLimit {
   const cells: Cell[] = [];
   let rows = 0;
   let characters = 0;
@@ -37,7 +40,8 @@ export function readRows(
       cells.push(cell);
       characters += cell?.length ?? 0;
     }
-    if (++rows > mostRows || characters > mostCharacters) return undefined;
+    const passed = limitPassed(++rows, characters, limits);
+    if (passed) return passed;
   }
   // Asked last: running the statement prepares it again if the schema has changed.
   return { columns: statement.columns().map((column) => column.name), cells };

@@ -1,16 +1,15 @@
-import { ImagoError } from "../../errors.js";
+import { currentLimits, pastLimit } from "../../limits.js";
 import { type Input, illFormed, type Place } from "../input.js";
 
-const MAX_DEPTH = 40;
-const FREE_CHARACTERS = 10_000_000;
-/** Beyond the free characters, a document may grow to this many times the size of its files. */
+/** Beyond what the entity-expansion limit gives it, a document may grow to this many times the size of its files. */
 const MAX_GROWTH = 10;
 /** What a reference costs in itself, so that empty entities cannot be multiplied for nothing. */
 const REFERENCE_COST = 20;
 
 /** Keeps the entities of one document from looping, nesting or multiplying without bound. */
 export class Expansion {
-  #allowed = FREE_CHARACTERS;
+  readonly #limits = currentLimits();
+  #allowed = this.#limits["entity-expansion"];
   #spent = 0;
   readonly #open: string[] = [];
   readonly #files = new Set<string>();
@@ -23,7 +22,7 @@ export class Expansion {
 
   /** Counts the next piece of a stream. Little is saved up, or the end of a long stream could fill the memory. */
   allowForPiece(length: number): void {
-    this.#allowed = Math.min(this.#allowed, this.#spent + FREE_CHARACTERS) + MAX_GROWTH * length;
+    this.#allowed = Math.min(this.#allowed, this.#spent + this.#limits["entity-expansion"]) + MAX_GROWTH * length;
   }
 
   get isExpanding(): boolean {
@@ -33,10 +32,9 @@ export class Expansion {
   charge(characters: number, place: Place): void {
     this.#spent += characters + REFERENCE_COST;
     if (this.#spent <= this.#allowed) return;
-    const message =
-      `the DTD's entities and defaults pass the expansion limit of ${FREE_CHARACTERS.toLocaleString("en")} ` +
-      `characters plus ${MAX_GROWTH} times the size of the files. Look for entities that repeat one another.`;
-    throw new ImagoError("IMAGO_LIMIT", message, place());
+    const what = `the text of the DTD's entities and defaults, beyond ${MAX_GROWTH} times the size of the files,`;
+    const advice = "Look for entities that repeat one another.";
+    throw pastLimit("entity-expansion", this.#limits, what, { location: place(), advice });
   }
 
   /** Runs `expand` as the expansion of `reference` (`&name;` or `%name;`), whose replacement is `text`. */
@@ -45,8 +43,8 @@ export class Expansion {
       const chain = [...this.#open.slice(this.#open.indexOf(reference)), reference].join(" → ");
       throw illFormed(`the entity ${reference} refers to itself: ${chain}`, place());
     }
-    if (this.#open.length === MAX_DEPTH) {
-      throw new ImagoError("IMAGO_LIMIT", `${reference} passes the limit of ${MAX_DEPTH} nested entities.`, place());
+    if (this.#open.length === this.#limits["entity-depth"]) {
+      throw pastLimit("entity-depth", this.#limits, reference, { location: place() });
     }
     this.charge(text.length, place);
     this.#open.push(reference);

@@ -1,3 +1,4 @@
+import { currentLimits, nestedTooDeep } from "../../limits.js";
 import { TreeBuilder } from "../builder.js";
 import type { AttributeDeclarations, AttributeList } from "../dtd/attributes.js";
 import type { Expansion } from "../dtd/expansion.js";
@@ -23,6 +24,7 @@ export class ElementWriter {
   readonly #declarations: AttributeDeclarations;
   readonly #expansion: Expansion;
   readonly #outerScopes: Scope[] = [];
+  readonly #deepest = currentLimits()["document-depth"];
   #scope = new Scope(Namespaces.NONE);
 
   constructor(out: Receiver, declarations: AttributeDeclarations, expansion: Expansion) {
@@ -41,7 +43,7 @@ export class ElementWriter {
     for (const { name, value } of attributes) {
       if (isNamespaceDeclaration(name)) scope = scope.declare(name, value, place);
     }
-    this.#outerScopes.push(outer);
+    if (this.#outerScopes.push(outer) > this.#deepest) throw nestedTooDeep(place());
     this.#scope = scope;
     this.#out.startElement(scope.element(tag, place), scope === outer ? Namespaces.NONE : scope.namespaces);
     if (attributes.length > 0) this.#writeAttributes(attributes, list, place);

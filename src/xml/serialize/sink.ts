@@ -1,4 +1,5 @@
 import { ImagoError } from "../../errors.js";
+import { checkOutputSize, currentLimits } from "../../limits.js";
 import { chargeGrowth } from "../budget.js";
 import { type Charset, REPLACEMENT_CHARACTER } from "./charset.js";
 import type { Escaping } from "./escaping.js";
@@ -17,6 +18,7 @@ export class ByteSink {
   /** Lowering it takes back what was written. */
   length = 0;
   readonly #substitutes: boolean;
+  readonly #largest = currentLimits()["output-size"];
   #bytes: Buffer;
 
   constructor(charset: Charset, substitutes = false) {
@@ -73,6 +75,7 @@ export class ByteSink {
 
   /** Ends the sink's life. The result is valid only until the next sink is made. */
   finish(): Buffer {
+    checkOutputSize(this.length);
     if (this.#bytes.length <= LARGEST_SPARE) spare = this.#bytes;
     return this.#bytes.subarray(0, this.length);
   }
@@ -127,7 +130,9 @@ export class ByteSink {
 
   #grow(needed: number): Buffer {
     const old = this.#bytes;
-    const capacity = Math.max(needed, old.length * 2);
+    // Room is reserved for the longest form of a character, which may not be used.
+    checkOutputSize(needed - LONGEST_CHARACTER);
+    const capacity = Math.max(needed, Math.min(old.length * 2, this.#largest + LONGEST_CHARACTER));
     chargeGrowth(old.length, capacity);
     this.#bytes = Buffer.allocUnsafeSlow(capacity);
     old.copy(this.#bytes, 0, 0, this.length);

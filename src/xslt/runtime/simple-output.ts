@@ -1,3 +1,4 @@
+import { currentLimits, outputTooLarge } from "../../limits.js";
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
@@ -11,6 +12,7 @@ export class SimpleOutput implements Output {
   readonly #separator: string;
   /** Xalan keeps nothing but text, at any depth. */
   readonly #textOnly: boolean;
+  readonly #longest = currentLimits()["output-size"];
   #depth = 0;
   #last: "nothing" | "text" | "atomic" | "node" = "nothing";
 
@@ -58,7 +60,7 @@ export class SimpleOutput implements Output {
   text(value: string): void {
     if (value === "") return;
     if (this.#last !== "text") this.#separate();
-    this.value += value;
+    this.#append(value);
     this.#last = "text";
   }
 
@@ -86,8 +88,13 @@ export class SimpleOutput implements Output {
 
   #addNode(value: string): void {
     this.#separate();
-    this.value += value;
+    this.#append(value);
     this.#last = "node";
+  }
+
+  #append(value: string): void {
+    this.value += value;
+    if (this.value.length > this.#longest) throw outputTooLarge("the value that is being built");
   }
 
   #separate(): void {

@@ -48,7 +48,7 @@ function dropsSpace({ strips, preserves, ignores }: OpenElement): boolean {
 }
 
 function stripped(tree: Tree, verdict: Verdict, ignorable: TreeFacts["elementContent"], asXalan: boolean): Tree {
-  const builder = new TreeBuilder();
+  const builder = TreeBuilder.forInput();
   const newRows = new Int32Array(tree.size);
   const ancestors: OpenElement[] = [];
   let open: OpenElement = { end: tree.size + 1, strips: false, preserves: false, ignores: false };

@@ -64,7 +64,7 @@ describe("the json generator", () => {
     for (const body of ["[1,]", "// a\n1", "01", "1 2", " ", '"\t"', "[".repeat(50_000)]) {
       site.log.length = 0;
       await site.get("/page", post("application/json", body));
-      expect(site.log.join(), body.slice(0, 9)).toMatch(/not JSON|nests deeper/);
+      expect(site.log.join(), body.slice(0, 9)).toMatch(/not JSON|document-depth/);
     }
     expect((await generate("json", '{\n"a" 1}')).log).toContain("input:2:5");
   });

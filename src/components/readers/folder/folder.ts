@@ -43,7 +43,8 @@ async function indexOf(folder: string, context: Context): Promise<string> {
 async function stylesheetToApply(src: string, context: Context): Promise<string | undefined> {
   const source = context.open(src);
   const { name = "", size = 0 } = source.file() ?? {};
-  if (!/[/+]xml$/.test(lookup(name) || "") || size > LARGEST_TRANSFORMED) return undefined;
+  const largest = Math.min(LARGEST_TRANSFORMED, context.site.limits["document-size"]);
+  if (!/[/+]xml$/.test(lookup(name) || "") || size > largest) return undefined;
   const href = await stylesheetOf((await source.content()).bytes);
   // Asked last, so that only the files that name a stylesheet vary with these headers.
   return href === undefined || wantsData(context) ? undefined : href;

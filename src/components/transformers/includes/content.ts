@@ -1,4 +1,5 @@
 import { ImagoError, isNotFound, messageOf } from "../../../errors.js";
+import { currentLimits, pastDepth } from "../../../limits.js";
 import type { Context } from "../../../pipeline/context.js";
 import { schemeOf } from "../../../sources/uri.js";
 import type { Source } from "../../../sources/source.js";
@@ -13,7 +14,9 @@ import { fault } from "../instruction.js";
 
 /** Of both include and cinclude. */
 export const INCLUDE_NAMESPACE = "http://apache.org/cocoon/include/1.0";
-const DEEPEST = 64;
+
+/** Where a transformer's chain starts. It is no URI: a document that a step has changed may include its own source. */
+export const FROM_INPUT: readonly string[] = ["the input"];
 
 /** The chain of includes that leads to `name`, unless it loops or is too long. */
 export function descend(chain: readonly string[], name: string, instruction: XmlNode): string[] {
@@ -21,10 +24,8 @@ export function descend(chain: readonly string[], name: string, instruction: Xml
   if (chain.includes(name)) {
     throw new ImagoError("IMAGO_CYCLE", `a document includes itself: ${longer.join(" → ")}`, instruction.location);
   }
-  if (chain.length > DEEPEST) {
-    const message = `includes nest more than ${DEEPEST} deep: ${chain.slice(0, 5).join(" → ")} → …`;
-    throw new ImagoError("IMAGO_CYCLE", message, instruction.location);
-  }
+  const tooDeep = pastDepth("include-depth", currentLimits(), longer, instruction.location);
+  if (tooDeep) throw tooDeep;
   return longer;
 }
 

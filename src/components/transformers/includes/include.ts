@@ -10,7 +10,16 @@ import type { XmlNode } from "../../../xml/node.js";
 import { Relay } from "../../../xml/relay.js";
 import { expand, fault, partsOf, rebuild, requiredAttribute } from "../instruction.js";
 import { siteUri } from "../site-uri.js";
-import { contentOf, descend, INCLUDE_NAMESPACE, noteFailure, textOf, wantsText, withParameters } from "./content.js";
+import {
+  contentOf,
+  descend,
+  FROM_INPUT,
+  INCLUDE_NAMESPACE,
+  noteFailure,
+  textOf,
+  wantsText,
+  withParameters,
+} from "./content.js";
 
 /** Inserts sources, which are relative to the document, or their fallbacks. */
 export const includeTransformer = defineTransformer({
@@ -44,7 +53,7 @@ export const includeTransformer = defineTransformer({
         for (const node of content) node.copyTo(builder);
       }
 
-      return write(nodes, []);
+      return write(nodes, FROM_INPUT);
     });
   },
 });

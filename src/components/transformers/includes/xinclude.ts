@@ -10,7 +10,7 @@ import type { Receiver } from "../../../xml/receiver.js";
 import { ELEMENT } from "../../../xml/tree.js";
 import { expand, fault, holdsInstruction, isInstruction, partsOf, rebuild } from "../instruction.js";
 import { siteUri } from "../site-uri.js";
-import { contentOf, descend, insertable, textOf, wantsText } from "./content.js";
+import { contentOf, descend, FROM_INPUT, insertable, textOf, wantsText } from "./content.js";
 import { pointAt } from "./xpointer.js";
 
 export const XINCLUDE_NAMESPACE = "http://www.w3.org/2001/XInclude";
@@ -22,8 +22,7 @@ export const xincludeTransformer = defineTransformer({
   javaClasses: ["org.apache.cocoon.transformation.XIncludeTransformer"],
   transform(input, _step, context) {
     if (!holdsInstruction(new XmlNode(input), XINCLUDE_NAMESPACE)) return input;
-    // A document that an earlier step has changed may well include its own source, so the chain starts empty.
-    return rebuild(input, (nodes, out) => new Inclusion(context, out).write(nodes, []));
+    return rebuild(input, (nodes, out) => new Inclusion(context, out).write(nodes, FROM_INPUT));
   },
 });
 

@@ -133,6 +133,24 @@ describe("HTML output", () => {
   });
 });
 
+describe("an output encoding", () => {
+  it.each(["hex", "base64", "UTF-7", 'UTF-8"'])("cannot be %s, which no XML parser would read", (encoding) => {
+    expect(() => written("<a/>", { encoding })).toThrow("SESU0007");
+  });
+
+  it.each([
+    ["1252", "windows-1252"],
+    ["850", "cp850"],
+    ["ISO_8859-1:1987", "ISO-8859-1"],
+  ])("that is asked for as %s is declared as %s", (encoding, name) => {
+    expect(written("<a/>", { encoding, omitXmlDeclaration: false })).toContain(`encoding="${name}"`);
+  });
+
+  it("gets references for the ASCII characters that it lacks", () => {
+    expect(written("<a>5%\n</a>", { encoding: "IBM864" })).toBe("<a>5&#37;\n</a>");
+  });
+});
+
 describe("text output", () => {
   it("fails rather than lose a character", () => {
     expect(() => written("<a>€</a>", { method: "text", encoding: "ISO-8859-1" })).toThrow("U+20AC");

@@ -5,6 +5,11 @@ const UNKNOWN = 0;
 const PRESENT = 1;
 const ABSENT = 2;
 
+/** XML 1.0, production 81. iconv-lite ignores other characters, but the name is written into the output. */
+const ENCODING_NAME = /^[a-z][\w.-]*$/i;
+/** iconv-lite has these too, but markup does not stand for itself in them. */
+const TRANSFER_ENCODINGS = /^(?:hex|base64|.*utf7.*)$/i;
+
 export const REPLACEMENT_CHARACTER = 0xfffd;
 
 /** An output encoding, and the characters that it has. */
@@ -13,6 +18,8 @@ export class Charset {
   readonly name: string;
   /** By code point. Undefined for an encoding of all Unicode. */
   readonly #repertoire: Uint8Array | undefined;
+  /** A few national sets give the places of "\", "~", "$" or "%" to other characters. */
+  readonly lacksSomeAscii: boolean = false;
 
   constructor(name: string) {
     this.name = name;
@@ -20,6 +27,7 @@ export class Charset {
     this.#repertoire = new Uint8Array(0x110000);
     // iconv-lite decodes unassigned bytes to this character, so it would survive the round trip.
     this.#repertoire[REPLACEMENT_CHARACTER] = ABSENT;
+    for (let code = 0x20; code < 0x7f; code++) this.lacksSomeAscii ||= !this.has(code);
   }
 
   has(codePoint: number): boolean {
@@ -47,7 +55,11 @@ export function charsetNamed(label = "UTF-8"): Charset {
   const name = registeredName(label);
   let charset = charsets.get(name);
   if (charset === undefined) {
-    if (!iconv.encodingExists(name)) {
+    if (
+      !ENCODING_NAME.test(name) ||
+      TRANSFER_ENCODINGS.test(name.replace(/[-_.]/g, "")) ||
+      !iconv.encodingExists(name)
+    ) {
       throw new ImagoError(
         "IMAGO_SERIALIZE",
         `SESU0007 the output encoding "${label}" is not known. Use one such as UTF-8.`,
@@ -62,6 +74,9 @@ export function charsetNamed(label = "UTF-8"): Charset {
 /** Sitemaps may use Java's names, which clients do not know. */
 function registeredName(label: string): string {
   return label
+    .trim()
+    .replace(/:\d{4}$/, "")
+    .replace(/^(?=\d+$)/, "cp")
     .replace(/^utf[-_]?(?=\d)/i, "UTF-")
     .replace(/^(?:iso[-_]?)?8859[-_]/i, "ISO-8859-")
     .replace(/^cp(?=125\d$)/i, "windows-")

@@ -44,7 +44,7 @@ export class ByteSink {
   /** Escapes and encodes in one pass. */
   write(value: string, escaping: Escaping): void {
     const count = value.length;
-    const { plain } = escaping;
+    const plain = this.charset.lacksSomeAscii ? this.#plainInCharset(escaping) : escaping.plain;
     let bytes = this.#reserve(count);
     let at = this.length;
     for (let index = 0; index < count; index++) {
@@ -78,6 +78,10 @@ export class ByteSink {
     checkOutputSize(this.length);
     if (this.#bytes.length <= LARGEST_SPARE) spare = this.#bytes;
     return this.#bytes.subarray(0, this.length);
+  }
+
+  #plainInCharset({ plain }: Escaping): Uint8Array {
+    return plain.map((isPlain, code) => (this.charset.has(code) ? isPlain : 0));
   }
 
   #character(codePoint: number, escaping: Escaping): void {

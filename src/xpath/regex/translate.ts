@@ -1,4 +1,5 @@
 import { fail } from "../error.js";
+import { builtInRegExp } from "./built-in.js";
 import { caseVariants, codeOf, escaped, MULTI_CHARACTER_ESCAPES, propertySet } from "./characters.js";
 
 export interface Translation {
@@ -12,6 +13,8 @@ const METACHARACTERS = "\\|.?*+(){}-[]^$";
 const ANY_CHARACTER = "[\\s\\S]";
 const LINE_START = "(?:^|(?<=\\n)(?!$))";
 const LINE_END = "(?=\\n|$)";
+const MAX_DEPTH = 500;
+const MOST_ROUNDS = 1_000_000;
 
 /** From the dialect of XML Schema (appendix F) and F&O (7.6.1), with `(?:` and the `q` flag of F&O 3.0. */
 export function translate(pattern: string, flags: string): Translation {
@@ -38,6 +41,7 @@ class Translator {
   readonly #characters: readonly string[];
   readonly #closedGroups = new Set<number>();
   #at = 0;
+  #depth = 0;
   #groups = 0;
   #refersBack = false;
 
@@ -51,7 +55,7 @@ class Translator {
     const source = this.#has("q") ? this.#characters.map((each) => this.#literal(each)).join("") : this.#whole();
     // Only JavaScript's own flag can make a back-reference ignore case.
     const flags = this.#refersBack && this.#has("i") ? "giv" : "gv";
-    return { regex: new RegExp(source, flags), groups: this.#groups };
+    return { regex: builtInRegExp(source, flags, (cause) => this.#refuse(cause)), groups: this.#groups };
   }
 
   #whole(): string {
@@ -62,9 +66,19 @@ class Translator {
   #branches(): string {
     let source = "";
     while (this.#peek() !== "" && this.#peek() !== ")") {
-      source += this.#skip("|") ? "|" : this.#atom() + this.#quantifier();
+      source += this.#skip("|") ? "|" : this.#piece();
     }
     return source;
+  }
+
+  #piece(): string {
+    const atom = this.#atom();
+    const quantifier = this.#quantifier();
+    // What may match no text can really be repeated so often, and V8 remembers each round.
+    if (/^(?:\(|\\\d)/.test(atom) && Number.parseInt(quantifier.slice(1), 10) > MOST_ROUNDS) {
+      this.#refuse(`it asks for a group more than ${MOST_ROUNDS} times`);
+    }
+    return atom + quantifier;
   }
 
   #atom(): string {
@@ -110,10 +124,17 @@ class Translator {
     const captures = !this.#skip("?");
     if (!captures && !this.#skip(":")) this.#refuse('XPath has no group that starts with "(?" except "(?:"');
     const number = captures ? ++this.#groups : 0;
-    const source = this.#branches();
+    const source = this.#nested(() => this.#branches());
     if (!this.#skip(")")) this.#refuse('a ")" is missing');
     this.#closedGroups.add(number);
     return captures ? `(${source})` : `(?:${source})`;
+  }
+
+  #nested(read: () => string): string {
+    if (++this.#depth > MAX_DEPTH) this.#refuse(`its brackets nest more than ${MAX_DEPTH} deep`);
+    const source = read();
+    this.#depth--;
+    return source;
   }
 
   /** Further digits belong to the number for as long as that many groups have been opened. */
@@ -132,7 +153,7 @@ class Translator {
     const group = `${opening}${members}]`;
     if (this.#skip("]")) return group;
     this.#at += "-[".length;
-    const subtracted = this.#characterClass();
+    const subtracted = this.#nested(() => this.#characterClass());
     if (!this.#skip("]")) this.#refuse('a "]" must follow a subtracted class');
     return `[${group}--${subtracted}]`;
   }

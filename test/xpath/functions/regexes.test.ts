@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { compileRegex } from "../../../src/xpath/regex/index.js";
 import { evaluate } from "./evaluate.js";
 
 describe("regular expressions", () => {
@@ -43,4 +44,15 @@ describe("regular expressions", () => {
   ])("%s gives %j", (expression, expected) => {
     expect(evaluate(expression)).toBe(expected);
   });
+});
+
+it.each([
+  ["nest more than 500 deep", `${"(".repeat(501)}a${")".repeat(501)}`],
+  ["nest more than 500 deep", `${"[a-".repeat(501)}[b]${"]".repeat(501)}`],
+  ["too long", "a".repeat(40_000)],
+  ["too many classes", "\\w".repeat(1001)],
+  ["a group more than 1000000 times", "a(b*){99999999999}"],
+])("refuses a regular expression that is beyond the engine, with %j", (reason, pattern) => {
+  const error = expect.objectContaining({ code: "FORX0002", message: expect.stringContaining(reason) });
+  expect(() => compileRegex(pattern, "")).toThrow(error);
 });

@@ -213,7 +213,8 @@ export class ExpressionParser {
 
   #axisStep(axis: Axis, test: NodeTest): Expr {
     const predicates: Expr[] = [];
-    while (this.#tokens.accept("[")) predicates.push(this.#sequenceUpTo("]"));
+    // Each predicate's code encloses that of the ones before it.
+    while (this.#tokens.accept("[")) this.#tokens.checkDepth(predicates.push(this.#sequenceUpTo("]")));
     return { kind: "step", axis, test, predicates };
   }
 

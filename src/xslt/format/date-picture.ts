@@ -23,6 +23,8 @@ const DEFAULT_TOKENS: Readonly<Record<string, string>> = {
   z: "01:01",
 };
 
+const WIDEST = 1000;
+
 const pictures = new LRUCache<string, (Marker | string)[]>({ max: 500 });
 
 /** The markers and the literal text of a picture, by XSLT 2.0, section 16.5.1. */
@@ -46,6 +48,7 @@ function parseMarker(text: string, picture: string): Marker {
   const width = { minimum: least === "*" ? 1 : Number(least), maximum: most === "*" ? Infinity : Number(most) };
   if (width.minimum < 1 || width.minimum > width.maximum)
     reject(picture, `has [${text}], whose widths nothing can fit`);
+  if (width.minimum > WIDEST) reject(picture, `has [${text}], which is wider than ${WIDEST} characters`);
   return { component, token, modifier, width };
 }
 

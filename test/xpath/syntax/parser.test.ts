@@ -129,6 +129,10 @@ describe("the XPath parser", () => {
     },
   );
 
+  it("refuses an endless row of predicates", () => {
+    expect(() => parse(`a${"[1]".repeat(501)}`)).toThrow("levels of operators");
+  });
+
   it("reads a long list", () => {
     expect(parse(`${"1,".repeat(20_000)}1`).items).toHaveLength(20_001);
   });

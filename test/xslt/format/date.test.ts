@@ -43,6 +43,7 @@ describe("format-dateTime", () => {
     ["[bla]", "XTDE1340"],
     ["[Y", "XTDE1340"],
     ["[Y,3-2]", "XTDE1340"],
+    ["[Y,9999999999]", "XTDE1340"],
     ["[H]", "XTDE1350"],
   ])("refuses %s for a date with %s", (picture, code) => {
     expect(() => format("date", "2004-03-01", picture)).toThrow(expect.objectContaining({ code }));

@@ -2,7 +2,7 @@ import { flag, readConfiguration } from "../config/configuration.js";
 import { ImagoError } from "../errors.js";
 import { declare } from "../pipeline/declaration.js";
 import { rootElement, type XmlNode } from "../xml/node.js";
-import type { Tree } from "../xml/tree.js";
+import { ELEMENT, type Tree } from "../xml/tree.js";
 import { act, children, implied, type Names, refuseStrays, SITEMAP_NAMESPACE, step } from "./compile-elements.js";
 import {
   type CustomModules,
@@ -16,11 +16,24 @@ import { type ActNode, type Handler, type PipelineNode, POSITION_LABELS, type Si
 const NOTIFIER = implied("notifying");
 const IN_PIPELINES = ["pipeline", "handle-errors", "component-configurations"];
 
+const MAX_DEPTH = 200;
+
 export function sitemapElement(tree: Tree): XmlNode {
   const root = rootElement(tree);
   if (root?.name.local === "sitemap" && root.name.uri === SITEMAP_NAMESPACE) return root;
   const message = `the root element must be "sitemap" in the namespace ${SITEMAP_NAMESPACE}.`;
   throw new ImagoError("IMAGO_SITEMAP", message, root?.location ?? tree.location(0));
+}
+
+/** A sitemap is compiled and walked by recursion, on the main thread's small stack. */
+function checkDepth(tree: Tree): void {
+  const depths = new Uint16Array(tree.size);
+  for (let node = 1; node < tree.size; node++) {
+    depths[node] = depths[tree.parent(node)] + Number(tree.kind(node) === ELEMENT);
+    if (depths[node] <= MAX_DEPTH) continue;
+    const message = `elements nest more than ${MAX_DEPTH} deep. Move some of them into a map:resource.`;
+    throw new ImagoError("IMAGO_SITEMAP", message, tree.location(node));
+  }
 }
 
 export function compileSitemap(
@@ -29,6 +42,7 @@ export function compileSitemap(
   listener: SitemapListener,
   modules?: CustomModules,
 ): Sitemap {
+  checkDepth(tree);
   const root = sitemapElement(tree);
   const { location } = root;
   // Sites repeat sections, so each is the sum of its occurrences.

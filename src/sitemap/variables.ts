@@ -33,6 +33,8 @@ export interface Template {
   readonly evaluate: Piece;
 }
 
+const MAX_DEPTH = 100;
+
 const EMPTY: Value = { text: "", trusted: true };
 
 export function compileTemplate(source: string, location: Location, declarations: Declarations): Template {
@@ -46,6 +48,7 @@ class TemplateParser {
   readonly #location: Location;
   readonly #declarations: Declarations;
   #next = 0;
+  #depth = 0;
 
   constructor(source: string, tokens: readonly string[], location: Location, declarations: Declarations) {
     this.#declarations = declarations;
@@ -76,12 +79,14 @@ class TemplateParser {
 
   /** Starts at `{` and ends at its `}`. */
   #variable(): Piece {
+    if (++this.#depth > MAX_DEPTH) throw this.#error(`variables nest more than ${MAX_DEPTH} deep.`);
     this.#next++;
     const head = this.parse(":}");
     const hasModule = this.#tokens[this.#next] === ":";
     if (hasModule) this.#next++;
     const name = hasModule ? this.parse("}") : head;
     if (this.#next >= this.#tokens.length) throw this.#error('a "{" is not closed. Write \\{ for the character.');
+    this.#depth--;
     if (!hasModule || head.constant === "sitemap") return this.#levelVariable(name);
     const prefix = head.constant ?? "";
     return prefix.startsWith("#") ? this.#anchoredVariable(prefix.slice(1), name) : this.#moduleVariable(prefix, name);

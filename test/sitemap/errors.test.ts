@@ -7,6 +7,15 @@ const page = (pattern: string, src: string, middle = "") =>
   `<map:match pattern="${pattern}"><map:generate src="${src}"/>${middle}<map:serialize type="text"/></map:match>`;
 
 describe("a sitemap's errors", () => {
+  it.each([
+    ["elements nest more than 200 deep", '<map:match pattern="a">'.repeat(200) + "</map:match>".repeat(200)],
+    ["variables nest more than 100 deep", page("a", `${"{".repeat(101)}1${"}".repeat(101)}`)],
+  ])("says that %s", async (message, pipeline) => {
+    const { get, log } = await testSite({ "sitemap.xmap": sitemap(pipeline) });
+    await get("/a");
+    expect(log.at(-1)).toMatch(new RegExp(`sitemap.xmap:3:\\d+ IMAGO_SITEMAP .*${message}`));
+  });
+
   it("gives the file, line and column of an unknown component, suggests a name, and recovers", async () => {
     const { get, log, write } = await testSite({
       "sitemap.xmap": sitemap(page("a", "a.xml", '\n    <map:transform type="xlst"/>')),

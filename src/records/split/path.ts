@@ -18,18 +18,20 @@ export function parseRecordPath(path: string): Steps {
   return path.split("|").map((alternative) => {
     const written = alternative.trim();
     // As in an XSLT pattern, a path that does not start at the top starts anywhere.
-    const [, ...parts] = (written.startsWith("/") ? written : `//${written}`).split(/(\/\/?)/);
-    return stepOf(parts, path);
+    const parts = (written.startsWith("/") ? written : `//${written}`).split(/(\/\/?)/);
+    let step = stepOf(parts.splice(-2), undefined, path);
+    while (parts.length > 1) step = stepOf(parts.splice(-2), step, path);
+    return step;
   });
 }
 
-function stepOf([slashes, name, ...rest]: string[], path: string): Step {
+function stepOf([slashes, name]: string[], next: Step | undefined, path: string): Step {
   const [local, prefix = "*", ...others] = name.split(":").reverse();
   if (others.length > 0 || ![prefix, local].every((part) => part === "*" || isNCName(part))) {
     const message = `"${path}" is not a path of records. Use names and * between / and //, as in /RDF/* or //item, with no conditions.`;
     throw new ImagoError("IMAGO_RECORDS", message);
   }
-  return { isAtAnyDepth: slashes === "//", prefix, local, next: rest.length > 0 ? stepOf(rest, path) : undefined };
+  return { isAtAnyDepth: slashes === "//", prefix, local, next };
 }
 
 function fits({ prefix, local }: Step, name: QName): boolean {

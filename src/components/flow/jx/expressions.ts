@@ -50,11 +50,12 @@ function compilePart(source: string, namespaces: Namespaces): Part {
 }
 
 function compileParts(text: string, namespaces: Namespaces): Part[] {
-  // The pieces at odd places are the expressions.
-  return text.split(/([$#]\{(?:\\.|[^\\}])*\})/s).flatMap((piece, index) => {
-    if (index % 2 === 1) return [compilePart(piece, namespaces)];
-    if (/[$#]\{/.test(piece)) reject(`an expression in "${piece.trim()}" has no closing "}".`);
-    return piece === "" ? [] : [partOf(() => piece)];
+  // The pieces come in threes: text, an expression and its closing brace.
+  return text.split(/([$#]\{(?:\\.|[^\\}])*)(\}?)/s).flatMap((piece, index, pieces) => {
+    if (index % 3 === 0) return piece === "" ? [] : [partOf(() => piece)];
+    if (index % 3 === 2) return [];
+    if (!pieces[index + 1]) reject(`an expression in "${(pieces[index - 1] + piece).trim()}" has no closing "}".`);
+    return [compilePart(`${piece}}`, namespaces)];
   });
 }
 

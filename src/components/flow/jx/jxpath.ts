@@ -12,7 +12,7 @@ import { isNull, Real } from "./values.js";
 
 /** JXPath calls a method as a function of its owner: `getParameter($cocoon/request, 'tea')`. */
 const METHOD_CALL = /(?<![\w:-])(?:[a-z]+[A-Z]\w*|size|length|equals|trim|get)(?=\s*\()/g;
-const ROOT_OR_LITERAL = /'[^']*'|"[^"]*"|(?<=(?:^|[([,=<>|+]|\s(?:and|or))\s*)\/(?=\p{L})/gu;
+const ROOT_OR_LITERAL = /'[^']*'|"[^"]*"|\/(?<=(?:^|[([,=<>|+]|\s(?:and|or))\s*\/)(?=\p{L})/gu;
 
 function valueOf(item: Item): unknown {
   if (isNode(item)) return valueOfNode(item);
@@ -32,7 +32,7 @@ function distinctMatches(text: string, pattern: RegExp): string[] {
 /** Gives the values that the path selects. */
 export function compileJxPath(text: string, namespaces: Namespaces): (scope: Scope) => readonly unknown[] {
   const code = text.replace(/'[^']*'|"[^"]*"/g, "''");
-  const steps = distinctMatches(code, /(?<=[/@[]\s*)[\p{L}_][\p{L}\d_.-]*/gu);
+  const steps = distinctMatches(code, /[\p{L}_](?<=[/@[]\s*.)[\p{L}\d_.-]*/gu);
   const variables = distinctMatches(code, /(?<=\$)[\p{L}_][\p{L}\d_.-]*/gu);
   const functions = distinctMatches(code, METHOD_CALL).map((name) =>
     define(`${name}(item()* [, item()*, item()*]) as item()*`, (...operands: (Sequence | undefined)[]) => {

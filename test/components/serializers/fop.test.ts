@@ -114,6 +114,13 @@ describe.skipIf(lacks("Apache FOP", process.env.IMAGO_FOP || findProgram("fop"))
     expect((await site.get("/page")).text).toContain("DejaVuSans");
   });
 
+  it("warns of a missing font, but not that the symbol fonts have no bold", async () => {
+    const flow = '<block font-family="serif, Symbol" font-weight="bold">a</block><block font-family="Absent">b</block>';
+    const site = await siteFor("fo2pdf", fo(flow));
+    await site.get("/page");
+    expect(site.log.filter((line) => line.startsWith("FOP: "))).toEqual([expect.stringContaining('"Absent,')]);
+  });
+
   it("reports FOP's error without Java's details or the names of copies", async () => {
     const site = await siteFor("fo2pdf", fo("<block><root/></block>"));
     expect((await site.get("/page")).status).toBe(500);

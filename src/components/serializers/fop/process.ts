@@ -10,6 +10,8 @@ import type { Copies } from "./copies.js";
 const LOG_LINE = /^(?:\[(WARN|ERROR|FATAL)\] \S+ - |(WARNING|SEVERE): )(.*)/gm;
 const JAVA_DETAIL = /(?:[a-z]\w*\.)+\w*(?:Exception|Error):? ?|\(See position [\d:-]+\)|\(No context info available\)/g;
 const PLACE_IN_COPY = /(?:file:)?\S*document\.fo(?::\d+)*:? ?/g;
+/** FOP says this of all bold or italic text that may fall back on these fonts, which have only one style. */
+const NO_STYLED_SYMBOLS = /^Font "(Symbol|ZapfDingbats),[^"]*" not found\. Substituting with "\1,/;
 
 /** Runs FOP in the folder of the copies, and logs what it complains of. */
 export async function runFop(program: string, command: string[], copies: Copies, context: Context): Promise<void> {
@@ -31,7 +33,7 @@ export async function runFop(program: string, command: string[], copies: Copies,
   const messages = new Set<string>();
   for (const [, simpleLevel, julLevel, line] of report.matchAll(LOG_LINE)) {
     const message = readable(line, copies);
-    messages.add(message);
+    if (!NO_STYLED_SYMBOLS.test(message)) messages.add(message);
     if (!(simpleLevel ?? julLevel).startsWith("WARN")) cause = message;
   }
   for (const message of messages) context.log.warn(`FOP: ${message}`);

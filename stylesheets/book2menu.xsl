@@ -23,7 +23,7 @@
     <xsl:variable name="book"
         select="if ($path = $folder) then $open-book else document(concat('../xdocs/', $path, 'book.xml'))/book"/>
     <details>
-      <xsl:if test="starts-with($folder, $path)">
+      <xsl:if test="$path = $folder">
         <xsl:attribute name="open">open</xsl:attribute>
       </xsl:if>
       <summary>

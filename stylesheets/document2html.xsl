@@ -19,6 +19,11 @@
     <div class="table" tabindex="0"><xsl:next-match/></div>
   </xsl:template>
 
+  <!-- Short enough to stay on one line, also on a phone or in a table. -->
+  <xsl:template match="*:code[string-length() le (if (starts-with(., '--')) then 30 else 16)]">
+    <code class="name"><xsl:apply-templates/></code>
+  </xsl:template>
+
   <!-- Documents -->
 
   <xsl:template match="document">

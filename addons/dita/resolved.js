@@ -30,6 +30,11 @@ export async function problemsOf(resolved, tools) {
     } else if (need.attribute("kind") === "unread") {
       // doc-available() hides why a file cannot be read, and this throws the reason, with its place.
       await tools.read(uri);
+    } else if (need.attribute("kind") === "unread-text") {
+      const message =
+        `"${written}" is not text in the encoding expected. Save it as UTF-8 without control characters, ` +
+        `or name its encoding, as in format="txt; charset=windows-1252".`;
+      problems.push({ message, place: await placeOf(need, tools) });
     }
   }
   return problems;

@@ -115,6 +115,17 @@ describe("the DITA add-on", { timeout: 60_000 }, () => {
     expect(read("index.html")).toMatch(/>&lt;from&gt;\nb<\/pre><pre[^>]*>b<\/pre>/);
   });
 
+  it("takes code in the encoding that its format names, and otherwise asks for that", async () => {
+    const topic = (format: string) => concept("one", "One", `<codeblock><coderef href="a.txt" ${format}/></codeblock>`);
+    const files = {
+      "named.dita": topic('format="txt; charset=windows-1252"'),
+      "bare.dita": topic(""),
+      "a.txt": Buffer.from([0x80]),
+    };
+    expect((await publish(files, "named.dita", "html")).read("index.html")).toContain(">€</pre>");
+    await expect(publish(files, "bare.dita", "html")).rejects.toThrow("charset=windows-1252");
+  });
+
   it("names each fault of structure or reference, with its place", async () => {
     const publisher = await publisherOf({
       "bad.ditamap": `<map>\n<topicref href="a.dita"/>\n<topicref href="gone.dita"/>\n<mapref href="sub.ditamap"/></map>`,

@@ -54,9 +54,12 @@
     <xsl:sequence select="d:check-key(.)"/>
     <xsl:for-each select="d:href(.)">
       <xsl:variable name="file" select="d:file(.)"/>
-      <xsl:sequence select="d:needs(.., $file, 'text')"/>
-      <xsl:if test="unparsed-text-available($file)">
-        <xsl:value-of select="d:excerpt(tokenize(unparsed-text($file), '\r?\n'), substring-after(., '#'))" separator="&#10;"/>
+      <!-- As in the DITA Open Toolkit: format="txt; charset=windows-1252". -->
+      <xsl:variable name="encoding" select="(normalize-space(substring-after(../@format, 'charset='))[.], 'UTF-8')[1]"/>
+      <xsl:variable name="is-text" select="unparsed-text-available($file, $encoding)"/>
+      <xsl:sequence select="d:needs(.., $file, if ($is-text) then 'text' else 'unread-text')"/>
+      <xsl:if test="$is-text">
+        <xsl:value-of select="d:excerpt(tokenize(unparsed-text($file, $encoding), '\r\n?|\n'), substring-after(., '#'))" separator="&#10;"/>
       </xsl:if>
     </xsl:for-each>
   </xsl:template>

@@ -29,6 +29,10 @@ export function pathPatternOf({ declaration, pattern }: MatchNode): string | und
 export function isHidden(place: Place, node: MatchNode, earlier: readonly Taken[]): boolean {
   const pattern = pathPatternOf(node);
   if (pattern === undefined) return false;
+  if (pattern !== pattern.trim()) {
+    const message = `"${node.pattern.constant}" takes only paths that start or end with a space, as it does. Remove the space.`;
+    place.findings.add({ severity: "warning", code: "IMAGO_HIDDEN_MATCH", message, location: node.location });
+  }
   const hider = earlier.find((each) => (place.internalOnly || !each.internalOnly) && fit(each.pattern, pattern));
   if (!hider) return false;
   const remedy = fit(pattern, hider.pattern) ? "Remove one of the two." : "Move this match above that one.";

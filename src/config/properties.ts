@@ -37,11 +37,16 @@ function substitute(text: string, properties: Properties): string {
   return text.replace(/\$\{([^{}]+)\}/g, (whole, name: string) => properties.get(name) ?? whole);
 }
 
+/** Attributes that name something. In others, such as `pattern`, `test` and `value`, a space at either end counts. */
+const NAMING_ATTRIBUTE =
+  /^(?:name|id|type|default|src|location|class|resource|set|function|language|element|ns|prefix|uri|uri-prefix|mime-type|from-label|from-position|when)$/;
+
 class Substitution extends Relay {
   properties: Properties = new Map();
 
   override attribute(name: QName, value: string): void {
-    super.attribute(name, substitute(value, this.properties));
+    const filled = substitute(value, this.properties);
+    super.attribute(name, NAMING_ATTRIBUTE.test(name.local) ? filled.trim() : filled);
   }
 
   override text(value: string): void {
@@ -50,9 +55,8 @@ class Substitution extends Relay {
   }
 }
 
-/** A sitemap or cocoon.xconf with each `${name}` filled in. */
+/** A sitemap or cocoon.xconf with each `${name}` filled in, and without spaces around its names. */
 export function withProperties(tree: Tree, properties: Properties): Tree {
-  if (properties.size === 0) return tree;
   const builder = new TreeBuilder();
   tree.copy(0, Object.assign(new Substitution(builder), { properties }));
   const { rows, text, values, scopes } = builder.finish();

@@ -97,7 +97,7 @@ function pathOf(requestUri: string, basePath: string): string {
   try {
     path = requestUri.includes("%") ? decodeURIComponent(requestUri) : requestUri;
   } catch {
-    throw new ImagoError("IMAGO_BAD_REQUEST", "the path is not percent-encoded UTF-8.");
+    throw new ImagoError("IMAGO_BAD_REQUEST", "the path is not percent-encoded UTF-8. Write a % as %25.");
   }
   // Browsers resolve these before they ask. A second layer of encoding counts, as a src is decoded once more.
   if (/(?:^ *|[/\\])(?:\.|%2e){2}(?:[/\\]| *$)|\p{Cc}/iu.test(path)) {

@@ -257,7 +257,7 @@ export class Walk {
       throw new ImagoError("IMAGO_CYCLE", "a sitemap mounts itself without end.", node.location);
     const prefix = wanted !== "" && !wanted.endsWith("/") && path[wanted.length] === "/" ? `${wanted}/` : wanted;
     const src = textOf(node.src, level, context);
-    const { uri } = context.open(src.endsWith("/") ? `${src}sitemap.xmap` : src);
+    const { uri } = context.open(/[/\\]$/.test(src) ? `${src}sitemap.xmap` : src);
     const scope = scopeOf(uri, this.#scope.prefix + prefix, this.#scope);
     this.#routing.decisions?.push({ element: "mount", subject: uri, location: node.location });
     let sitemap: Sitemap;

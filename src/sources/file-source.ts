@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, type Stats } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError, isNotFound, messageOf } from "../errors.js";
 import { checkDocumentSize, type Limits } from "../limits.js";
@@ -39,6 +39,17 @@ export function readingError(path: string, error: unknown): ImagoError {
     vanished ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE",
     `${path} cannot be read: ${messageOf(error)}`,
   );
+}
+
+/** macOS may store "é" as two characters. Elsewhere that is another name, which looks the same in any message. */
+function otherSpelling(path: string): string {
+  const spellings = ["NFC", "NFD"].flatMap((form) => [
+    path.normalize(form),
+    join(dirname(path), basename(path).normalize(form)),
+  ]);
+  return spellings.some((each) => each !== path && existsSync(each))
+    ? " There is one whose name has its accents in another Unicode form (NFC or NFD). Rename it by typing the name."
+    : "";
 }
 
 /** Reads past the guard, for the server's own use. */
@@ -89,7 +100,7 @@ export class FileSource implements Source {
     const path = this.#access.guard.forReading(named);
     // Pipes and devices count as missing: reading one might never end.
     if (!stats || !(stats.isFile() || stats.isDirectory())) {
-      throw new ImagoError("IMAGO_NOT_FOUND", `${named} does not exist.`);
+      throw new ImagoError("IMAGO_NOT_FOUND", `${named} does not exist.${otherSpelling(resolve(named))}`);
     }
     return {
       path,

@@ -30,6 +30,10 @@ const COCOON_SCHEMES = new Map([
 
 /** Names the scheme alone, as the rest of the URI may hold a password. */
 export function unsupportedScheme(scheme: string): ImagoError {
+  if (scheme === "") {
+    const remedy = 'Name the file from the sitemap\'s folder, and put "./" before a name that holds a colon.';
+    return new ImagoError("IMAGO_UNSUPPORTED", `this source starts with a Windows drive, and there is none. ${remedy}`);
+  }
   const known = COCOON_SCHEMES.get(scheme);
   const advice = known
     ? `In Cocoon it ${known}`

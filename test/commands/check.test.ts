@@ -92,6 +92,11 @@ describe("imago check", () => {
     );
   });
 
+  it("warns of a space at the end of a pattern", () => {
+    const { lines } = check({ ...SOUND, "sitemap.xmap": matches(match("a.html ", '<map:read src="a.xml"/>')) });
+    expect(lines).toEqual(starting(':4 warning IMAGO_HIDDEN_MATCH "a.html " takes only paths'));
+  });
+
   it("follows mounts into the folders that exist and through tables, with globals filled in", () => {
     const globals =
       "<map:component-configurations><global-variables><skin>blue</skin></global-variables></map:component-configurations>";

@@ -24,6 +24,21 @@ describe("encodings", () => {
     expect(parseXml(bytes).stringValue(0)).toBe("é");
   });
 
+  it("reads ISO-2022-JP", () => {
+    expect(parseXml(Buffer.from(declared("ISO-2022-JP", "\x1B$BF|K\\\x1B(B"))).stringValue(0)).toBe("日本");
+  });
+
+  it.each([
+    ["<a/>\r\n\x1A", "Ctrl-Z"],
+    ["<a/>\0\0", "U+0000. Remove it"],
+    ["\n\uFEFF<a/>", "invisible byte order mark"],
+    ["<a\u00A0b='c'/>", "no-break space"],
+    ["<a b=“c”/>", "straight quotes"],
+    [`\n${declared("UTF-8", "")}`, "blank lines"],
+  ])("names what an editor left in %j", (text, cause) => {
+    expect(errorOf(() => parseXml(Buffer.from(text))).message).toContain(cause);
+  });
+
   it("does not take HTML's meta element for a declaration", () => {
     expect(parseXml(Buffer.from('<a><meta charset="koi8-r"/>é</a>')).stringValue(0)).toBe("é");
   });

@@ -13,7 +13,8 @@ export const csvGenerator = defineGenerator({
     const limit = numberParameter(step, "max-records") ?? -1;
     const source = context.open(step.src);
     const { parseRows } = await import("./csv-rows.js");
-    const rows = parseRows(await readText(source, encoding), source.uri, separator?.[0], quote?.[0]);
+    const dialect = { separator: characterOf(separator), quote: characterOf(quote) };
+    const rows = parseRows(await readText(source, encoding), source.uri, dialect, (doubt) => context.log.warn(doubt));
     const headerIndex = flag(step.parameters["process-headers"]) ? rows.findIndex(hasContent) : -1;
     const header: readonly string[] = rows[headerIndex] ?? [];
     const records = rows.slice(headerIndex + 1, limit < 0 ? undefined : headerIndex + 1 + limit);
@@ -42,6 +43,11 @@ export const csvGenerator = defineGenerator({
     };
   },
 });
+
+/** Cocoon takes the first character, and so makes nothing of " ;" or of `\t`. */
+function characterOf(parameter = ""): string | undefined {
+  return (parameter.trim().replace("\\t", "\t") || parameter).at(0);
+}
 
 function hasContent(row: readonly string[]): boolean {
   return row.some((value) => value !== "");

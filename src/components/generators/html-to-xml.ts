@@ -1,8 +1,5 @@
-import { decodeBuffer } from "encoding-sniffer";
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes as Html, parse, type Token } from "parse5";
 import { currentLimits, nestedTooDeep } from "../../limits.js";
-import type { Content } from "../../sources/source.js";
-import { charsetOf } from "../../xml/encoding.js";
 import { isNCName, NAME_CHARACTERS, type QName, qname, XHTML_NAMESPACE, XML_NAMESPACE } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
 import type { Tree } from "../../xml/tree.js";
@@ -11,11 +8,7 @@ import { toTree } from "../../xml/xml.js";
 const NOT_IN_NAME = new RegExp(`[^${NAME_CHARACTERS}]`, "gu");
 
 /** Parses as a browser does. HTML's elements come out in no namespace; those of SVG and MathML keep theirs. */
-export function parseHtml({ bytes, contentType }: Content, encoding?: string): { tree: Tree; declaresXhtml: boolean } {
-  const html = decodeBuffer(Buffer.from(bytes), {
-    userEncoding: encoding,
-    transportLayerEncodingLabel: charsetOf(contentType),
-  });
+export function parseHtml(html: string): { tree: Tree; declaresXhtml: boolean } {
   // With scripting, the content of noscript would be text.
   const root = parse(html, { scriptingEnabled: false, treeAdapter: depthGuard() }).childNodes.filter(
     (node) => "tagName" in node,

@@ -6,7 +6,7 @@ import { type QName, qname, XHTML_NAMESPACE } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { Relay } from "../../xml/relay.js";
 import { toTree, type Xml } from "../../xml/xml.js";
-import { asPosted, postedContent } from "./posted.js";
+import { asPosted, POSTED_URI, postedContent } from "./posted.js";
 import { selectionOf } from "./selection.js";
 
 const HTML_TYPES = /^(?:text\/(?:plain|html|xml)|application\/(?:xhtml\+)?xml)\b/i;
@@ -28,8 +28,10 @@ export const nekoHtmlGenerator = defineGenerator({
 async function generateHtml(step: Step, context: Context, isAlwaysXhtml: boolean): Promise<Xml> {
   const source = step.src ? context.open(srcWithQuery(step, context)) : undefined;
   const content = source ? await source.content() : postedContent(step, context, HTML_TYPES);
-  const { parseHtml } = await import("./html-to-xml.js");
-  const { tree, declaresXhtml } = parseHtml(content, step.parameters.encoding);
+  const [{ decodeHtml }, { parseHtml }] = await Promise.all([import("./html-text.js"), import("./html-to-xml.js")]);
+  const { html, doubt } = decodeHtml(content, step.parameters.encoding);
+  if (doubt) context.log.warn(`${source?.uri ?? POSTED_URI} ${doubt}`);
+  const { tree, declaresXhtml } = parseHtml(html);
   const select = await selectionOf(step);
   const result = toTree((out) => {
     // The namespace comes last, so that an XPath needs no prefixes.

@@ -5,6 +5,8 @@ import { TreeBuilder } from "../../xml/builder.js";
 import { qname } from "../../xml/names.js";
 import type { Tree } from "../../xml/tree.js";
 
+const STRICTNESS = "JSON takes only double quotes, and has no comments, no NaN and no comma after the last item.";
+
 const NAMESPACE = "http://www.w3.org/2005/xpath-functions";
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const SPECIAL = /[^ -[\]-~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -60,7 +62,7 @@ export function jsonToXml(json: string, uri: string, escapes: boolean): Tree {
       onError(code, _offset, _length, line, column) {
         const cause = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
         const place = { uri, line: line + 1, column: column + 1 };
-        throw new ImagoError("IMAGO_ILL_FORMED", `this is not JSON: ${cause.toLowerCase()}.`, place);
+        throw new ImagoError("IMAGO_ILL_FORMED", `this is not JSON: ${cause.toLowerCase()}. ${STRICTNESS}`, place);
       },
     },
     { disallowComments: true },

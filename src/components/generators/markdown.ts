@@ -5,6 +5,9 @@ import type { Receiver } from "../../xml/receiver.js";
 import type { XmlWriter } from "../../xml/xml.js";
 import { readText } from "./read-text.js";
 
+/** Settings that editors and site generators put first. CommonMark would show them as a rule and a heading. */
+const FRONT_MATTER = /^---[ \t]*[\r\n]+[\w-]+:\s[^]*?(?<=[\r\n])---[ \t]*(?:[\r\n]|$)/;
+
 /** Emits the Markdown file at `src` as an XHTML `article`. Raw HTML in it stays text. */
 export const markdownGenerator = defineGenerator<MarkdownIt>({
   name: "markdown",
@@ -19,7 +22,7 @@ export const markdownGenerator = defineGenerator<MarkdownIt>({
 });
 
 export function markdownArticle(text: string, parser: MarkdownIt): XmlWriter {
-  const tokens = parser.parse(text, {});
+  const tokens = parser.parse(text.replace(FRONT_MATTER, ""), {});
   identifyHeadings(tokens);
   return (out) => writeElement("article", [], out, () => writeTokens(tokens, out));
 }

@@ -13,6 +13,10 @@ export const BARE_AMPERSAND = `"&" does not start a reference here. Write &amp; 
 
 const WHOLE_NAME = new RegExp(`^${NAME}$`, "u");
 const FORBIDDEN = new RegExp(FORBIDDEN_CHARACTER, "u");
+const REMEDIES: Readonly<Record<string, string | undefined>> = {
+  "\0": "Remove it or, if the file is in UTF-16 or UTF-32, save it as UTF-8.",
+  "\x1A": "It is Ctrl-Z, with which DOS programs end a file. Remove it.",
+};
 const LAST_CODE_POINT = 0x10ffff;
 
 export function isName(text: string): boolean {
@@ -32,7 +36,7 @@ export function forbiddenReference(reference: string): string {
 
 export function forbiddenCharacter(character: string): string {
   const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
-  const remedy = character === "\0" ? "If the file is in UTF-16 or UTF-32, save it as UTF-8." : "Remove it.";
+  const remedy = REMEDIES[character] ?? "Remove it.";
   return `XML does not allow the character U+${code}. ${remedy}`;
 }
 

@@ -26,6 +26,8 @@ type Explanation = readonly [message: string, where: number | Location];
 
 const STRAY_AMPERSAND = new RegExp(`&(?!(?:${REFERENCE});)`, "u");
 const END_OF_INPUT = /^(?:unclosed tag|unexpected end|document must contain a root)/;
+/** What text brings along when it is pasted from a page, or when files are joined. */
+const INVISIBLE = /[\u00A0\u2000-\u200B\u202F\u3000\uFEFF]/;
 const UNFINISHED = [
   ["<!--", `this comment is not closed. End it with "-->".`],
   ["<![CDATA[", `this CDATA section is not closed. End it with "]]>".`],
@@ -37,7 +39,7 @@ const UNFINISHED = [
 /** Plainer words for the messages of saxes, by how they start. */
 const REWORDED = [
   ["documents may contain only one root", "a document has only one top element. Wrap them all in one."],
-  ["unquoted attribute value", "an attribute's value must stand in quotes."],
+  ["unquoted attribute value", `an attribute's value must stand in straight quotes, " or '.`],
   ["attribute without value", `an attribute needs a value, as in checked="checked".`],
   ["disallowed character in tag name", `this is not a valid tag. Write &lt; for the character "<" itself.`],
   ["disallowed character in attribute name", `this cannot stand in a tag. Look for a missing quote or ">".`],
@@ -45,6 +47,7 @@ const REWORDED = [
   ["the string", `text may not hold "]]>". Write ]]&gt; instead.`],
   ["incorrect syntax", `"<!" must start a comment, <![CDATA[ or <!DOCTYPE (in capitals).`],
   ["inappropriately located doctype", "a DOCTYPE may stand only once, before the top element of the main document."],
+  ["encoding value must match", `the encoding's name cannot hold this character. Write it as in encoding="UTF-8".`],
   ["empty entity name", BARE_AMPERSAND],
 ];
 
@@ -71,6 +74,7 @@ function explainMiddle({ message, input, mark, position, closed }: Failure): Exp
   }
   if (message.startsWith("text data outside")) {
     const start = mark + Math.max(text.slice(mark).search(/[^ \t\n]/), 0);
+    if (INVISIBLE.test(text.charAt(start))) return [invisible(text[start]), start];
     return ["text stands outside the top element. Remove it, or check that the file is XML.", start];
   }
   if (message.startsWith("malformed character entity")) {
@@ -82,7 +86,13 @@ function explainMiddle({ message, input, mark, position, closed }: Failure): Exp
     if (text[last] !== "<") return [forbiddenCharacter(text[last]), last];
     return [`an attribute value cannot hold "<". Write &lt; instead, or add the missing quote.`, last];
   }
+  if (message.startsWith("disallowed character") && INVISIBLE.test(text[last])) return [invisible(text[last]), last];
   return [REWORDED.find(([start]) => message.startsWith(start))?.[1] ?? message, last];
+}
+
+function invisible(character: string): string {
+  const what = character === "\uFEFF" ? "byte order mark" : "special space, such as a no-break space,";
+  return `an invisible ${what} stands here. Delete it, or type a plain space in its place.`;
 }
 
 /** Whatever is left open swallows the rest of the text, so the fault lies just after the mark. */

@@ -1,3 +1,5 @@
+/// <reference types="node" preserve="true" />
+
 // The public API. Whatever is exported here must be kept.
 
 export {
@@ -43,7 +45,6 @@ export {
   type Transformation,
 } from "./publish/addons/addon.js";
 export { defineRecordListener, type RecordChange, type RecordListener, type RecordRead } from "./records/events.js";
-export type { SiteRequest, SiteResponse } from "./site/messages.js";
+export type { Site, SiteRequest, SiteResponse } from "./site/messages.js";
 export type { SiteOptions } from "./site/options.js";
-export type { Site } from "./site/site.js";
 export { type Generated, type Matched, match, type Pipeline } from "./sitemap/builder.js";

@@ -3,8 +3,9 @@ import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
 import { Publishing } from "../http/admin/publishing.js";
 import type { ServerOptions } from "../http/server.js";
+import { openSite } from "../site/open.js";
 import type { SiteOptions } from "../site/options.js";
-import { OpenSite } from "../site/site.js";
+import type { OpenSite } from "../site/site.js";
 
 const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
 
@@ -14,9 +15,8 @@ export interface ServeFlags extends ServerOptions {
 }
 
 export async function serve(options: SiteOptions, { host, port, dev, trustProxy }: ServeFlags): Promise<void> {
-  const site = new OpenSite(options);
-  // Fastify loads while the first render thread starts.
-  const [{ createServer }] = await Promise.all([import("../http/server.js"), site.warm()]);
+  // Imported here, so that the first render thread starts before Fastify loads.
+  const [site, { createServer }] = await Promise.all([openSite(options), import("../http/server.js")]);
   const publishing = new Publishing(site, options);
   const { server, signInPath } = await createServer(site, publishing, { dev, trustProxy });
   try {

@@ -13,6 +13,10 @@ export interface ServerOptions {
   readonly trustProxy?: string;
 }
 
+function noCompiler(): never {
+  throw new Error("A route has a schema, but the server has no schema compiler.");
+}
+
 /** An HTTP server for a site and for /_imago. */
 export async function createServer(
   site: OpenSite,
@@ -27,6 +31,8 @@ export async function createServer(
     exposeHeadRoutes: false,
     return503OnClosing: false,
     trustProxy,
+    // No route has a Fastify schema, and its own compilers take long to load.
+    schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
   });
   drainOnClose(server);
   addSiteRoutes(server, responder);

@@ -1,15 +1,9 @@
 import type { FastifyInstance } from "fastify";
+import type { Site } from "../site/messages.js";
+import { openSite } from "../site/open.js";
 import type { SiteOptions } from "../site/options.js";
-import type { OpenSite, Site } from "../site/site.js";
 
 // The server is imported on first use, as a component that imports "imago" on a render thread needs none of it.
-
-async function openSite(options: SiteOptions): Promise<OpenSite> {
-  const { OpenSite } = await import("../site/site.js");
-  const site = new OpenSite(options);
-  await site.warm();
-  return site;
-}
 
 /** Opens a site. Its render threads run until it is closed. */
 export function createSite(options: SiteOptions = {}): Promise<Site> {

@@ -5,6 +5,13 @@ import { type Limits, pastLimit } from "../limits.js";
 import type { Connection, Upload } from "../pipeline/context.js";
 import { header, type RequestData } from "../pipeline/request.js";
 
+/** A site that answers requests. It needs no socket. */
+export interface Site {
+  /** Never rejects: a failure is a response with an error status, and a line in the log. */
+  request(request: SiteRequest): Promise<SiteResponse>;
+  close(): Promise<void>;
+}
+
 export interface SiteRequest {
   /** The path and query, percent-encoded as in HTTP, with the base path. */
   readonly url: string;

@@ -1,6 +1,8 @@
-import { parentPort, workerData } from "node:worker_threads";
+import { workerData } from "node:worker_threads";
 import { componentFor } from "../components/registry.js";
-import { ThreadInside } from "../pipeline/threads/inside.js";
+import { runThread } from "../pipeline/threads/inside.js";
+import { AHEAD } from "../pipeline/threads/spawn.js";
 
 // The entry point of each render thread.
-if (parentPort) new ThreadInside(parentPort, workerData, componentFor).listen();
+if (workerData === AHEAD) await import("../xslt/compiler.js");
+runThread(componentFor);

@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import type { Worker } from "node:worker_threads";
 import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
 import { ImagoError } from "../errors.js";
 import type { Limits } from "../limits.js";
@@ -13,7 +14,7 @@ import { type Answer, errorOf } from "./answer.js";
 import { errorResponse } from "./error-response.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
-import { locationOf, requestDataOf, type SiteRequest, SiteResponse, withBody } from "./messages.js";
+import { locationOf, requestDataOf, type Site, type SiteRequest, SiteResponse, withBody } from "./messages.js";
 import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
 import { addVary, Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
@@ -21,13 +22,6 @@ import { type Services, startServices } from "./services.js";
 import { type Statistics, statisticsOf } from "./statistics.js";
 
 const BYPASS = "imago; fwd=bypass";
-
-/** A site that answers requests. It needs no socket. */
-export interface Site {
-  /** Never rejects: a failure is a response with an error status, and a line in the log. */
-  request(request: SiteRequest): Promise<SiteResponse>;
-  close(): Promise<void>;
-}
 
 export interface Watched {
   readonly response: SiteResponse;
@@ -62,12 +56,12 @@ export class OpenSite implements Site {
   }
 
   /**
-   * Starts a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. It also
+   * Takes a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. It also
    * joins the shared cache, and starts the listeners and mirrors of records. If a listener cannot be loaded, it closes
    * the site and rejects.
    */
-  async warm(): Promise<void> {
-    this.services.threads.warm();
+  async warm(firstThread: Worker): Promise<void> {
+    this.services.threads.adopt(firstThread);
     try {
       await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
     } catch (error) {

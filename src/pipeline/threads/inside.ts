@@ -1,4 +1,4 @@
-import { type MessagePort, receiveMessageOnPort, threadId } from "node:worker_threads";
+import { type MessagePort, parentPort, receiveMessageOnPort, threadId } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { ImagoError } from "../../errors.js";
 import { adoptLimits } from "../../limits.js";
@@ -26,8 +26,14 @@ const UNPACKED_BYTES = 64 << 20;
 const MOST_NAMES = 500_000;
 const MOST_POOLS = 2000;
 
+/** Makes this thread a render thread. Its first message is its data, as it may be started before that is known. */
+export function runThread(component: Workshop["component"]): void {
+  const port = parentPort;
+  port?.once("message", (data: ThreadData) => new ThreadInside(port, data, component).listen());
+}
+
 /** A render thread, seen from inside. It runs one request's job, and the jobs of the pipelines that this calls. */
-export class ThreadInside implements Workshop {
+class ThreadInside implements Workshop {
   readonly component: Workshop["component"];
   readonly sitePipes: readonly Declaration[];
   readonly #pools = new Map<string, ComponentPool>();

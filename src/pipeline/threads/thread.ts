@@ -1,6 +1,6 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
-import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { MessageChannel, type MessagePort, type Worker } from "node:worker_threads";
 import { ImagoError, messageOf } from "../../errors.js";
 import { type Limits, pastLimit } from "../../limits.js";
 import type { Log } from "../../log.js";
@@ -15,9 +15,6 @@ import type { PooledKind } from "../run.js";
 import { doom } from "./interruption.js";
 import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.js";
 import { Shipper } from "./shipments.js";
-
-/** Enough for templates to recurse tens of thousands deep. */
-const STACK_MB = 64;
 
 const LARGEST_SHIPPED = 64 << 10;
 const REAPING_MS = 50;
@@ -70,19 +67,15 @@ export class RenderThread {
   #activity: EventLoopUtilization | undefined;
   #stopped: ImagoError | undefined;
 
-  constructor({ entry, setup, log }: ThreadOptions, onStop: () => void) {
+  constructor(worker: Worker, { setup, log }: ThreadOptions, onStop: () => void) {
     const { limits } = setup.settings;
     const { port1, port2 } = new MessageChannel();
     this.#answers = port1;
     this.#log = log;
     this.#onStop = onStop;
-    this.#worker = new Worker(entry, {
-      workerData: { ...setup, answers: port2, answered: this.#answered, latch: this.#latch } satisfies ThreadData,
-      transferList: [port2],
-      resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: limits.memory / 2 ** 20 },
-      // The flags of the program that embeds us, such as --input-type, may not suit a thread.
-      execArgv: [],
-    });
+    this.#worker = worker;
+    const data: ThreadData = { ...setup, answers: port2, answered: this.#answered, latch: this.#latch };
+    this.#worker.postMessage(data, [port2]);
     this.#worker.on("message", (message: FromThread) => this.#receive(message));
     this.#worker.on("error", (error) => void this.stop(crashOf(error, limits)));
     this.#worker.on("exit", () => void this.stop(new ImagoError("IMAGO_THREAD_LOST", "the render thread ended.")));

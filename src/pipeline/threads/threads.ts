@@ -1,3 +1,4 @@
+import type { Worker } from "node:worker_threads";
 import { ImagoError } from "../../errors.js";
 import { type Deadline, type Limits, pastLimit } from "../../limits.js";
 import type { Job, Outcome } from "../job.js";
@@ -5,6 +6,7 @@ import type { Declaration, Plan, Step } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
 import { type PoolTotal, PoolTotals } from "./pool-totals.js";
+import { spawnThread } from "./spawn.js";
 import { failed, type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
 import { Timings } from "./timings.js";
 
@@ -75,13 +77,19 @@ export class Threads {
     return this.#options.setup.settings.limits;
   }
 
+  get #heapBytes(): number {
+    return this.#options.setup.settings.limits.memory;
+  }
+
   get #gauges(): PoolGauge[] {
     return [...this.#all].flatMap((thread) => thread.pools);
   }
 
-  /** Starts a thread before any job needs it. */
-  warm(): void {
-    if (this.#all.size === 0) this.#idle.push(this.#startThread());
+  /** Takes over a thread that was started ahead of any job. One that has ended or has the wrong limit is replaced. */
+  adopt(worker: Worker): void {
+    const fits = worker.resourceLimits?.maxOldGenerationSizeMb === this.#heapBytes / 2 ** 20;
+    if (!fits) void worker.terminate();
+    this.#idle.push(this.#startThread(fits ? worker : undefined));
   }
 
   /** Has every thread, now and later, make a declaration's pool-min instances. */
@@ -182,8 +190,8 @@ export class Threads {
     task.finish(outcome);
   }
 
-  #startThread(): RenderThread {
-    const thread = new RenderThread(this.#options, () => {
+  #startThread(worker = spawnThread(this.#options.entry, this.#heapBytes)): RenderThread {
+    const thread = new RenderThread(worker, this.#options, () => {
       this.#poolTotals.retire(thread.pools, this.#gauges);
       this.#all.delete(thread);
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);

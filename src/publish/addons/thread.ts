@@ -1,7 +1,6 @@
-import { parentPort, workerData } from "node:worker_threads";
 import { componentFor } from "../../components/registry.js";
 import type { StageComponents, Workshop } from "../../pipeline/run.js";
-import { ThreadInside } from "../../pipeline/threads/inside.js";
+import { runThread } from "../../pipeline/threads/inside.js";
 import { taskReader } from "./task-reader.js";
 import { TASK_READER } from "./task.js";
 
@@ -12,4 +11,4 @@ const component: Workshop["component"] = (kind, declaration) =>
     ? (taskReader as StageComponents[typeof kind])
     : componentFor(kind, declaration);
 
-if (parentPort) new ThreadInside(parentPort, workerData, component).listen();
+runThread(component);

@@ -1,4 +1,4 @@
-import { decodeXML } from "entities";
+import { decodeXML } from "entities/decode";
 
 // Associating Style Sheets with XML documents 1.0.
 

@@ -1,0 +1,22 @@
+import { limitsOf } from "../config/limits.js";
+import { AHEAD, spawnThread } from "../pipeline/threads/spawn.js";
+import type { SiteOptions } from "./options.js";
+import type { OpenSite } from "./site.js";
+
+/** Opens a site that is to stay open. Its first render thread loads its code while this thread loads the rest. */
+export async function openSite(options: SiteOptions): Promise<OpenSite> {
+  // cocoon.xconf cannot be read yet. Few set the memory there.
+  const { memory } = limitsOf(undefined, options.limits ?? {}, { memory: options.memory && `${options.memory}MB` });
+  const thread = spawnThread(new URL("./render-thread.js", import.meta.url), memory, AHEAD);
+  // If it fails before the site takes it over, the thread that replaces it will tell why.
+  thread.on("error", () => {});
+  try {
+    const { OpenSite } = await import("./site.js");
+    const site = new OpenSite(options);
+    await site.warm(thread);
+    return site;
+  } catch (error) {
+    await thread.terminate();
+    throw error;
+  }
+}

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { ImagoError, messageOf } from "../../errors.js";
+import { openDatabase } from "../../sql/sqlite/open.js";
 
 const FORMAT = 1;
 const PATIENCE_MS = 10_000;
@@ -114,7 +115,7 @@ function isLocked(error: unknown): boolean {
 
 function connect(file: string): Sqlite.Database {
   mkdirSync(dirname(file), { recursive: true });
-  const connection = new Sqlite(file, { timeout: 0 });
+  const connection = openDatabase(file, { timeout: 0 });
   try {
     const isNew = formatOf(connection) === 0;
     connection.pragma("journal_mode = WAL");

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { ImagoError, messageOf } from "../../errors.js";
 import { uninterrupted } from "../../pipeline/threads/interruption.js";
+import { openDatabase } from "../../sql/sqlite/open.js";
 import { storeClosed } from "../faults.js";
 
 const PATIENCE_MS = 30_000;
@@ -44,9 +45,9 @@ export class Connection {
     this.#content = content;
     const options = { readonly: access === "read", fileMustExist: access !== "create", timeout: 0 };
     try {
-      this.#database = uninterrupted(() => new Sqlite(file, options));
+      this.#database = uninterrupted(() => openDatabase(file, options));
     } catch (error) {
-      throw new StoreFault(file, error, content);
+      throw error instanceof ImagoError ? error : new StoreFault(file, error, content);
     }
   }
 

@@ -2,11 +2,12 @@
 import { mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { Worker } from "node:worker_threads";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
-import { messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../errors.js";
 import { KEPT_STATEMENTS } from "../connection.js";
 import type { ExecuteMessage, Message, Outcome, Reply } from "./messages.js";
+import { openDatabase } from "./open.js";
 import { type Prepared, readRows, toValue, type Value } from "./values.js";
 
 const BUSY_TIMEOUT_MS = 20_000;
@@ -29,7 +30,7 @@ function open({ connection, file }: ExecuteMessage): OpenDatabase {
   if (kept && (kept.database.inTransaction || kept.inode === inodeOf(file))) return kept;
   close(connection);
   if (file) mkdirSync(dirname(file), { recursive: true });
-  const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS }).defaultSafeIntegers();
+  const database = openDatabase(file, { timeout: BUSY_TIMEOUT_MS }).defaultSafeIntegers();
   const opened: OpenDatabase = { database, statements: new LRUCache({ max: KEPT_STATEMENTS }), inode: inodeOf(file) };
   connections.set(connection, opened);
   return opened;
@@ -59,7 +60,7 @@ function answer(message: ExecuteMessage): Reply {
   try {
     outcome = execute(message);
   } catch (thrown) {
-    outcome = { error: messageOf(thrown) };
+    outcome = thrown instanceof ImagoError ? { fault: thrown.toData() } : { error: messageOf(thrown) };
   }
   return { ...outcome, inTransaction: connections.get(message.connection)?.database.inTransaction ?? false };
 }

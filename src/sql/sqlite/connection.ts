@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { DataSourceSettings } from "../../config/settings.js";
 import { currentLimits } from "../../limits.js";
+import { ImagoError } from "../../errors.js";
 import type { Context } from "../../pipeline/context.js";
 import { type Connection, QueryError, type Result, resultTooLarge, type Statement } from "../connection.js";
 import { sqliteDialect } from "./dialect.js";
@@ -44,6 +45,7 @@ export class SqliteConnection implements Connection {
     });
     this.inTransaction = reply.inTransaction;
     if ("result" in reply) return reply.result;
+    if ("fault" in reply) throw ImagoError.fromData(reply.fault);
     if ("tooLarge" in reply) throw resultTooLarge(reply.tooLarge);
     throw new QueryError(file === undefined ? reply.error : reply.error.replaceAll(file, () => basename(file)));
   }

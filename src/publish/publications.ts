@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { RedisSettings } from "../config/redis.js";
 import { ImagoError, messageOf } from "../errors.js";
 import type { Log } from "../log.js";
 import { FolderOutputs } from "./outputs/folder-outputs.js";
 import type { OutputFile, Outputs } from "./outputs/outputs.js";
+import { hasQueue, QUEUE_FILE } from "./places.js";
 import type { Compiler, Publication } from "./publication.js";
 import { Outages } from "./queue/outages.js";
 import type { Output, PublicationState, Queue } from "./queue/queue.js";
@@ -15,7 +15,6 @@ import { DEFAULT_LEASE } from "./settings.js";
 
 export type { PublicationState };
 
-const QUEUE_FILE = "publications/queue.sqlite";
 const OUTPUTS_FOLDER = "publications/outputs";
 const STAGING_FOLDER = "publications/staging";
 /** Counts whole characters. Half of a surrogate pair is none, and could not be stored. */
@@ -58,11 +57,6 @@ export class Publications {
       for (const problem of await queue.problems().catch(() => [])) log.warn(problem);
     });
     return new Publications({ queue, outputs: new RedisOutputs(redis, staging), compiler, log, leaseMs, outages });
-  }
-
-  /** Whether the state folder has a queue. */
-  static exists(stateFolder: string): boolean {
-    return existsSync(join(stateFolder, QUEUE_FILE));
   }
 
   private constructor(workplace: Workplace) {
@@ -136,7 +130,7 @@ export class Publications {
 
 /** Jobs that were accepted without --redis would otherwise wait unseen. */
 async function warnOfLocalJobs(stateFolder: string, log: Log): Promise<void> {
-  if (!Publications.exists(stateFolder)) return;
+  if (!hasQueue(stateFolder)) return;
   const file = join(stateFolder, QUEUE_FILE);
   const local = new SqliteQueue(file, { leaseMs: DEFAULT_LEASE * 1000 });
   try {

@@ -6,7 +6,9 @@ import type { OpenSite } from "./site.js";
 /** Opens a site that is to stay open. Its first render thread loads its code while this thread loads the rest. */
 export async function openSite(options: SiteOptions): Promise<OpenSite> {
   // cocoon.xconf cannot be read yet. Few set the memory there.
-  const { memory } = limitsOf(undefined, options.limits ?? {}, { memory: options.memory && `${options.memory}MB` });
+  const { memory } = limitsOf(undefined, {
+    memory: options.limits?.memory ?? (options.memory && `${options.memory}MB`),
+  });
   const thread = spawnThread(new URL("./render-thread.js", import.meta.url), memory, AHEAD);
   // If it fails before the site takes it over, the thread that replaces it will tell why.
   thread.on("error", () => {});

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { type RedisSettings, redisSettingsOf } from "../../config/redis.js";
 import { ImagoError, messageOf } from "../../errors.js";
+import { hasOwnAddons, hasQueue } from "../../publish/places.js";
 import type { Compiler, Publication } from "../../publish/publication.js";
 import type { PublicationState, Publications } from "../../publish/publications.js";
 import type { Publisher } from "../../publish/publisher.js";
@@ -29,12 +28,9 @@ export class Publishing {
 
   /** Goes on with the jobs that were accepted earlier or elsewhere, and logs what is wrong with the site's add-ons. */
   async start(): Promise<void> {
-    const { root, stateFolder } = this.#site.services.files.settings;
+    const { root } = this.#site.services.files.settings;
     const report = (error: unknown): void => this.#report(error);
-    await Promise.all([
-      (this.#redis !== undefined || existsSync(stateFolder)) && this.existingQueue().catch(report),
-      existsSync(join(root, "addons")) && this.publisher().catch(report),
-    ]);
+    await Promise.all([this.existingQueue().catch(report), hasOwnAddons(root) && this.publisher().catch(report)]);
   }
 
   publisher(): Promise<Publisher> {
@@ -43,9 +39,7 @@ export class Publishing {
 
   /** Undefined if nothing was ever submitted. Reading makes no file, so it works on a read-only site. */
   async existingQueue(): Promise<Publications | undefined> {
-    if (this.#redis) return this.#queue.get();
-    const { Publications } = await import("../../publish/publications.js");
-    return Publications.exists(this.#site.services.files.settings.stateFolder) ? this.#queue.get() : undefined;
+    return this.#redis || hasQueue(this.#site.services.files.settings.stateFolder) ? this.#queue.get() : undefined;
   }
 
   async submit(publication: Publication): Promise<PublicationState> {

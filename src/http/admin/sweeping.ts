@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { FastifyInstance } from "fastify";
 import { ImagoError } from "../../errors.js";
 import { describeError } from "../../site/report.js";
@@ -14,7 +15,7 @@ export function sweepRecords(app: FastifyInstance, { services, log }: OpenSite):
     try {
       const { stateFolder, records } = services.files.settings;
       // A site that has never stored anything need not load the engine.
-      if (records.database || existsSync(stateFolder)) await services.records.sweep();
+      if (records.database || existsSync(join(stateFolder, "records"))) await services.records.sweep();
     } catch (error) {
       log.warn(`expired records are not removed: ${describeError(ImagoError.from(error))}`);
     }

@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { failureOf } from "../../components/custom/modules.js";
 import { isScript, VERSION_QUERY } from "../../components/custom/resolve-hook.js";
 import { schemeOf } from "../../sources/uri.js";
+import { BUNDLED_FOLDER } from "../places.js";
 import type { Addon } from "./addon.js";
 import { importAddon } from "./import.js";
 
-const BUNDLED_FOLDER = fileURLToPath(new URL("../../../addons", import.meta.url));
 const LOADING_S = 20;
 
 const NAME = z.string().regex(/^\w[\w.-]*$/, "a name has only letters, digits, dots, hyphens and underscores");

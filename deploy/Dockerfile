@@ -5,9 +5,10 @@ ARG NODE_VERSION=20
 FROM node:${NODE_VERSION}-bookworm AS build
 WORKDIR /opt/imago
 COPY package.json package-lock.json ./
-RUN npm ci --include=dev
+# Without scripts, as Imago's own would compile sources that are not here yet.
+RUN npm ci --include=dev --ignore-scripts && npm rebuild better-sqlite3
 COPY . .
-RUN npm run build && npm prune --omit=dev && rm -r src tsconfig.json && chmod +x dist/cli.js
+RUN npm run build && npm prune --omit=dev && rm -r scripts src tsconfig.json
 
 FROM node:${NODE_VERSION}-bookworm-slim
 # For PDF and DocBook, add: fop docbook-xml docbook-xsl docbook5-xml docbook-xsl-ns

@@ -174,10 +174,9 @@ describe("a render thread", () => {
     const entry = pathToFileURL(join(folder, "thread.mjs"));
     const threads = new Threads({
       entry,
-      heapMb: 64,
+      setup: { settings: { limits: { memory: 64 << 20, timeout: 60, queue: 1 } } },
       workers: 1,
-      timeoutMs: 60_000,
-      queueLength: 1,
+      deadline: "timeout",
     });
     onTestFinished(() => threads.close());
     const step = { declaration: {}, src: "", location: {} };

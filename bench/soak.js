@@ -9,6 +9,9 @@ import { withSites } from "./soak/sites.js";
 const SAMPLE_MS = 1000;
 /** In a shorter run, memory is still settling when it would be judged. */
 const LEAST_JUDGED_MINUTES = 5;
+/** Node's own warnings, and failures of dropped requests, whose responses nobody sees. */
+const ALARMING = /^\(node:\d+\)|IMAGO_INTERNAL|\/fate\/slow\S* 5\d\d:/;
+const ALARM = "a server has logged a fault";
 
 /** Gives the rows of the report, and the reasons why the run has failed. */
 async function soak(sites, { minutes, seed, rate }, interrupted) {
@@ -32,8 +35,11 @@ async function soak(sites, { minutes, seed, rate }, interrupted) {
   const sampler = setInterval(sample, SAMPLE_MS);
   end.signal.addEventListener("abort", () => clearInterval(sampler));
   for (const { server } of sites) {
-    // Node's own warnings, as of a leak of listeners, do not go through the log.
-    server.onLine((line) => /^\(node:\d+\)/.test(line) && failures.add(`Node has warned: ${line}`));
+    server.onLine((line) => {
+      if (!ALARMING.test(line)) return;
+      if (!failures.has(ALARM)) console.error(`soak: logged: ${line}`);
+      failures.add(ALARM);
+    });
   }
 
   const load = new Load(sites, seed, end.signal);

@@ -16,7 +16,10 @@ export async function ask(server, path, { body, statuses = [200], ...options } =
     const [response] = await once(open(server, path, options).end(body), "response");
     const { statusCode: status, headers } = response;
     const bytes = await buffer(response);
-    if (!statuses.includes(status)) throw new Error(`the status is ${status}, not ${statuses.join(" or ")}`);
+    if (!statuses.includes(status)) {
+      const code = /IMAGO_\w+/.exec(bytes.toString())?.[0] ?? "no code";
+      throw new Error(`the status is ${status} (${code}), not ${statuses.join(" or ")}`);
+    }
     return { status, headers, body: DECODERS[headers["content-encoding"]]?.(bytes) ?? bytes };
   } catch (error) {
     throw new Error(`/${path}: ${error.message}`, { cause: error });

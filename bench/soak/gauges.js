@@ -1,7 +1,24 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { decimal, median } from "../figures.js";
 
 const entries = (server, folder) => readdirSync(`/proc/${server.pid}/${folder}`).length;
+
+/** Counts the child processes that run, or else those that have ended and were not collected. */
+function children({ pid }, zombies) {
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map(statusOf)
+    .filter(([state, parent]) => Number(parent) === pid && (state === "Z") === zombies).length;
+}
+
+function statusOf(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
+  } catch {
+    // It has gone since the listing.
+    return [];
+  }
+}
 
 /** A gauge grows if its late median passes its early one by more than `allowance`. */
 const GAUGES = [
@@ -9,6 +26,9 @@ const GAUGES = [
   // These allow for a few more render threads, which come and go with the load.
   { name: "Open files", read: (server) => entries(server, "fd"), allowance: () => 40 },
   { name: "Threads", read: (server) => entries(server, "task"), allowance: () => 5 },
+  { name: "Child processes", read: (server) => children(server, false), allowance: () => 5 },
+  // Node cannot collect the child of a thread that has crashed, so each crash may leave one (docs/threads.md).
+  { name: "Zombie processes, not judged", read: (server) => children(server, true), allowance: () => Infinity },
 ];
 
 /** Samples what one server holds. */

@@ -188,18 +188,18 @@ describe("a render thread", () => {
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
   });
 
-  it("that is slow to start is not taken for a slow page, and brings no further thread", async () => {
+  it("that is slow to start is neither stopped nor joined by another, as for a slow page", async () => {
     const folder = temporaryFolder({
       "thread.mjs": `import { parentPort } from "node:worker_threads";
         import { setTimeout } from "node:timers/promises";
-        await setTimeout(1500);
+        await setTimeout(2500);
         parentPort.on("message", ({ id }) => parentPort.postMessage({ type: "done", jobId: id, outcome: {} }));
         parentPort.postMessage({ type: "ready" });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
     const threads = new Threads({
       entry,
-      setup: { settings: settingsOf(folder, {}) },
+      setup: { settings: settingsOf(folder, { timeout: 2 }) },
       workers: 1,
       deadline: "timeout",
     });
@@ -208,8 +208,8 @@ describe("a render thread", () => {
       const step = { declaration: {}, src: "", location: { line } };
       return { plan: { scope: {}, stages: [], last: step, pipeline: step }, request: { path: "" } };
     };
-    await Promise.all([threads.run(jobAt(1)), threads.run(jobAt(2))]);
-    expect(threads.counts.started).toBe(1);
+    const [first] = await Promise.all([threads.run(jobAt(1)), threads.run(jobAt(2))]);
+    expect([first, threads.counts.started]).toEqual([{}, 1]);
   });
 
   it("is replaced when a page exhausts its memory", async () => {

@@ -208,7 +208,9 @@ export class Threads {
     const timeoutMs = 1000 * this.#limits[deadline];
     for (const [thread, task] of this.#running) {
       task.waiting = thread.hasOnlyWaited() && now - task.since > TICK_MS;
-      if (now - task.since > timeoutMs) void thread.stop(timedOut(task.job, deadline, this.#limits));
+      // Stopping a thread that is still starting would leave a busy machine with none that ever gets ready.
+      const ranMs = now - Math.max(task.since, thread.readySince);
+      if (ranMs > timeoutMs) void thread.stop(timedOut(task.job, deadline, this.#limits));
     }
     while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
       this.#line.shift()?.finish(busy(pastLimit(deadline, this.#limits, "the wait for a thread").message));

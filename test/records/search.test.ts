@@ -5,6 +5,7 @@ import { importRecords } from "../../dist/records/import.js";
 import { openRecords } from "../../dist/records/open.js";
 import { searchRecords } from "../../dist/records/search.js";
 import { settingsOf } from "../../dist/site/options.js";
+import { damaged, kind, runs, sentences, stretched } from "../parsers/inputs.js";
 import { temporaryFolder } from "../support/site.js";
 
 const PEOPLE = `
@@ -102,14 +103,25 @@ it("gives a result for any string, and marks a match in each hit", async () => {
   const { search } = await storeWith({ people: PEOPLE, shops: SHOPS });
   const marks = "\"'“”*:=()^+-{},;\\%_ \0\ud800\ue000\u0301½".split("");
   const syntax = [...marks, "AND", "OR", "NOT", "NEAR", "city", "malhotra", "a"];
-  const queries = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(...syntax) }));
+  const query = kind(
+    'malhotra  mal*  amsterdam  city:amsterdam  City = "den haag"  “den ha*”  zürich  c++  none:a',
+    "«query»  «query» «query»  («query»), «query»",
+  );
+  const long = stretched(
+    '«(»malhotra«)»  «malhotra »  «w§ »  "«den »"  «city:»a  «a»*  «"»  «*»  a«\u0301»',
+    [40, 5000],
+  );
+  const noise = [fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(...syntax) })];
+  const queries = fc.oneof(...noise, damaged(sentences({ query }, "«query»")));
+  const options = { ...runs(1000), examples: long.map((text) => [text, "people"]) };
   let found = 0;
   const property = fc.asyncProperty(queries, fc.constantFrom("people", undefined), async (query, name) => {
     const { total, hits } = await search(name, query);
     expect(hits).toHaveLength(total);
     for (const { snippet } of hits) expect(snippet.some(({ match }) => match)).toBe(true);
-    found += total;
+    found += Math.sign(total);
   });
-  await fc.assert(property, { seed: 8, numRuns: 1000 });
-  expect(found).toBeGreaterThan(0);
+  await fc.assert(property, options);
+  expect(found / options.numRuns).toBeGreaterThan(0.1);
+  expect(found / options.numRuns).toBeLessThan(0.9);
 });

@@ -1,12 +1,10 @@
 // Generates XPath expressions over source.xml that have a value in every processor.
 import fc from "fast-check";
+import { expand, type Grammar } from "../../support/grammar.js";
 import { stylesheet } from "../../support/site.js";
 
 const EXPRESSIONS = 250;
 const DEPTH = 3;
-
-/** The forms of each kind of expression. `«kind»` is a part of that kind. Leaves end the nesting. */
-type Grammar = Record<string, { leaves: string[]; forms?: string[] }>;
 
 const list = (text: string) => text.trim().split(/\s*[;\n]\s*/);
 
@@ -66,7 +64,7 @@ const MORE_IN_XPATH_2: Record<string, string[]> = {
     deep-equal(«values», «values»); («string» castable as xs:integer)`),
 };
 
-const XPATH_2: Grammar = {
+export const XPATH_2: Grammar = {
   ...XPATH_1,
   ...Object.fromEntries(
     Object.entries(MORE_IN_XPATH_2).map(([kind, more]) => [
@@ -86,14 +84,6 @@ const XPATH_2: Grammar = {
       remove(«values», 2); insert-before(«values», 2, «number»); tokenize(«string», '\\s+'); «nodes»/name()`),
   },
 };
-
-function expand(grammar: Grammar, form: string, depth: number, choices: Iterator<number>): string {
-  return form.replace(/«(\w+)»/g, (_, kind) => {
-    const { leaves, forms = leaves } = grammar[kind];
-    const options = depth > 0 ? forms : leaves;
-    return expand(grammar, options[choices.next().value % options.length], depth - 1, choices);
-  });
-}
 
 const escaped = (text: string) => text.replaceAll("<", "&lt;");
 

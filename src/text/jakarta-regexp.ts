@@ -12,9 +12,19 @@ const MOST_ATTEMPTS = 200_000;
 
 const compiled = new LRUCache<string, JakartaRegexp>({ max: 1000, memoMethod: compile });
 
+/** A pattern is compiled by recursion, on the main thread's small stack. */
+const LONGEST_PATTERN = 4000;
+const HUGE_COUNT = /(?<!\\)\{[1-9]\d{5}/;
+
 /** Compiles a regular expression of Cocoon's dialect. No text can make the search run without bound. */
 export function compileJakartaRegexp(pattern: string): JakartaRegexp {
-  return compiled.memo(pattern);
+  return compiled.get(pattern) ?? compiled.memo(withinBounds(pattern));
+}
+
+function withinBounds(pattern: string): string {
+  if (HUGE_COUNT.test(pattern)) throw badRegexp(pattern, "it is too large. Repeat with + or * in place of a count");
+  if (pattern.length <= LONGEST_PATTERN) return pattern;
+  throw badRegexp(pattern, `it is longer than ${LONGEST_PATTERN} characters. Split it over several matches`);
 }
 
 function compile(pattern: string): JakartaRegexp {

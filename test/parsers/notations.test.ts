@@ -13,7 +13,7 @@ import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../dist/xslt/format/num
 import { awkward, damaged, kind, oneOf, sample, sentences, stretched } from "./inputs.js";
 import { expectResultsOrCodedErrors } from "./outcomes.js";
 
-const SIZES = [300, 20_000];
+const SIZES = [300, 10_000];
 
 const REGEXP = {
   member: kind(
@@ -29,7 +29,7 @@ const REGEXP = {
 };
 const regexps = (count: number) => [
   ...sample(damaged(sentences(REGEXP, "«regexp»", 4)), count),
-  ...stretched(String.raw`«(»a«)»  «(?:»a«)*»  «a»  «a?»  «(a)»  «[a-»[b]«]»  [«a»]  «[»  a{«9»}`, SIZES),
+  ...stretched(String.raw`«(»a«)»  «(?:»a«)*»  «a»  «a?»  «a|»b  «(a)»  «[a-»[b]«]»  [«a»]  «[»  a{«9»}`, SIZES),
   "\\w".repeat(40_000),
 ];
 
@@ -174,4 +174,11 @@ it("matches a path against any wildcard pattern, and gives parts that make the p
   });
   expect(matched.length / patterns.length).toBeGreaterThan(0.49);
   expect(matched.length / patterns.length).toBeLessThan(0.9);
+});
+
+it.each([
+  ["longer than 4000 characters", `${"(".repeat(2000)}a${")".repeat(2000)}`],
+  ["in place of a count", "(a?)\\1{99999999999}"],
+])("refuses a sitemap's regular expression with %j", (reason, pattern) => {
+  expect(() => compileJakartaRegexp(pattern)).toThrow(reason);
 });

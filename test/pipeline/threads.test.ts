@@ -167,6 +167,7 @@ describe("a render thread", () => {
     const folder = temporaryFolder({
       "thread.mjs": `import { parentPort } from "node:worker_threads";
         parentPort.on("message", ({ id, request }) => {
+          if (!request) return;
           if (request.crashes) ${crash};
           parentPort.postMessage({ type: "done", jobId: id, outcome: { digest: "made" } });
         });`,

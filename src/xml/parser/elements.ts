@@ -1,4 +1,5 @@
 import { currentLimits, nestedTooDeep } from "../../limits.js";
+import { chargeEntry } from "../budget.js";
 import { TreeBuilder } from "../builder.js";
 import type { AttributeDeclarations, AttributeList } from "../dtd/attributes.js";
 import type { Expansion } from "../dtd/expansion.js";
@@ -86,7 +87,10 @@ export class ElementWriter {
     const { facts, size } = this.#builder;
     if (type === "ID") {
       facts.ids ??= new Map();
-      if (!facts.ids.has(value)) facts.ids.set(value, element);
+      if (!facts.ids.has(value)) {
+        chargeEntry(facts.ids);
+        facts.ids.set(value, element);
+      }
     } else if (type === "IDREF" || type === "IDREFS") {
       facts.idrefs ??= [];
       facts.idrefs.push(size);

@@ -1,5 +1,6 @@
 import { SaxesParser } from "saxes";
 import type { Location } from "../../errors.js";
+import { chargeEntry } from "../budget.js";
 import { TreeBuilder } from "../builder.js";
 import { AttributeDeclarations } from "../dtd/attributes.js";
 import type { Entities } from "../dtd/entities.js";
@@ -224,6 +225,7 @@ export class Scanner extends SaxesParser<{ xmlns: false; fragment: boolean }> {
       const { facts, size } = parse.builder;
       if (this.#open.length === 0 && this.#input.uri !== this.#outerUri) {
         facts.entityUris ??= new Map();
+        chargeEntry(facts.entityUris);
         facts.entityUris.set(parse.placed, this.#input.uri);
       }
       if (facts.positions) {

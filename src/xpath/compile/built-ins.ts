@@ -51,6 +51,7 @@ function focusPart(part: "position" | "size", env: Environment): Code {
 
 function count(code: Code, { unit }: Environment): Code {
   if (code.bounds) return one(unit.call(rangeLength, ...code.bounds), atomic(xs.integer));
+  if (code.count) return intCode(code.count());
   return intCode(isArray(code) ? `${code.js}.length` : `(${asExistence(code)} ? 1 : 0)`);
 }
 

@@ -19,6 +19,10 @@ export interface Code extends SequenceType {
   readonly first?: () => Code;
   /** Cheaper code for whether there is any item. */
   readonly exists?: () => Js;
+  /** Cheaper code for the number of items. */
+  readonly count?: () => Js;
+  /** Cheaper code for `firstResult` of the items and a function that takes no notice of position. */
+  readonly search?: (each: Js) => Js;
   /** Cheaper code for the atomized value of a node. */
   readonly atomized?: () => Code;
   /** For `a to b`, its operands, so that the range need not be built. */

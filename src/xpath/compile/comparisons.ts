@@ -2,7 +2,7 @@ import { collationNamed } from "../collation.js";
 import { CODEPOINT_COLLATION } from "../context.js";
 import { compareOrder } from "../runtime/nodes.js";
 import { type ComparisonSetting, compareGenerally, equalsWithin, hasText } from "../runtime/operators.js";
-import type { Comparison, ExprOf } from "../syntax/tree.js";
+import type { Comparison, Expr, ExprOf } from "../syntax/tree.js";
 import { xs } from "../values/atomic-types.js";
 import { compareValues } from "../values/compare.js";
 import { coerce, singleValue } from "./coerce.js";
@@ -45,11 +45,13 @@ function asText(code: Code, env: Environment): Code {
   return { js: asOptionalText(code, env), item: atomic(xs.string), occurs: code.occurs, raw: true };
 }
 
+export function compileOperand(expr: Expr, env: Environment, compile: Compile): Code {
+  return env.focus instanceof InnerFocus ? env.focus.operand(expr, env, compile) : compile(expr, env);
+}
+
 export function compileGeneralComparison(expr: ExprOf<"general-comparison">, env: Environment, compile: Compile): Code {
   const { operator } = expr;
-  const [left, right] = [expr.left, expr.right].map((each) =>
-    env.focus instanceof InnerFocus ? env.focus.operand(each, env, compile) : compile(each, env),
-  );
+  const [left, right] = [expr.left, expr.right].map((each) => compileOperand(each, env, compile));
   const direct = textComparison(operator, left, right, env) ?? scalarComparison(operator, left, right, env);
   if (direct) return booleanCode(direct);
   const { mode, namespaces } = env.statics;

@@ -26,8 +26,9 @@ import { coerce, treat } from "./coerce.js";
 import { compileGeneralComparison, compileNodeComparison, compileValueComparison } from "./comparisons.js";
 import { asArray, asBoolean, boxed, contextItem, firstOf, mapItems, widened } from "./convert.js";
 import type { Environment } from "./environment.js";
-import { applyPredicate, compilePredicate } from "./filters.js";
+import { compileFilter } from "./filters.js";
 import { compilePath, compileRoot, compileSetOperation, compileStep } from "./paths.js";
+import { compileRepetitionTest } from "./repetition.js";
 import { type Js, literal } from "./unit.js";
 
 /** Larger integer literals are not held as JavaScript numbers, so that sums of those stay exact. */
@@ -48,10 +49,8 @@ export function compileExpression(expr: Expr, env: Environment): Code {
       return compileStep(expr, env, compileExpression);
     case "path":
       return compilePath(expr, env, compileExpression);
-    case "filter": {
-      const base = compileExpression(expr.base, env);
-      return applyPredicate(base, compilePredicate(expr.predicate, base.item, env, compileExpression), env);
-    }
+    case "filter":
+      return compileFilter(expr, env, compileExpression);
     case "union":
     case "intersect":
     case "except":
@@ -71,7 +70,7 @@ export function compileExpression(expr: Expr, env: Environment): Code {
         `(${condition(expr.left, env)} ${expr.kind === "and" ? "&&" : "||"} ${condition(expr.right, env)})`,
       );
     case "general-comparison":
-      return compileGeneralComparison(expr as ExprOf<"general-comparison">, env, compileExpression);
+      return compileComparison(expr as ExprOf<"general-comparison">, env);
     case "value-comparison":
       return compileValueComparison(expr as ExprOf<"value-comparison">, env, compileExpression);
     case "node-comparison":
@@ -97,6 +96,10 @@ export function compileExpression(expr: Expr, env: Environment): Code {
     case "every":
       return compileIteration(expr, env);
   }
+}
+
+function compileComparison(expr: ExprOf<"general-comparison">, env: Environment): Code {
+  return compileRepetitionTest(expr, env, compileExpression) ?? compileGeneralComparison(expr, env, compileExpression);
 }
 
 function condition(expr: Expr, env: Environment): Js {

@@ -1,11 +1,13 @@
 import { FN_NAMESPACE } from "../context.js";
+import { narrowedByValue } from "../runtime/indexes.js";
 import { filterItems, filterOnce, itemAt, keepsPosition, lastItem } from "../runtime/sequences.js";
-import type { Expr, ItemType } from "../syntax/tree.js";
+import type { Expr, ExprOf, ItemType } from "../syntax/tree.js";
 import { xs } from "../values/atomic-types.js";
 import { type Code, holds, isArray } from "./code.js";
 import { asArray, asBoolean, asNumber, boxed, firstOf, isRawNumber } from "./convert.js";
 import type { Compile, Environment } from "./environment.js";
 import { InnerFocus } from "./focus.js";
+import { findJoin, signatureOf } from "./joins.js";
 import { type Js, literal } from "./unit.js";
 
 export interface Predicate {
@@ -15,6 +17,8 @@ export interface Predicate {
   readonly positional: boolean;
   /** The one position that it keeps, where that is plain to see. */
   readonly keeps: number | "last" | undefined;
+  /** The last position that it can keep, where that is plain to see. */
+  readonly reach: number | undefined;
 }
 
 function mayBeNumber(code: Code): boolean {
@@ -37,9 +41,17 @@ function placeOf(expr: Expr): Expr {
 function keptPosition(expr: Expr): Predicate["keeps"] {
   const place = placeOf(expr);
   if (isCallOf(place, "last")) return "last";
-  return place.kind === "literal" && typeof place.value === "bigint" && place.value > 0
-    ? Number(place.value)
-    : undefined;
+  return positiveInteger(place);
+}
+
+function positiveInteger(expr: Expr): number | undefined {
+  return expr.kind === "literal" && typeof expr.value === "bigint" && expr.value > 0 ? Number(expr.value) : undefined;
+}
+
+/** Recognises `[2]` and `[position() < 3]`. */
+function reachOf(expr: Expr): number | undefined {
+  const isBound = "operator" in expr && ["lt", "le"].includes(expr.operator) && isCallOf(expr.left, "position");
+  return positiveInteger(isBound ? expr.right : placeOf(expr));
 }
 
 export function compilePredicate(written: Expr, item: ItemType, env: Environment, compile: Compile): Predicate {
@@ -49,7 +61,13 @@ export function compilePredicate(written: Expr, item: ItemType, env: Environment
   const expr = variable?.occurs === "one" && holds(variable, xs.numeric) ? place : written;
   const focus = new InnerFocus(item, env);
   const value = compile(expr, { ...env, focus });
-  return { focus, value, positional: focus.usesPosition || mayBeNumber(value), keeps: keptPosition(expr) };
+  return {
+    focus,
+    value,
+    positional: focus.usesPosition || mayBeNumber(value),
+    keeps: keptPosition(expr),
+    reach: reachOf(expr),
+  };
 }
 
 /** The test of one item, for `focus.lambda`. */
@@ -57,6 +75,17 @@ export function predicateTest({ focus, value }: Predicate, env: Environment): Js
   if (!mayBeNumber(value)) return asBoolean(value, env);
   if (isRawNumber(value) && !isArray(value)) return `(${value.js} === ${focus.position})`;
   return env.unit.call(keepsPosition, asArray(value, env), focus.position);
+}
+
+export function compileFilter(expr: ExprOf<"filter">, env: Environment, compile: Compile): Code {
+  const base = compile(expr.base, env);
+  const predicate = compilePredicate(expr.predicate, base.item, env, compile);
+  // Only a variable's sequence lasts, and so is worth an index.
+  const mayJoin = expr.base.kind === "variable" && isArray(base) && !predicate.positional;
+  const join = mayJoin && findJoin([expr.predicate], base.item, env, compile);
+  if (!join) return applyPredicate(base, predicate, env);
+  const js = env.unit.call(narrowedByValue, base.js, literal(signatureOf(env, join.key)), join.keys, join.values);
+  return applyPredicate({ js, item: base.item, occurs: "any", order: base.order }, predicate, env);
 }
 
 export function applyPredicate(base: Code, predicate: Predicate, env: Environment): Code {

@@ -6,19 +6,23 @@ import {
   attributeValue,
   BY_KIND,
   BY_NAME,
+  firstAlong,
   firstChild,
   lastChild,
   namedAttribute,
   WALKS,
 } from "../runtime/axes.js";
+import { countAlong, type IndexedStep, walkByValue } from "../runtime/indexes.js";
 import { parentOf, passesTest } from "../runtime/nodes.js";
+import { isLongAxis, type LongAxis, staysInFamily } from "../runtime/rows.js";
 import { itemAt } from "../runtime/sequences.js";
-import type { Axis, NodeTest, StepExpr } from "../syntax/tree.js";
+import type { Axis, Expr, NodeTest, StepExpr } from "../syntax/tree.js";
 import { xs } from "../values/atomic-types.js";
 import { atomic, type Code, isArray, nodeOf } from "./code.js";
 import { withValue } from "./convert.js";
 import type { Compile, Environment } from "./environment.js";
 import { applyPredicate, compilePredicate, type Predicate, predicateTest } from "./filters.js";
+import { dependsOnItemAlone, findJoin, type Join, signatureOf } from "./joins.js";
 import { type Js, literal } from "./unit.js";
 
 const REVERSE: readonly Axis[] = ["ancestor", "ancestor-or-self", "preceding", "preceding-sibling"];
@@ -56,10 +60,12 @@ export class Step {
   readonly #row: RowTest;
   readonly #env: Environment;
   /** The leading predicates, which can be tested while walking. */
+  readonly conditions: readonly Expr[];
+  readonly join: Join | undefined;
   readonly #alongTheWay: readonly Predicate[];
   readonly #afterwards: readonly Predicate[];
 
-  constructor({ test, predicates }: StepExpr, env: Environment, compile: Compile) {
+  constructor({ axis, test, predicates }: StepExpr, env: Environment, compile: Compile) {
     const compiled = predicates.map((each) => compilePredicate(each, nodeOf(test), env, compile));
     const firstPositional = compiled.findIndex(({ positional }) => positional);
     this.#test = test;
@@ -67,6 +73,8 @@ export class Step {
     this.#env = env;
     this.#alongTheWay = firstPositional < 0 ? compiled : compiled.slice(0, firstPositional);
     this.#afterwards = firstPositional < 0 ? [] : compiled.slice(firstPositional);
+    this.conditions = predicates.slice(0, this.#alongTheWay.length);
+    this.join = isLongAxis(axis) ? findJoin(this.conditions, nodeOf(test), env, compile) : undefined;
   }
 
   get isPositional(): boolean {
@@ -84,7 +92,8 @@ export class Step {
     const result = this.#afterwards.reduce((code, each) => applyPredicate(code, each, env), walked);
     if (!isArray(result)) return result;
     if (!REVERSE.includes(axis)) return { ...result, order };
-    return { js: `${result.js}.toReversed()`, item: result.item, occurs: "any", order, exists: result.exists };
+    const { js, item, exists, count } = result;
+    return { js: `${js}.toReversed()`, item, occurs: "any", order, exists, count };
   }
 
   /** For a step that gives one node at most. */
@@ -112,23 +121,43 @@ export class Step {
     return { js, item, occurs: "optional" };
   }
 
-  /** The nodes in the direction of the axis. It goes no further than it must where the next predicate keeps one position. */
+  /** The nodes in the direction of the axis. It goes no further than it must where the next predicate keeps the first few. */
   #walk(node: Js, axis: Axis): Code {
     const { unit } = this.#env;
     const item = nodeOf(this.#test);
     const accept = this.#accept();
     const test = [literal(this.#row.mask), literal(this.#row.type)];
-    const walk = (limit: number): Js => unit.call(WALKS[axis], node, ...test, accept ?? "undefined", literal(limit));
+    const walk = (limit: number, wanted = accept): Js => {
+      const { join } = this;
+      const rest = [wanted ?? "undefined", literal(limit)];
+      return join && isLongAxis(axis)
+        ? unit.call(walkByValue, this.#indexed(axis, join.key), node, ...rest, join.keys, join.values)
+        : unit.call(WALKS[axis], node, ...test, ...rest);
+    };
     const first = (): Code => {
       const js = axis === "child" && !accept ? unit.call(firstChild, node, ...test) : unit.call(itemAt, walk(1), "1");
       return { js, item, occurs: "optional" };
     };
-    const keeps = this.#afterwards.at(0)?.keeps;
+    const { keeps, reach = ALL } = this.#afterwards.at(0) ?? {};
     if (keeps === "last" && axis === "child") {
       return { js: unit.call(lastChild, node, ...test, accept ?? "undefined"), item, occurs: "optional" };
     }
     const exists = (): Js => `(${first().js} !== undefined)`;
-    return { js: walk(typeof keeps === "number" ? keeps : ALL), item, occurs: "any", first, exists };
+    const count =
+      isLongAxis(axis) && this.conditions.every(dependsOnItemAlone)
+        ? (): Js => unit.call(countAlong, this.#indexed(axis, this.conditions), node, accept ?? "undefined")
+        : undefined;
+    const search = (each: Js): Js => {
+      const wanted = unit.name("wanted");
+      return unit.call(firstAlong, `(${wanted}) => ${walk(1, wanted)}`, accept ?? "undefined", each);
+    };
+    return { js: walk(reach), item, occurs: "any", first, exists, count, search };
+  }
+
+  #indexed(axis: LongAxis, content: Expr | readonly Expr[]): Js {
+    const { mask, type } = this.#row;
+    const signature = signatureOf(this.#env, staysInFamily(axis), this.#test, content);
+    return this.#env.unit.constant({ axis, mask, type, signature } satisfies IndexedStep);
   }
 
   #accept(): Js | undefined {

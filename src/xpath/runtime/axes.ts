@@ -2,6 +2,7 @@ import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, type Tree } from "../../xml/tree.js";
 import type { Axis } from "../syntax/tree.js";
 import { namespaceNodesOf, ownerOf, parentOf } from "./nodes.js";
+import { type Accept, type LongAxis, namedRows, walkRows } from "./rows.js";
 
 /** With these masks, `(tree.type(node) & mask) === type` tests for a name, for a kind, and for nothing. */
 export const BY_NAME = -1;
@@ -10,10 +11,8 @@ export const ANY_NODE = 0;
 /** A limit that is never reached. */
 export const ALL = -1;
 
-/** In a smaller tree, scanning is as quick as looking up. */
-const INDEXED_SIZE = 512;
-
-type Accept = ((node: XmlNode) => boolean) | undefined;
+/** A search for a name that has passed over this many nodes goes on in the tree's list of that name. */
+const FAR = 256;
 
 /** The first `limit` nodes, in the axis's own direction, that pass the test of their type and then `accept`. */
 type Walk = (from: XmlNode, mask: number, type: number, accept: Accept, limit: number) => XmlNode[];
@@ -33,10 +32,34 @@ function siblings(
   limit: number,
 ): XmlNode[] {
   const found: XmlNode[] = [];
+  let passed = 0;
   for (let at = start; at < end; at = tree.end(at)) {
-    if ((tree.type(at) & mask) === type && take(found, new XmlNode(tree, at), accept, limit)) break;
+    if ((tree.type(at) & mask) === type) {
+      if (take(found, new XmlNode(tree, at), accept, limit)) break;
+    } else if (++passed > FAR && mask === BY_NAME && tree.kind(at) !== ATTRIBUTE) {
+      return finish(found, "following-sibling", new XmlNode(tree, at), type, accept, limit);
+    }
   }
   return found;
+}
+
+/** Adds the rest of an axis, by looking the name up. */
+function finish(
+  found: XmlNode[],
+  axis: LongAxis,
+  from: XmlNode,
+  type: number,
+  accept: Accept,
+  limit: number,
+): XmlNode[] {
+  const rest = walkRows(
+    namedRows(from.tree, type, axis),
+    axis,
+    from,
+    accept,
+    limit === ALL ? ALL : limit - found.length,
+  );
+  return found.length === 0 ? rest : found.concat(rest);
 }
 
 /** The rows from `start` to `end`, without attributes. */
@@ -57,33 +80,17 @@ function stretch(
   return found;
 }
 
-const indexes = new WeakMap<Tree, Map<number, number[]>>();
-
-/** Stylesheets ask for `//name` again and again, often once for each node. */
-function everyNamed(tree: Tree, type: number, accept: Accept, limit: number): XmlNode[] {
-  const byType = indexes.get(tree) ?? new Map<number, number[]>();
-  let rows = byType.get(type);
-  if (!rows) {
-    rows = stretch(tree, 1, tree.size, BY_NAME, type, undefined, ALL).map(({ index }) => index);
-    indexes.set(tree, byType.set(type, rows));
-  }
-  const found: XmlNode[] = [];
-  for (const row of rows) {
-    if (take(found, new XmlNode(tree, row), accept, limit)) break;
-  }
-  return found;
-}
-
 const child: Walk = ({ tree, index }, mask, type, accept, limit) =>
   siblings(tree, tree.content(index), tree.end(index), mask, type, accept, limit);
 
 const attribute: Walk = ({ tree, index }, mask, type, accept, limit) =>
   siblings(tree, index + 1, tree.content(index), mask, type, accept, limit);
 
-const descendant: Walk = ({ tree, index }, mask, type, accept, limit) =>
-  index === 0 && mask === BY_NAME && tree.size > INDEXED_SIZE
-    ? everyNamed(tree, type, accept, limit)
-    : stretch(tree, tree.content(index), tree.end(index), mask, type, accept, limit);
+const descendant: Walk = (node, mask, type, accept, limit) => {
+  const { tree, index } = node;
+  if (mask === BY_NAME && tree.end(index) - index > FAR) return finish([], "descendant", node, type, accept, limit);
+  return stretch(tree, tree.content(index), tree.end(index), mask, type, accept, limit);
+};
 
 const self: Walk = (node, mask, type, accept) =>
   (node.tree.type(node.index) & mask) === type && (accept === undefined || accept(node)) ? [node] : [];
@@ -102,6 +109,7 @@ const followingSibling: Walk = ({ tree, index }, mask, type, accept, limit) =>
 const following: Walk = (node, mask, type, accept, limit) => {
   const owner = ownerOf(node);
   const { tree, index } = owner ?? node;
+  if (mask === BY_NAME && !owner && tree.size > FAR) return finish([], "following", node, type, accept, limit);
   return stretch(tree, owner ? index + 1 : tree.end(index), tree.size, mask, type, accept, limit);
 };
 
@@ -133,14 +141,21 @@ const ancestor: Walk = (node, mask, type, accept, limit) => {
 
 const precedingSibling: Walk = ({ tree, index }, mask, type, accept, limit) => {
   const found: XmlNode[] = [];
+  let passed = 0;
   for (let at = tree.previousSibling(index); at >= 0; at = tree.previousSibling(at)) {
-    if ((tree.type(at) & mask) === type && take(found, new XmlNode(tree, at), accept, limit)) break;
+    if ((tree.type(at) & mask) === type) {
+      if (take(found, new XmlNode(tree, at), accept, limit)) break;
+    } else if (++passed > FAR && mask === BY_NAME) {
+      return finish(found, "preceding-sibling", new XmlNode(tree, at), type, accept, limit);
+    }
   }
   return found;
 };
 
 const preceding: Walk = (node, mask, type, accept, limit) => {
-  const { tree, index } = ownerOf(node) ?? node;
+  const from = ownerOf(node) ?? node;
+  const { tree, index } = from;
+  if (mask === BY_NAME && index > FAR) return finish([], "preceding", from, type, accept, limit);
   const found: XmlNode[] = [];
   for (let at = index - 1; at > 0; at--) {
     if ((tree.type(at) & mask) !== type || tree.end(at) > index || tree.kind(at) === ATTRIBUTE) continue;
@@ -165,11 +180,26 @@ export const WALKS: Readonly<Record<Axis, Walk>> = {
   preceding,
 };
 
+/** The first result that is neither undefined nor false. `walk` stops at the first node that its argument accepts. */
+export function firstAlong<Result>(
+  walk: (wanted: Accept) => unknown,
+  accept: Accept,
+  each: (node: XmlNode) => Result | undefined | false,
+): Result | undefined {
+  let result: Result | undefined;
+  walk((node) => {
+    result = ((accept === undefined || accept(node)) && each(node)) || undefined;
+    return result !== undefined;
+  });
+  return result;
+}
+
 // The commonest steps need no array.
 
 export function firstChild({ tree, index }: XmlNode, mask: number, type: number): XmlNode | undefined {
-  for (let at = tree.content(index), end = tree.end(index); at < end; at = tree.end(at)) {
+  for (let at = tree.content(index), end = tree.end(index), passed = 0; at < end; at = tree.end(at)) {
     if ((tree.type(at) & mask) === type) return new XmlNode(tree, at);
+    if (++passed > FAR) return siblings(tree, at, end, mask, type, undefined, 1).at(0);
   }
   return undefined;
 }

@@ -61,6 +61,12 @@ export function mapToSequences(items: Sequence, each: WithFocus<Sequence>): Sequ
   return results;
 }
 
+/** How many nodes a path gives. The steps from several origins may meet, so only a lone origin can be `counted`. */
+export function countFromEach(origins: Sequence, counted: WithFocus<number>, each: WithFocus<XmlNode[]>): number {
+  if (origins.length === 1) return counted(origins[0], 1, 1);
+  return inDocumentOrder(mapToSequences(origins, each) as XmlNode[]).length;
+}
+
 /** The first result that is neither undefined nor false. */
 export function firstResult<Result>(items: Sequence, each: WithFocus<Result | undefined | false>): Result | undefined {
   for (let at = 0; at < items.length; at++) {

@@ -1,7 +1,7 @@
 import type { XmlNode } from "../../xml/node.js";
 import { areSame, compareValues, hashOf } from "../../xpath/values/compare.js";
 import { type Atomic, EMPTY, TextValue, typeOf } from "../../xpath/values/items.js";
-import { countLow } from "./search.js";
+import { countLow } from "../../xpath/runtime/search.js";
 
 export type CompareStrings = (a: string, b: string) => number;
 

@@ -7,7 +7,7 @@ import type { Atomic } from "../../xpath/values/items.js";
 import { type Candidates, CandidateTable } from "./candidates.js";
 import { type CompareStrings, KeyIndex, merged } from "./key-index.js";
 import { TreeMemory } from "./memory.js";
-import { countLow } from "./search.js";
+import { countLow } from "../../xpath/runtime/search.js";
 
 /** Atomized values, in any of the shapes that compiled code gives. An untyped value may come as a string. */
 export type KeyValues = Atomic | readonly Atomic[] | undefined;

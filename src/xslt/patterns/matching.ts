@@ -1,6 +1,6 @@
 import type { XmlNode } from "../../xml/node.js";
 import { XPathError } from "../../xpath/error.js";
-import { countLow } from "./search.js";
+import { countLow } from "../../xpath/runtime/search.js";
 
 // What compiled patterns call while they run.
 

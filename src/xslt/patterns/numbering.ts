@@ -2,7 +2,7 @@ import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, NAMESPACE, type Tree } from "../../xml/tree.js";
 import { parentOf } from "../../xpath/runtime/nodes.js";
 import { TreeMemory } from "./memory.js";
-import { countLow } from "./search.js";
+import { countLow } from "../../xpath/runtime/search.js";
 import { Places } from "./siblings.js";
 
 export type Level = "single" | "multiple" | "any";

@@ -1,6 +1,6 @@
 import { ATTRIBUTE, type Tree } from "../../xml/tree.js";
 import { TreeMemory } from "./memory.js";
-import { countLow } from "./search.js";
+import { countLow } from "../../xpath/runtime/search.js";
 
 // A node's place among those of its siblings that pass a filter. Here an attribute's siblings are the other attributes.
 

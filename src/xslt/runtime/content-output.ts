@@ -8,6 +8,8 @@ import { stringOf } from "../../xpath/values/cast.js";
 import type { Item } from "../../xpath/values/items.js";
 import { InheritingDefault, type Output, writeNode } from "./output.js";
 
+const FEW_ATTRIBUTES = 16;
+
 /** Constructs complex content (XSLT 2.0, 5.7.1). It holds a start tag back until all its attributes are known. */
 export class ContentOutput implements Output {
   isEmpty = true;
@@ -19,6 +21,8 @@ export class ContentOutput implements Output {
   readonly #attributeNames: QName[] = [];
   readonly #attributeValues: string[] = [];
   #attributeCount = 0;
+  /** Where the attributes after the first few stand, by fingerprint. */
+  #laterAttributes: Map<number, number> | undefined = undefined;
   #depth = 0;
   /** The depth at which a document node was started, and takes the place of the element as the parent. */
   #documentDepth = 0;
@@ -42,12 +46,9 @@ export class ContentOutput implements Output {
 
   attribute(name: QName, value: string): void {
     if (!this.#takesAttributes()) return this.#misplaced(`the attribute ${name.lexical}`);
-    const names = this.#attributeNames;
-    const count = this.#attributeCount;
-    let at = 0;
-    while (at < count && names[at].fingerprint !== name.fingerprint) at++;
-    if (at === count) this.#attributeCount++;
-    names[at] = name;
+    const at = this.#placeOfAttribute(name.fingerprint);
+    if (at === this.#attributeCount) this.#attributeCount++;
+    this.#attributeNames[at] = name;
     this.#attributeValues[at] = value;
     this.#afterAtomic = false;
   }
@@ -137,6 +138,19 @@ export class ContentOutput implements Output {
     this.#namespaces = this.#namespaces.bind(prefix, uri);
   }
 
+  /** That of an attribute with the same name, or else the next. */
+  #placeOfAttribute(fingerprint: number): number {
+    const count = this.#attributeCount;
+    for (let at = 0; at < count && at < FEW_ATTRIBUTES; at++) {
+      if (this.#attributeNames[at].fingerprint === fingerprint) return at;
+    }
+    if (count < FEW_ATTRIBUTES) return count;
+    this.#laterAttributes ??= new Map();
+    const place = this.#laterAttributes.get(fingerprint) ?? count;
+    this.#laterAttributes.set(fingerprint, place);
+    return place;
+  }
+
   #takesAttributes(): boolean {
     return this.#pending !== undefined && this.#depth !== this.#documentDepth;
   }
@@ -159,5 +173,6 @@ export class ContentOutput implements Output {
     for (let at = 0; at < this.#attributeCount; at++)
       out.attribute(this.#attributeNames[at], this.#attributeValues[at]);
     this.#attributeCount = 0;
+    this.#laterAttributes = undefined;
   }
 }

@@ -102,7 +102,13 @@ export class Transformation implements DynamicContext, Inherited {
     if (state === "started") fail("XTDE0640", `$${name} is defined in terms of itself.`);
     if (state === undefined) {
       this.#globalStates[slot] = "started";
-      this.globals[slot] = compute(this);
+      try {
+        this.globals[slot] = compute(this);
+      } catch (thrown) {
+        // Whoever asked may carry on, and the next to ask must get this error too.
+        this.#globalStates[slot] = undefined;
+        throw thrown;
+      }
       this.#globalStates[slot] = "done";
     }
     return this.globals[slot];

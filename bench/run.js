@@ -3,6 +3,7 @@ import { Argument, Command } from "commander";
 import { wholeNumber } from "../dist/commands/site-flags.js";
 import { measureDocbook } from "./docbook.js";
 import { decimal } from "./figures.js";
+import { measureGrowth } from "./growth.js";
 import { measureQueue } from "./queue.js";
 import { describeRate, measureBareRate, measureRate, RATE_PAGES, requireWrk } from "./rates.js";
 import { measureRecords } from "./records.js";
@@ -15,6 +16,7 @@ import { measureWorkers } from "./workers.js";
 /** The workloads that are not rates. Each gives rows of a measure and its result. */
 const SCENARIOS = {
   docbook: measureDocbook,
+  growth: measureGrowth,
   queue: measureQueue,
   records: measureRecords,
   runaway: measureRunaway,

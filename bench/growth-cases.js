@@ -1,0 +1,82 @@
+// Each case makes a site of any size. The last of its items reads "item SIZE".
+
+export const XCONF = `<cocoon><datasources>
+<jdbc name="rows"><dburl>jdbc:sqlite:rows.db</dburl></jdbc>
+</datasources></cocoon>`;
+
+const times = (count, make) => Array.from({ length: count }, (_, number) => make(number + 1)).join("");
+
+function entries(size) {
+  const entry = (n) => `<x id="i${n}" ref="i${size + 1 - n}" group="g${n % (size / 10)}"><t>item ${n}</t></x>\n`;
+  return `<r>${times(size, entry)}</r>`;
+}
+
+function site(source, { generator = "file", transform = "", serializer = "xml", files = {} } = {}) {
+  const pipeline = `<map:generate type="${generator}" src="source"/>${transform}<map:serialize type="${serializer}"/>`;
+  return { pipeline, files: { source, ...files } };
+}
+
+function transformed(size, version, body) {
+  const stylesheet = `<xsl:stylesheet version="${version}" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
+<xsl:template match="/"><out>${body}</out></xsl:template></xsl:stylesheet>`;
+  return site(entries(size), { transform: '<map:transform src="page.xsl"/>', files: { "page.xsl": stylesheet } });
+}
+
+function included(size) {
+  const parts = Array.from({ length: size }, (_, n) => [`${n + 1}.xml`, `<p>item ${n + 1}</p>`]);
+  const source = `<r xmlns:i="http://www.w3.org/2001/XInclude">${times(size, (n) => `<i:include href="${n}.xml"/>`)}</r>`;
+  return site(source, { transform: '<map:transform type="xinclude"/>', files: Object.fromEntries(parts) });
+}
+
+function queried(size) {
+  const query = `with recursive c(n) as (select 1 union all select n + 1 from c limit ${size})
+select n, 'item ' || n as name from c`;
+  return site(
+    `<r xmlns="http://apache.org/cocoon/SQL/2.0"><execute-query><query>${query}</query></execute-query></r>`,
+    {
+      transform: '<map:transform type="sql"><map:parameter name="use-connection" value="rows"/></map:transform>',
+    },
+  );
+}
+
+function routed(size) {
+  const { pipeline, files } = site(`<p>item ${size}</p>`);
+  const others = times(size, (n) => `<map:match pattern="**/${n}/*.html">${pipeline}</map:match>`);
+  return { pipeline: others + pipeline, files };
+}
+
+const COUNTING = `<xsl:for-each select="r/x">
+<p>item <xsl:value-of select="count(preceding-sibling::x) + 1"/>/<xsl:value-of select="count(preceding::t)"/></p>
+</xsl:for-each>`;
+const REFERENCES = `<xsl:for-each select="r/x"><p><xsl:value-of select="//x[@id = current()/@ref]/t"/></p></xsl:for-each>`;
+const GROUPING = `<xsl:for-each-group select="r/x" group-by="@group"><xsl:sort select="@group"/>
+<xsl:for-each select="current-group()"><p><xsl:number/> <xsl:value-of select="t"/></p></xsl:for-each>
+</xsl:for-each-group>`;
+
+export const CASES = [
+  ["Entries, XML to HTML", 10_000, (size) => site(entries(size), { serializer: "html" })],
+  ["Attributes of one element", 10_000, (size) => site(`<r${times(size, (n) => ` a${n}="item ${n}"`)}/>`)],
+  [
+    "Entities, declared and used",
+    5000,
+    (size) =>
+      site(
+        `<!DOCTYPE r [${times(size, (n) => `<!ENTITY e${n} "item ${n}">`)}]><r>${times(size, (n) => `&e${n};`)}</r>`,
+      ),
+  ],
+  ["XInclude parts", 300, included],
+  ["SQL rows", 10_000, queried],
+  [
+    "CSV rows",
+    10_000,
+    (size) =>
+      site(
+        times(size, (n) => `${n},"item ${n}"\n`),
+        { generator: "csv" },
+      ),
+  ],
+  ["Matches in a sitemap", 1000, routed],
+  ["XSLT, counts of preceding nodes", 5000, (size) => transformed(size, "1.0", COUNTING)],
+  ["XSLT, references without a key", 5000, (size) => transformed(size, "1.0", REFERENCES)],
+  ["XSLT, entries grouped, sorted and numbered", 5000, (size) => transformed(size, "2.0", GROUPING)],
+].map(([name, size, make]) => ({ name, size, site: make }));

@@ -9,7 +9,7 @@ const DAY = 24 * 60 * 60;
 
 export interface Limit {
   readonly default: number;
-  readonly unit: "bytes" | "seconds" | "levels" | "characters" | "rows" | "pixels" | "requests";
+  readonly unit: "bytes" | "seconds" | "levels" | "characters" | "rows" | "pixels" | "requests" | "steps" | "fields";
   /** The values that it can be set to. */
   readonly range: readonly [least: number, most: number];
   /** Of a refusal. Default: IMAGO_LIMIT. */
@@ -25,6 +25,19 @@ export const LIMITS = {
     range: [1, 2 * GB],
     code: "IMAGO_BODY_TOO_LARGE",
     meaning: "The body of a request to the site, chunked or not.",
+  },
+  "form-fields": {
+    default: 10_000,
+    unit: "fields",
+    range: [1, 10_000_000],
+    code: "IMAGO_BODY_TOO_LARGE",
+    meaning: "The fields and files of one posted form.",
+  },
+  "match-steps": {
+    default: 250_000,
+    unit: "steps",
+    range: [1000, 100_000_000],
+    meaning: "The work of all the wildcards and regular expressions that route one request.",
   },
   "document-size": {
     default: 64 * MB,

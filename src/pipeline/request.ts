@@ -28,8 +28,24 @@ export interface RequestData {
   failure?: ErrorData;
 }
 
-function parameterValues(request: RequestData, name: string): string[] {
-  return request.parameters.filter(([each]) => each === name).map(([, value]) => value);
+// A request may have thousands of parameters or cookies, and a page may ask for each.
+const parametersByName = new WeakMap<RequestData["parameters"], Map<string, string[]>>();
+const parsedCookies = new WeakMap<RequestData["headers"], Record<string, string | undefined>>();
+
+function parametersOf({ parameters }: RequestData): ReadonlyMap<string, readonly string[]> {
+  let byName = parametersByName.get(parameters);
+  if (!byName) {
+    byName = new Map();
+    for (const [name, value] of parameters) {
+      if (!byName.get(name)?.push(value)) byName.set(name, [value]);
+    }
+    parametersByName.set(parameters, byName);
+  }
+  return byName;
+}
+
+function parameter(request: RequestData, name: string): string | undefined {
+  return request.parameters.length === 0 ? undefined : parametersOf(request).get(name)?.[0];
 }
 
 export function header(request: RequestData, name: string): string | undefined {
@@ -37,15 +53,20 @@ export function header(request: RequestData, name: string): string | undefined {
 }
 
 function cookies(request: RequestData): Record<string, string | undefined> {
-  // Servlet containers hand cookies over as they were sent.
-  return parseCookies(header(request, "cookie") ?? "", { decode: (value) => value });
+  let parsed = parsedCookies.get(request.headers);
+  if (!parsed) {
+    // Servlet containers hand cookies over as they were sent.
+    parsed = parseCookies(header(request, "cookie") ?? "", { decode: (value) => value });
+    parsedCookies.set(request.headers, parsed);
+  }
+  return parsed;
 }
 
 /** Each kind of value that can be read from a request. A request key is `kind:name`. */
 const READERS = {
-  parameter: (request, name) => request.parameters.find(([each]) => each === name)?.[1],
-  parameterValues,
-  parameterNames: (request) => [...new Set(request.parameters.map(([name]) => name))],
+  parameter,
+  parameterValues: (request, name) => [...(parametersOf(request).get(name) ?? [])],
+  parameterNames: (request) => [...parametersOf(request).keys()],
   header,
   headerNames: (request) => Object.keys(request.headers),
   cookie: (request, name) => cookies(request)[name],

@@ -1,4 +1,5 @@
 import type { Configuration } from "../config/configuration.js";
+import type { MatchBudget } from "../text/match-budget.js";
 import type { MaybePromise } from "./component.js";
 import type { Context } from "./context.js";
 import type { Step } from "./plan.js";
@@ -8,6 +9,7 @@ import type { Step } from "./plan.js";
 export interface RouteContext extends Context {
   /** The decoded path within the current sitemap. */
   readonly path: string;
+  readonly matchBudget: MatchBudget;
   /** The global-variables of this sitemap, over those of the sitemaps that mount it. */
   global(name: string): string | undefined;
   /** What `{module:attribute}` gives. */

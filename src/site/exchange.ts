@@ -15,6 +15,7 @@ import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js
 import { isRecordUri } from "../sources/record-uri.js";
 import { Snapshot } from "../sources/stamp.js";
 import { isRemote } from "../sources/uri.js";
+import { MatchBudget } from "../text/match-budget.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
 import { cycleAt, type Link } from "./cycles.js";
 import type { Attempt, Explanation } from "./explanation.js";
@@ -33,6 +34,7 @@ export class Exchange implements Routing {
   /** The response headers that routing set. */
   readonly headers: Record<string, string> = {};
   readonly facesClient: boolean;
+  readonly matchBudget: MatchBudget;
   /** Only for a request that is watched. */
   readonly explanation: Explanation | undefined;
   /** Cuts the request's pipeline short after this many stages. */
@@ -52,6 +54,7 @@ export class Exchange implements Routing {
 
   constructor(services: Services, request: RequestData, snapshot: Snapshot, origin?: Origin) {
     this.facesClient = !origin || (origin.forward !== undefined && origin.caller.facesClient);
+    this.matchBudget = new MatchBudget(services.files.settings.limits);
     this.#services = services;
     this.#request = request;
     this.#snapshot = snapshot;

@@ -4,6 +4,7 @@ import { ImagoError } from "../errors.js";
 import { type Limits, pastLimit } from "../limits.js";
 import type { Connection, Upload } from "../pipeline/context.js";
 import { header, type RequestData } from "../pipeline/request.js";
+import { checkedFormType } from "./form-fields.js";
 
 /** A site that answers requests. It needs no socket. */
 export interface Site {
@@ -76,8 +77,10 @@ export async function withBody(
   // A copy, as a view would take its whole buffer, and other requests' bytes, to the render thread.
   const body = new Uint8Array(Buffer.from(content));
   const type = header(request, "content-type") ?? "";
-  if (!/^(?:application\/x-www-form-urlencoded|multipart\/form-data)/i.test(type)) return { ...request, body };
-  const form = await new Response(body, { headers: { "content-type": type } }).formData().catch(() => {
+  if (!/^(?:application\/x-www-form-urlencoded|multipart\/form-data)[ \t]*(?:;|$)/i.test(type))
+    return { ...request, body };
+  const headers = { "content-type": checkedFormType(body, type, limits) };
+  const form = await new Response(body, { headers }).formData().catch(() => {
     throw new ImagoError("IMAGO_BAD_REQUEST", "the body is not the form that its Content-Type says.");
   });
   const parameters = [...request.parameters];

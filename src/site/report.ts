@@ -22,7 +22,7 @@ export function describeError(error: ImagoError): string {
 /** An error as a site's own error pages may show it: with no stack, and no path from outside the site. */
 export function publicFailure(error: ImagoError, root: string): ErrorData {
   const tidy = (text: string): string =>
-    relativeToSite(text, root).replace(/(?<=^|[\s"'(])(?:file:\/*)?\/[^\s"']*\/(?=[^\s"'/])/g, "…/");
+    relativeToSite(text, root).replace(/(?<=^|[\s"'(])(?:file:)?\/[^\s"']*\/(?=[^\s"'/])/g, "…/");
   const place = (location: Location): Location => ({ ...location, uri: tidy(location.uri) });
   return errorWithoutCredentials({
     code: error.code,

@@ -3,6 +3,7 @@ import type { Plan, Scope } from "../pipeline/plan.js";
 import type { Variables } from "../pipeline/routing-component.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
+import type { MatchBudget } from "../text/match-budget.js";
 import type { SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 
@@ -35,6 +36,7 @@ export interface Routing {
   readonly facesClient: boolean;
   /** What routing reads is recorded here. */
   readonly dependencies: Dependencies;
+  readonly matchBudget: MatchBudget;
   readonly listener: SitemapListener;
   /** Where the turns are noted, if the request is watched. */
   readonly decisions: Decision[] | undefined;

@@ -1,6 +1,7 @@
 import { componentFor } from "../components/registry.js";
 import type { RouteContext } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
+import type { MatchBudget } from "../text/match-budget.js";
 import type { Lineage, Routing } from "./routing.js";
 
 /** What the matchers, selectors, actions and input modules of one sitemap see. */
@@ -16,6 +17,10 @@ export class SitemapContext extends StepContext implements RouteContext {
     this.#surroundings = surroundings;
     this.#routing = routing;
     this.#lineage = lineage;
+  }
+
+  get matchBudget(): MatchBudget {
+    return this.#routing.matchBudget;
   }
 
   global(name: string): string | undefined {

@@ -1,12 +1,13 @@
 import { ImagoError } from "../errors.js";
 
-/** A pattern of Jakarta Regexp in a syntax that RE2 and a RegExp with the `u` flag read alike. */
-export interface Translation {
+/** One token of a pattern of Jakarta Regexp. */
+export interface Token {
+  /** A sign is a bracket, a bar or an anchor. */
+  readonly kind: "character" | "reference" | "repeat" | "sign";
+  /** As a RegExp with the `u` flag has it. */
   readonly source: string;
-  /** It has a back-reference or a look-ahead, which RE2 lacks. */
-  readonly needsBacktracking: boolean;
-  /** A bound on the ways in which a backtracking engine can try to match a text of this length. */
-  attempts(length: number): number;
+  /** For a character that stands for itself. */
+  readonly text?: string;
 }
 
 const SPACE = "\\t-\\r\\x1c-\\x20\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000";
@@ -50,35 +51,22 @@ export function badRegexp(pattern: string, cause: string): ImagoError {
   return new ImagoError("IMAGO_SITEMAP", `the regular expression "${pattern}" is not valid: ${cause}.`);
 }
 
-export function translateJakarta(pattern: string): Translation {
-  let source = "";
-  let needsBacktracking = false;
-  // Each repeat can end at any place in the text, and each choice can go two ways.
-  let repeats = pattern.startsWith("^") && !pattern.includes("|") ? 0 : 1;
-  let choices = 0;
-  let previous = "";
-  for (const [token, repeat] of pattern.matchAll(TOKEN)) {
-    if (token === "|" || token[0] === "?") choices++;
-    else if (repeat) repeats += previous === ")" ? Number.POSITIVE_INFINITY : 1;
-    else if (/^(?:\\[1-9]|\(\?[=!])$/.test(token)) {
-      needsBacktracking = true;
-      repeats++; // Either may read the text once more.
-    }
-    source += repeat ?? translateToken(token, pattern);
-    previous = token;
-  }
-  return { source, needsBacktracking, attempts: (length) => (length + 2) ** repeats * 2 ** choices };
+export function translateJakarta(pattern: string): Token[] {
+  return Array.from(pattern.matchAll(TOKEN), ([token, repeat]) =>
+    repeat ? { kind: "repeat", source: repeat } : translateToken(token, pattern),
+  );
 }
 
-function translateToken(token: string, pattern: string): string {
+function translateToken(token: string, pattern: string): Token {
   const named = CLASSES.get(token);
-  if (named) return named;
-  if (/^(?:[\^$|)]|\(.*|\\[bB])$/.test(token)) return token;
-  if (/^\\[1-9]$/.test(token)) return `(?:${token})`;
+  if (named) return { kind: "character", source: named };
+  if (/^(?:[\^$|)]|\(.*|\\[bB])$/.test(token)) return { kind: "sign", source: token };
+  if (/^\\[1-9]$/.test(token)) return { kind: "reference", source: `(?:${token})` };
   if (token === "\\") throw badRegexp(pattern, "it ends in a backslash");
   if (token === "[") throw badRegexp(pattern, "a [ is empty or never closed");
   if (token.startsWith("[:")) throw badRegexp(pattern, `there is no class ${token}`);
-  return token.startsWith("[") ? translateBrackets(token) : literal(token);
+  if (token.startsWith("[")) return { kind: "character", source: translateBrackets(token) };
+  return { kind: "character", source: literal(token), text: characterOf(token) };
 }
 
 /** A range that lacks an end runs from the first character or to the last: `[a-]` is not `a` and a hyphen. */

@@ -1,14 +1,12 @@
-import { createRequire } from "node:module";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../errors.js";
 import { badRegexp, translateJakarta } from "./jakarta-dialect.js";
-import { withinTimeLimit } from "./time-limit.js";
+import { MatchBudget } from "./match-budget.js";
+import { compileProgram } from "./regexp-program.js";
+import { type Captures, search } from "./regexp-search.js";
 
 /** Searches anywhere in the text. Gives the stretch that matched and then each group, or nothing. */
-export type JakartaRegexp = (text: string) => (string | undefined)[] | undefined;
-
-/** Up to this bound the built-in engine is safe, and far quicker than one written in JavaScript. */
-const MOST_ATTEMPTS = 200_000;
+export type JakartaRegexp = (text: string, budget?: MatchBudget) => Captures | undefined;
 
 const compiled = new LRUCache<string, JakartaRegexp>({ max: 1000, memoMethod: compile });
 
@@ -28,42 +26,18 @@ function withinBounds(pattern: string): string {
 }
 
 function compile(pattern: string): JakartaRegexp {
-  const translation = translateJakarta(pattern);
-  const { source, needsBacktracking } = translation;
-  const builtIn = checked(pattern, () => new RegExp(source, "u"));
-  let bounded: JakartaRegexp | undefined;
-  return (text) => {
-    if (translation.attempts(text.length) <= MOST_ATTEMPTS) return builtIn.exec(text)?.slice();
-    bounded ??= needsBacktracking ? underTimeLimit(builtIn, pattern) : checked(pattern, () => inLinearTime(source));
-    return bounded(text);
-  };
+  const tokens = translateJakarta(pattern);
+  checkSyntax(tokens.map(({ source }) => source).join(""), pattern);
+  const program = compileProgram(pattern, tokens);
+  return (text, budget = new MatchBudget()) => search(program, text, budget);
 }
 
-function checked<T>(pattern: string, make: () => T): T {
+function checkSyntax(source: string, pattern: string): void {
   try {
-    return make();
+    RegExp(source, "u");
   } catch (error) {
     // The engine's message quotes the translation, which would mean nothing to the reader.
-    throw badRegexp(
-      pattern,
-      messageOf(error)
-        .replace(/^.*\/u: /s, "")
-        .toLowerCase(),
-    );
+    const cause = messageOf(error).replace(/^.*\/u: /s, "");
+    throw badRegexp(pattern, cause.toLowerCase());
   }
-}
-
-function inLinearTime(source: string): JakartaRegexp {
-  const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
-  const regexp = RE2JS.compile(source);
-  return (text) => {
-    const matcher = regexp.matcher(text);
-    if (!matcher.find()) return undefined;
-    return Array.from({ length: matcher.groupCount() + 1 }, (_, group) => matcher.group(group) ?? undefined);
-  };
-}
-
-function underTimeLimit(regexp: RegExp, pattern: string): JakartaRegexp {
-  const remedy = "Write it without back-references and look-ahead.";
-  return (text) => withinTimeLimit(() => regexp.exec(text)?.slice(), `the regular expression "${pattern}"`, remedy);
 }

@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { RE2JS } from "re2js";
 import { describe, expect, it } from "vitest";
+import { DEFAULT_LIMITS } from "../../src/limits.js";
 import { translateJakarta } from "../../src/text/jakarta-dialect.js";
 import { compileJakartaRegexp } from "../../src/text/jakarta-regexp.js";
+import { MatchBudget } from "../../src/text/match-budget.js";
 
 describe("Jakarta's regular expressions", () => {
   it.each([
@@ -27,27 +28,48 @@ describe("Jakarta's regular expressions", () => {
     ["[:vowel:]", "there is no class [:vowel:]"],
     ["a\\", "ends in a backslash"],
     ["*a", "nothing to repeat"],
+    ["(a{1000}){1000}", "too large"],
   ])("says what is wrong with %s", (pattern, cause) => {
     expect(() => compileJakartaRegexp(pattern)).toThrow(cause);
   });
 
-  it.each(["^(a+)+$", "^(a|aa)*$", "a*a*a*a*a*a*b"])("answers for %s where backtracking would never end", (pattern) => {
-    expect(compileJakartaRegexp(pattern)(`${"a".repeat(5000)}!`)).toBeUndefined();
+  it.each(["^(a+)+$", "^(a|aa)*$", "a*a*a*a*a*a*\\d", "(?!b)(.*)a(.*)\\d"])(
+    "answers for %s in steps that grow as the text does",
+    (pattern) => {
+      for (const length of [500, 5000]) {
+        const budget = new MatchBudget({ ...DEFAULT_LIMITS, "match-steps": 40 * length });
+        expect(compileJakartaRegexp(pattern)(`${"a".repeat(length)}!`, budget)).toBeUndefined();
+      }
+    },
+  );
+
+  it.each(["^(a+)+\\1$", "^(?=(a+)+$)", "^(a*)*$"])("refuses a runaway search for %s", (pattern) => {
+    expect(() => compileJakartaRegexp(pattern)(`${"a".repeat(60)}!`)).toThrow("match-steps limit");
   });
 
-  it("stops a runaway search with a back-reference", () => {
-    expect(() => compileJakartaRegexp("^(a+)+\\1$")(`${"a".repeat(100)}!`)).toThrow("without back-references");
-  });
-
-  it("finds the same stretch on either engine", () => {
-    const atom = fc.constantFrom("a", "/", ".", "\\w", "\\S", "\\d", "[^/]", "[\\d\\-é]", "[:punct:]", "(a|é)");
-    const piece = fc.tuple(atom, fc.constantFrom("", "*", "+", "?", "*?", "{1,2}")).map((parts) => parts.join(""));
-    const text = fc.string({ unit: fc.constantFrom("a", "é", "/", "1", "-", " ", "\n", "𝔄") });
-    const agree = fc.property(fc.array(piece, { minLength: 1, maxLength: 4 }), text, (pieces, subject) => {
-      const { source } = translateJakarta(pieces.join(""));
-      const linear = RE2JS.compile(source).matcher(subject);
-      expect(linear.find() ? linear.group() : undefined).toBe(new RegExp(source, "u").exec(subject)?.[0]);
+  it("finds the same stretch and groups as the built-in engine", () => {
+    const joined = (...parts: fc.Arbitrary<string>[]) => fc.tuple(...parts).map((each) => each.join(""));
+    const character = fc.constantFrom("a", "a", "/", "é", ".", "\\S", "[^/]", "[\\d\\-é]", "\\1");
+    const repeat = fc.constantFrom("", "", "*", "+", "?", "*?", "??", "{2}", "{1,2}", "{1,}?");
+    const leaf = fc.oneof(joined(character, repeat), joined(character, repeat), fc.constantFrom("", "^", "$", "\\b"));
+    const around = (inner: fc.Arbitrary<string>) => {
+      const content = joined(inner, fc.constantFrom("", "|"), inner, fc.constant(")"));
+      const group = joined(fc.constantFrom("(", "(?:"), content, repeat);
+      return fc.oneof(leaf, group, joined(fc.constantFrom("(?=", "(?!"), content));
+    };
+    const choice = joined(around(around(leaf)), around(leaf));
+    const text = fc.string({ unit: fc.constantFrom("a", "a", "é", "/", "1", "-", " ", "\n"), maxLength: 6 });
+    const ample = { ...DEFAULT_LIMITS, "match-steps": 1e8 };
+    const agree = fc.property(choice, fc.constantFrom("", "1$"), text, (body, ending, subject) => {
+      const pattern = `(${body})${ending}`;
+      const builtIn = new RegExp(
+        translateJakarta(pattern)
+          .map(({ source }) => source)
+          .join(""),
+        "u",
+      );
+      expect(compileJakartaRegexp(pattern)(subject, new MatchBudget(ample))).toEqual(builtIn.exec(subject)?.slice());
     });
-    fc.assert(agree, { seed: 1, numRuns: 300 });
+    fc.assert(agree, { seed: 1, numRuns: 500 });
   });
 });

@@ -1,9 +1,12 @@
 import { type Matcher, numbered } from "../../pipeline/routing-component.js";
 import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
+import type { MatchBudget } from "../../text/match-budget.js";
 import { type Subject, subjects } from "./subjects.js";
 import { compileWildcard } from "./wildcard-pattern.js";
 
-type PatternSyntax = (pattern: string) => (text: string) => readonly (string | undefined)[] | undefined;
+type PatternSyntax = (
+  pattern: string,
+) => (text: string, budget: MatchBudget) => readonly (string | undefined)[] | undefined;
 
 /** To Cocoon an empty regexp means an empty text, and not any text. */
 export const compileRegexp: PatternSyntax = (pattern) => compileJakartaRegexp(pattern || "^$");
@@ -16,7 +19,7 @@ function matchersIn(syntax: PatternSyntax): (name: string, subject: Subject, ...
       const match = syntax(pattern);
       return (context, parameters) => {
         const text = subject(context, parameters, configuration);
-        const captures = text === undefined ? undefined : match(text);
+        const captures = text === undefined ? undefined : match(text, context.matchBudget);
         return captures && numbered(captures);
       };
     },

@@ -1,7 +1,9 @@
+import { MatchBudget } from "../../text/match-budget.js";
+
 const SLASH = 0x2f;
 
 /** Gives the whole text and then what each wildcard took, or nothing. */
-export type WildcardPattern = (text: string) => string[] | undefined;
+export type WildcardPattern = (text: string, budget?: MatchBudget) => string[] | undefined;
 
 interface Wildcard {
   readonly crossesSlashes: boolean;
@@ -20,7 +22,24 @@ export function compileWildcard(pattern: string): WildcardPattern {
   const start = head.following;
   const ending = wildcards.at(-1)?.following;
   if (ending === undefined) return (text) => (text === start ? [text] : undefined);
-  return (text) => (text.startsWith(start) && text.endsWith(ending) ? split(text, start.length, wildcards) : undefined);
+  return (text, budget = new MatchBudget()) => {
+    if (!text.startsWith(start) || !text.endsWith(ending)) return undefined;
+    budget.spendOnScan(text.length, pattern);
+    if (!holdsInOrder(text, start.length, wildcards)) return undefined;
+    budget.spend(text.length * wildcards.length, pattern);
+    return split(text, start.length, wildcards);
+  };
+}
+
+/** Rules most patterns out, at the speed of the built-in search. */
+function holdsInOrder(text: string, start: number, wildcards: readonly Wildcard[]): boolean {
+  let at = start;
+  for (const { following } of wildcards) {
+    at = text.indexOf(following, at);
+    if (at < 0) return false;
+    at += following.length;
+  }
+  return true;
 }
 
 /** Works backwards, and so takes time in proportion to the text's length where backtracking would not. */

@@ -1,12 +1,13 @@
 import { type Configuration, childrenNamed } from "../../config/configuration.js";
 import type { Selector } from "../../pipeline/routing-component.js";
+import type { MatchBudget } from "../../text/match-budget.js";
 import { compileRegexp } from "../matchers/patterns.js";
 import { type Subject, subjects } from "../matchers/subjects.js";
 
 interface Patterns {
   /** The elements of the declaration that each hold a named pattern. */
   readonly element: string;
-  fits(text: string, pattern: Configuration): boolean;
+  fits(text: string, pattern: Configuration, budget: MatchBudget): boolean;
 }
 
 const BROWSERS: Patterns = {
@@ -21,7 +22,7 @@ const HOSTS: Patterns = {
 
 const REGEXPS: Patterns = {
   element: "pattern",
-  fits: (text, pattern) => compileRegexp(pattern.text)(text) !== undefined,
+  fits: (text, pattern, budget) => compileRegexp(pattern.text)(text, budget) !== undefined,
 };
 
 function namedPatterns(name: string, javaClass: string, patterns: Patterns, subject: Subject): Selector {
@@ -32,7 +33,10 @@ function namedPatterns(name: string, javaClass: string, patterns: Patterns, subj
       const text = subject(context, parameters, configuration);
       if (text === undefined) return () => false;
       const declared = childrenNamed(configuration, patterns.element);
-      return (test) => declared.some((pattern) => pattern.attributes.name === test && patterns.fits(text, pattern));
+      return (test) =>
+        declared.some(
+          (pattern) => pattern.attributes.name === test && patterns.fits(text, pattern, context.matchBudget),
+        );
     },
   };
 }

@@ -16,5 +16,5 @@ it("splits a path as the equivalent greedy regular expression does", () => {
 });
 
 it("finishes on a path that would make a regular expression backtrack without end", () => {
-  expect(compileWildcard("**a**a**a**a**a**a**b*")("a".repeat(10_000))).toBeUndefined();
+  expect(compileWildcard("**a**a**a**a**a**a**b*")(`${"a".repeat(10_000)}b/`)).toBeUndefined();
 });

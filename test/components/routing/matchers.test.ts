@@ -22,6 +22,34 @@ describe("matchers", () => {
     expect(await text("/?a=1-2&b=3-4")).toBe("4");
   });
 
+  it.each([
+    ["wildcard", "**a**/*b"],
+    ["regexp", "(.*)a(.*)\\d"],
+  ])("holds all the %s patterns of a request to one limit, and the next request to its own", async (type, pattern) => {
+    const match = `<map:match type="${type}" pattern="${pattern}"><map:match pattern="never"/></map:match>`;
+    const [one, many] = await Promise.all([routingSite(match), routingSite(match.repeat(100))]);
+    const path = `/${"a/".repeat(2000)}b`;
+    expect(await one.text(path)).toBe("nothing");
+    expect(await many.failure(path)).toContain("passes the match-steps limit");
+    expect(await many.text("/a/b")).toBe("nothing");
+  });
+
+  it.each([
+    ["application/x-www-form-urlencoded", (fields: number) => Array(fields).fill("a=1").join("&")],
+    [
+      "multipart/form-data; boundary=b",
+      (fields: number) => `${'--b\r\nContent-Disposition: form-data; name="a"\r\n\r\n1\r\n'.repeat(fields)}--b--\r\n`,
+    ],
+  ])("reads a form in %s up to the limit on fields", async (type, form) => {
+    const match = `<map:match type="request-parameter" pattern="a">${say("{1}")}</map:match>`;
+    const { get, log } = await routingSite(match, "", {}, { limits: { "form-fields": 3 } });
+    const post = (fields: number) =>
+      get("/", { method: "POST", headers: { "content-type": type }, body: form(fields) });
+    expect((await post(3)).text).toBe("1");
+    expect((await post(4)).status).toBe(413);
+    expect(log.join()).toContain("passes the form-fields limit");
+  });
+
   it("takes an empty regexp for the empty path", async () => {
     const { text } = await routingSite(`<map:match type="regexp" pattern="">${say("home")}</map:match>`);
     expect([await text("/"), await text("/a")]).toEqual(["home", "nothing"]);

@@ -53,30 +53,28 @@ const GROUPING = `<xsl:for-each-group select="r/x" group-by="@group"><xsl:sort s
 <xsl:for-each select="current-group()"><p><xsl:number/> <xsl:value-of select="t"/></p></xsl:for-each>
 </xsl:for-each-group>`;
 
+function declared(size) {
+  const declarations = times(size, (n) => `<!ENTITY e${n} "item ${n}">`);
+  return site(`<!DOCTYPE r [${declarations}]><r>${times(size, (n) => `&e${n};`)}</r>`);
+}
+
 export const CASES = [
-  ["Entries, XML to HTML", 10_000, (size) => site(entries(size), { serializer: "html" })],
-  ["Attributes of one element", 10_000, (size) => site(`<r${times(size, (n) => ` a${n}="item ${n}"`)}/>`)],
-  [
-    "Entities, declared and used",
-    5000,
-    (size) =>
-      site(
-        `<!DOCTYPE r [${times(size, (n) => `<!ENTITY e${n} "item ${n}">`)}]><r>${times(size, (n) => `&e${n};`)}</r>`,
-      ),
-  ],
-  ["XInclude parts", 300, included],
-  ["SQL rows", 10_000, queried],
-  [
-    "CSV rows",
-    10_000,
-    (size) =>
+  { name: "Entries, XML to HTML", size: 10_000, site: (size) => site(entries(size), { serializer: "html" }) },
+  { name: "Attributes", size: 10_000, site: (size) => site(`<r${times(size, (n) => ` a${n}="item ${n}"`)}/>`) },
+  { name: "Entities, declared and used", size: 5000, site: declared },
+  { name: "XInclude parts", size: 300, site: included },
+  { name: "SQL rows", size: 10_000, site: queried },
+  {
+    name: "CSV rows",
+    size: 10_000,
+    site: (size) =>
       site(
         times(size, (n) => `${n},"item ${n}"\n`),
         { generator: "csv" },
       ),
-  ],
-  ["Matches in a sitemap", 1000, routed],
-  ["XSLT, counts of preceding nodes", 5000, (size) => transformed(size, "1.0", COUNTING)],
-  ["XSLT, references without a key", 5000, (size) => transformed(size, "1.0", REFERENCES)],
-  ["XSLT, entries grouped, sorted and numbered", 5000, (size) => transformed(size, "2.0", GROUPING)],
-].map(([name, size, make]) => ({ name, size, site: make }));
+  },
+  { name: "Matches in a sitemap", size: 1000, site: routed },
+  { name: "XSLT, counts of preceding nodes", size: 5000, site: (size) => transformed(size, "1.0", COUNTING) },
+  { name: "XSLT, references without a key", size: 5000, site: (size) => transformed(size, "1.0", REFERENCES) },
+  { name: "XSLT, entries grouped and numbered", size: 5000, site: (size) => transformed(size, "2.0", GROUPING) },
+];

@@ -44,7 +44,7 @@ describe("Jakarta's regular expressions", () => {
   );
 
   it.each(["^(a+)+\\1$", "^(?=(a+)+$)", "^(a*)*$"])("refuses a runaway search for %s", (pattern) => {
-    expect(() => compileJakartaRegexp(pattern)(`${"a".repeat(60)}!`)).toThrow("match-steps limit");
+    expect(() => compileJakartaRegexp(pattern)(`${"a".repeat(2000)}!`)).toThrow("match-steps limit");
   });
 
   it("finds the same stretch and groups as the built-in engine", () => {
@@ -59,7 +59,7 @@ describe("Jakarta's regular expressions", () => {
     };
     const choice = joined(around(around(leaf)), around(leaf));
     const text = fc.string({ unit: fc.constantFrom("a", "a", "é", "/", "1", "-", " ", "\n"), maxLength: 6 });
-    const ample = { ...DEFAULT_LIMITS, "match-steps": 1e8 };
+    const ample = { ...DEFAULT_LIMITS, "match-steps": 1e6 };
     const agree = fc.property(choice, fc.constantFrom("", "1$"), text, (body, ending, subject) => {
       const pattern = `(${body})${ending}`;
       const builtIn = new RegExp(

@@ -61,12 +61,12 @@ async function served(bin, site, path) {
 }
 
 for (const [kind, bin] of Object.entries(BINS)) {
-  describe(`a ${kind} install`, () => {
+  void describe(`a ${kind} install`, () => {
     const folder = folderWith(FILES);
     const imago = (...words) => output(folder, bin, ...words);
     const read = (name) => readFileSync(join(folder, name), "utf8");
 
-    it("writes a site, and checks, serves and builds it", async () => {
+    void it("writes a site, and checks, serves and builds it", async () => {
       imago("init", "site");
       assert.match(read("site/.gitignore"), /\.imago/);
       imago("check", "site");
@@ -76,24 +76,24 @@ for (const [kind, bin] of Object.entries(BINS)) {
       assert.match(read("copy/about.html"), /<h1/);
     });
 
-    it("publishes with a bundled add-on", () => {
+    void it("publishes with a bundled add-on", () => {
       imago("publish", "guide.xml", "--toolchain", "html", "--out", "published");
       assert.match(read("published/index.html"), /<p>Packed\.<\/p>/);
     });
 
-    it("imports records", () => {
+    void it("imports records", () => {
       imago(...IMPORT);
       assert.match(imago("records", "get", "people", "b"), /<person id="b">Bo<\/person>/);
     });
 
-    it("runs a site's own component that imports imago", () => {
+    void it("runs a site's own component that imports imago", () => {
       assert.match(imago("render", "/hello", "--site", "own"), /<hello>mine<\/hello>/);
     });
   });
 }
 
-describe("the package", () => {
-  it("holds no sources, tests, maps, state or stale files", () => {
+void describe("the package", () => {
+  void it("holds no sources, tests, maps, state or stale files", () => {
     const names = readdirSync(INSTALLED, { recursive: true }).filter((name) => !name.startsWith("node_modules"));
     const needless = /^(?:src|test|bench)\b|\.map$|\.imago|tsconfig|^dist\/stale\.js/;
     assert.deepEqual(
@@ -103,15 +103,15 @@ describe("the package", () => {
     assert.ok(names.includes("deploy/imago.service"));
   });
 
-  it("has a lock file that names no registry", () => {
+  void it("has a lock file that names no registry", () => {
     assert.doesNotMatch(readFileSync(join(CHECKOUT, "package-lock.json"), "utf8"), /"resolved":/);
   });
 
-  it("serves its manual", async () => {
+  void it("serves its manual", async () => {
     assert.match(await served(BINS.local, INSTALLED, "docs/commands.html"), /imago serve/);
   });
 
-  it("is a library with strict types", () => {
+  void it("is a library with strict types", () => {
     const program = `import { createSite, type Site } from "imago";
       const site: Site = await createSite({ folder: "node_modules/imago", state: "state" });
       const response = await site.request({ url: "/index.html" });
@@ -126,7 +126,7 @@ describe("the package", () => {
     assert.equal(output(PROJECT, process.execPath, "program.js"), "200 true\n");
   });
 
-  it("names a command that mends it, if npm has not run the install script of SQLite", () => {
+  void it("names a command that mends it, if npm has not run the install script of SQLite", () => {
     rmSync(join(PROJECT, "node_modules/better-sqlite3/build"), { recursive: true });
     const folder = folderWith(FILES);
     const { status, stderr } = spawnSync(BINS.local, IMPORT, { cwd: folder, encoding: "utf8" });

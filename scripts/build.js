@@ -24,14 +24,23 @@ function compile() {
   chmodSync("dist/cli.js", 0o755);
 }
 
-const hasCompiler = existsSync("node_modules/.package-lock.json") && existsSync("node_modules/typescript");
-const { npm_command: command, npm_config_global: isGlobal } = process.env;
-const omitsCompiler = ["ci", "install"].includes(command) && !isGlobal && existsSync("node_modules/.package-lock.json");
-
-if (hasCompiler) compile();
-// This runs `prepare`, and so compiles. npm would hand on the flags of the command that called.
-else if (!omitsCompiler) run("npm ci --include=dev --no-global --no-dry-run --prefix .");
-else if (!existsSync("dist/cli.js")) {
-  console.error("Imago cannot be built without its devDependencies. Run: npm ci --include=dev && npm prune --omit=dev");
+function refuse(message) {
+  console.error(message);
   process.exitCode = 1;
+}
+
+const { npm_command, npm_config_global, npm_config_install_links, _PACOTE_NO_PREPARE_: fromGit } = process.env;
+const isInstalled = existsSync("node_modules/.package-lock.json");
+
+if (fromGit && npm_config_global && !npm_config_install_links) {
+  // npm has put a link to its temporary clone in the place where it is unpacking the dependencies.
+  refuse("npm cannot install Imago globally from Git this way. Add --install-links to the command.");
+} else if (isInstalled && existsSync("node_modules/typescript")) {
+  compile();
+} else if (isInstalled && ["ci", "install"].includes(npm_command) && !npm_config_global) {
+  // The devDependencies were left out on purpose.
+  if (!existsSync("dist/cli.js")) refuse("Imago is not built yet. Run: npm ci --include=dev && npm prune --omit=dev");
+} else {
+  // This runs `prepare`, and so compiles. npm would hand on the flags of the command that called.
+  run("npm ci --include=dev --no-global --no-dry-run --prefix .");
 }

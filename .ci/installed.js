@@ -78,7 +78,7 @@ for (const [kind, bin] of Object.entries(BINS)) {
 
     void it("publishes with a bundled add-on", () => {
       imago("publish", "guide.xml", "--toolchain", "html", "--out", "published");
-      assert.match(read("published/index.html"), /<p>Packed\.<\/p>/);
+      assert.match(read("published/guide.html"), /<p>Packed\.<\/p>/);
     });
 
     void it("imports records", () => {

@@ -32,7 +32,7 @@ function queried(size) {
   const query = `with recursive c(n) as (select 1 union all select n + 1 from c limit ${size})
 select n, 'item ' || n as name from c`;
   return site(
-    `<r xmlns="http://apache.org/cocoon/SQL/2.0"><execute-query><query>${query}</query></execute-query></r>`,
+    `<r><execute-query xmlns="http://apache.org/cocoon/SQL/2.0"><query>${query}</query></execute-query></r>`,
     {
       transform: '<map:transform type="sql"><map:parameter name="use-connection" value="rows"/></map:transform>',
     },

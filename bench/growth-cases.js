@@ -53,6 +53,11 @@ const GROUPING = `<xsl:for-each-group select="r/x" group-by="@group"><xsl:sort s
 <xsl:for-each select="current-group()"><p><xsl:number/> <xsl:value-of select="t"/></p></xsl:for-each>
 </xsl:for-each-group>`;
 
+/** A thread keeps the names that it has met, so each copy has its own. */
+function attributed(size, copy) {
+  return site(`<r${times(size, (n) => ` a${copy}-${n}="item ${n}"`)}/>`);
+}
+
 function declared(size) {
   const declarations = times(size, (n) => `<!ENTITY e${n} "item ${n}">`);
   return site(`<!DOCTYPE r [${declarations}]><r>${times(size, (n) => `&e${n};`)}</r>`);
@@ -60,7 +65,7 @@ function declared(size) {
 
 export const CASES = [
   { name: "Entries, XML to HTML", size: 10_000, site: (size) => site(entries(size), { serializer: "html" }) },
-  { name: "Attributes", size: 10_000, site: (size) => site(`<r${times(size, (n) => ` a${n}="item ${n}"`)}/>`) },
+  { name: "Attributes", size: 10_000, site: attributed },
   { name: "Entities, declared and used", size: 5000, site: declared },
   { name: "XInclude parts", size: 300, site: included },
   { name: "SQL rows", size: 10_000, site: queried },

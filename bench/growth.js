@@ -37,7 +37,7 @@ function layOutSite(folder, subject) {
   const mount = '<map:match pattern="*/**"><map:mount uri-prefix="{1}" src="{1}/"/></map:match>';
   writeFiles(folder, { "sitemap.xmap": sitemap(mount), "cocoon.xconf": XCONF });
   for (const [copy, size] of sizesOf(subject).entries()) {
-    const { pipeline, files } = subject.site(size);
+    const { pipeline, files } = subject.site(size, copy);
     writeFiles(join(folder, String(copy)), { ...files, "sitemap.xmap": sitemap(pipeline) });
   }
 }

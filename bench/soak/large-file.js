@@ -7,7 +7,7 @@ const versions = new LRUCache({
   max: 3,
   // The period is no power of two, so a block in the wrong place shows. Versions differ in length too.
   memoMethod: (version) =>
-    Buffer.alloc(LEAST_BYTES + (version % 3) * 1000, `${version} is the version of this file.\n`),
+    Buffer.alloc(LEAST_BYTES + (version % 3) * 1000, `${Number(version)} is the version of this file.\n`),
 });
 
 export function largeFile(version) {

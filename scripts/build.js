@@ -14,13 +14,15 @@ function run(command) {
   }
 }
 
-function compile() {
+async function compile() {
   run("tsc");
-  // Not by emptying dist/ first: a server may be running from it.
+  // What an earlier build left, and has no source.
   for (const name of readdirSync("dist", { recursive: true })) {
     const source = join("src", name.replace(/\.(?:d\.ts|js)$/, ".ts"));
     if (!existsSync(source)) rmSync(join("dist", name), { recursive: true, force: true });
   }
+  // Imported here, as it needs the devDependencies.
+  await (await import("./bundle.js")).bundle();
   chmodSync("dist/cli.js", 0o755);
 }
 
@@ -36,7 +38,7 @@ if (fromGit && npm_config_global && !npm_config_install_links) {
   // npm has put a link to its temporary clone in the place where it is unpacking the dependencies.
   refuse("npm cannot install Imago globally from Git this way. Add --install-links to the command.");
 } else if (isInstalled && existsSync("node_modules/typescript")) {
-  compile();
+  await compile();
 } else if (isInstalled && ["ci", "install"].includes(npm_command) && !npm_config_global) {
   // The devDependencies were left out on purpose.
   if (!existsSync("dist/cli.js")) refuse("Imago is not built yet. Run: npm ci --include=dev && npm prune --omit=dev");

@@ -148,12 +148,14 @@ function written(name: string, options: object, children: Written[] = []): Writt
   return { name, attributes: Object.fromEntries(attributes), children: [...given, ...children], location: caller() };
 }
 
-/** The first place on the stack that is outside this file. */
+/** The first place on the stack that is outside the file which this code runs from. */
 function caller(): Location {
+  let own: string | undefined;
   for (const frame of new Error().stack?.split("\n") ?? []) {
     const [, file, line, column] = /^ +at (?:.*? \()?(.+):(\d+):(\d+)\)?$/.exec(frame) ?? [];
     const uri = file && isAbsolute(file) ? pathToFileURL(file).href : file;
-    if (uri && uri !== import.meta.url) return { uri, line: Number(line), column: Number(column) };
+    own ??= uri;
+    if (uri && uri !== own) return { uri, line: Number(line), column: Number(column) };
   }
   return { uri: "pipelines" };
 }

@@ -7,7 +7,7 @@ import { imago, serving } from "../support/cli.js";
 import { temporaryFolder } from "../support/site.js";
 
 const HEAVY = `acorn ajv better-sqlite3 bullmq css-tree csv-parse fflate htmlparser2 ioredis libxml2-wasm markdown-it
-  parse5 pg re2js saxon-js sharp xslt3 zod`.split(/\s+/);
+  parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
 
 function starterSite() {
   const folder = temporaryFolder();

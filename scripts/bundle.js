@@ -1,0 +1,68 @@
+// Node spends most of a start on finding and linking modules. So those that every start needs are joined into a few
+// files in dist/joined/. Each keeps its own file too, which then only re-exports.
+import { readdirSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { build } from "rolldown";
+
+/** Modules are joined only if the same ones of these need them, so that none loads more than it did. */
+const STARTS = {
+  cli: "cli.js",
+  open: "site/open.js",
+  site: "site/site.js",
+  server: "http/server.js",
+  thread: "site/render-thread.js",
+  xslt: "xslt/compiler.js",
+  sqlite: "sql/sqlite/child.js",
+  split: "records/split/thread.js",
+};
+
+const pathOf = (id) => relative("dist", id).replaceAll(sep, "/");
+
+/** For each module, the names of the starts that import it, at any depth. */
+function startsByModule(graph) {
+  const starts = new Map();
+  for (const [name, path] of Object.entries(STARTS)) {
+    const needed = new Set(graph.getModuleInfo(resolve("dist", path)).importedIds);
+    for (const id of needed) {
+      starts.set(id, [...(starts.get(id) ?? []), name]);
+      for (const imported of graph.getModuleInfo(id)?.importedIds ?? []) needed.add(imported);
+    }
+  }
+  return starts;
+}
+
+/** `import.meta.url` goes on naming a module's own file, wherever its code is put. */
+const keepPlaces = {
+  name: "keep-places",
+  transform: (code, id) => code.replaceAll("import.meta.url", `PLACE_IN_DIST("${pathOf(id)}")`),
+  renderChunk(code, { fileName }) {
+    const toDist = "../".repeat(fileName.split("/").length - 1) || "./";
+    return code.replace(/PLACE_IN_DIST\("([^"]+)"\)/g, `new URL("${toDist}$1", import.meta.url).href`);
+  },
+};
+
+/** Rewrites the modules that tsc has left in dist/. */
+export async function bundle() {
+  const files = readdirSync("dist", { recursive: true }).filter((name) => name.endsWith(".js"));
+  let starts;
+  const startsOf = (id, graph) => (starts ??= startsByModule(graph)).get(id);
+  await build({
+    input: Object.fromEntries(files.map((name) => [name.replaceAll(sep, "/"), resolve("dist", name)])),
+    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    platform: "node",
+    treeshake: false,
+    preserveEntrySignatures: "allow-extension",
+    plugins: [keepPlaces],
+    output: {
+      dir: "dist",
+      entryFileNames: "[name]",
+      chunkFileNames: "joined/[name].js",
+      minifyInternalExports: false,
+      keepNames: true,
+      codeSplitting: {
+        includeDependenciesRecursively: false,
+        groups: [{ debugName: "starts", name: (id, graph) => startsOf(id, graph)?.join("+") }],
+      },
+    },
+  });
+}

@@ -5,6 +5,8 @@ import { ImagoError } from "../errors.js";
 /** One letter would be a Windows drive. */
 const SCHEME = /^([a-z][a-z0-9+.-]+):/i;
 const SITE_SCHEME = /^(?:cocoon:(?:raw:)?|context:)\/\/?/;
+/** Beyond any file system's longest path. A form can bring megabytes, which would take seconds to look for. */
+const LONGEST_FILE_URI = 65_536;
 
 export function schemeOf(uri: string): string | undefined {
   return SCHEME.exec(uri)?.[1].toLowerCase();
@@ -40,6 +42,7 @@ export function resolveSrc(src: string, base: string): string {
 
 /** The path that a `file:` URI names. A percent sign that starts no escape stands for itself. */
 export function pathOfUri(uri: string): string {
+  if (uri.length > LONGEST_FILE_URI) throw new ImagoError("IMAGO_NOT_FOUND", "the name is too long for a file.");
   let path: string;
   try {
     path = fileURLToPath(uri.replace(/%(?![0-9a-f]{2})/gi, "%25"));

@@ -78,6 +78,15 @@ describe("the guard", () => {
     expect(log.join("\n")).toContain("--allow-path");
   });
 
+  it("does not look for a file whose name no file can have", async () => {
+    const { get, log } = await testSite({
+      "sitemap.xmap": sitemap(`<map:match pattern="p"><map:read src="{request-param:name}"/></map:match>`),
+    });
+    const headers = { "content-type": "application/x-www-form-urlencoded" };
+    expect((await get("/p", { method: "POST", headers, body: `name=${"a/".repeat(50_000)}` })).status).toBe(404);
+    expect(log.join()).toContain("the name is too long for a file");
+  });
+
   it("reads what --allow-path names, but not the dot files there", async () => {
     const allowed = temporaryFolder({ "shared.xml": "<a>pear</a>", ".env": SECRET });
     const { everyWay } = await guardedSite({ allowPaths: [allowed] });

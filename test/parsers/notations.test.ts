@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { compileWildcard } from "../../dist/components/matchers/wildcard-pattern.js";
 import { isRecord, parseRecordPath, stepsWithin } from "../../dist/records/split/path.js";
 import { compileJakartaRegexp } from "../../dist/text/jakarta-regexp.js";
+import { MatchBudget } from "../../dist/text/match-budget.js";
 import { formatJavaDate } from "../../dist/text/java-date-format.js";
 import { qname } from "../../dist/xml/names.js";
 import { parseXml } from "../../dist/xml/parse.js";
@@ -46,7 +47,7 @@ describe("a result or a coded error comes of any", () => {
 
   it("regular expression of a sitemap", async () => {
     await expectResultsOrCodedErrors(regexps(1500), (pattern) =>
-      ["a", "aAb 😀/1".repeat(20)].map(compileJakartaRegexp(pattern)),
+      ["a", "aAb 😀/1".repeat(20)].map((text) => compileJakartaRegexp(pattern)(text)),
     );
   });
 
@@ -168,7 +169,8 @@ it("matches a path against any wildcard pattern, and gives parts that make the p
   const patterns = [...sample(pieces, 2000), ...stretched("«*a»  «**/»  «*»  «\\»  «a»", [300, 1500])];
   const matched = patterns.filter((pattern, index) => {
     const path = (index % 2 ? pattern : patterns[index + 1]).replace(/\\(.)|\*+/gs, (_, literal) => literal ?? "x");
-    const parts = compileWildcard(pattern)(path)?.slice(1);
+    // The longest patterns need more steps than a request has by default.
+    const parts = compileWildcard(pattern)(path, new MatchBudget({ "match-steps": 1e8 }))?.slice(1);
     if (parts) expect(pattern.replace(/\\(.)|\*+/gs, (_, literal) => literal ?? parts.shift())).toBe(path);
     return parts;
   });

@@ -114,7 +114,7 @@ function compileLiteral(value: Atomic, { unit }: Environment): Code {
 }
 
 /** The items of all the parts, one after another. */
-export function sequenceOf(all: readonly Code[], env: Environment): Code {
+function sequenceOf(all: readonly Code[], env: Environment): Code {
   const parts = all.filter(({ js }) => js !== NOTHING.js);
   if (parts.length <= 1) return parts[0] ?? NOTHING;
   const { item } = parts.reduce((sofar, part) => ({ ...part, occurs: "any", item: commonItemType(sofar, part) }));

@@ -12,8 +12,6 @@ import { hasNoEffect } from "./joins.js";
 import { Step } from "./steps.js";
 import { literal } from "./unit.js";
 
-export { compileNodeTest } from "./steps.js";
-
 export function compileRoot(env: Environment): Code {
   return one(env.unit.call(documentOf, contextNode(env).js), nodeOf({ nodeKind: DOCUMENT }));
 }

@@ -45,7 +45,7 @@ function rowTestOf({ nodeKind, uri, local, prefix, typeFits, element }: NodeTest
   return nodeKind === undefined ? { mask: ANY_NODE, type: 0, whole } : { mask: BY_KIND, type: nodeKind, whole };
 }
 
-export function compileNodeTest(test: NodeTest, node: Js, env: Environment): Js {
+function compileNodeTest(test: NodeTest, node: Js, env: Environment): Js {
   const { mask, type, whole } = rowTestOf(test);
   if (!whole) return env.unit.call(passesTest, node, env.unit.constant(test));
   if (mask === ANY_NODE) return "true";

@@ -7,6 +7,7 @@ import { build } from "rolldown";
 /** Modules are joined only if the same ones of these need them, so that none loads more than it did. */
 const STARTS = {
   cli: "cli.js",
+  library: "index.js",
   open: "site/open.js",
   site: "site/site.js",
   server: "http/server.js",

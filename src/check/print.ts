@@ -1,4 +1,4 @@
-import colours from "picocolors";
+import { colours } from "../colours.js";
 import { describePlace } from "../errors.js";
 import { SEVERITIES, type Severity } from "./findings.js";
 

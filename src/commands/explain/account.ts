@@ -1,15 +1,13 @@
 import { statSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import bytes from "bytes";
-import picocolors from "picocolors";
+import { colours } from "../../colours.js";
 import type { ErrorData } from "../../errors.js";
 import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "../../site/outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
 import { type Dependencies, NO_RECORD } from "../../sources/dependencies.js";
 
-const { bold, cyan, dim, green, red, yellow } = picocolors.createColors(
-  process.stdout.isTTY === true && process.stdout.hasColors(),
-);
+const { bold, cyan, dim, green, red, yellow } = colours;
 
 /** A longer subject pushes its own row's columns aside, and not those of the others. */
 const WIDEST_SUBJECT = 56;

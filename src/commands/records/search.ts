@@ -1,4 +1,4 @@
-import colours from "picocolors";
+import { colours } from "../../colours.js";
 import { type Hit, searchRecords } from "../../records/search.js";
 import { print } from "../print.js";
 import { counted, jsonText, printable } from "./output.js";
@@ -11,7 +11,7 @@ export interface SearchFlags extends StoreFlags {
   readonly json?: boolean;
 }
 
-const { bold, cyan } = colours.createColors(Boolean(process.stdout.isTTY) && colours.isColorSupported);
+const { bold, cyan } = colours;
 
 /** Prints one page of hits. Without a name, they are those of all collections. */
 export async function search(name: string | undefined, words: readonly string[], flags: SearchFlags): Promise<void> {

@@ -4,24 +4,20 @@ import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
 import { ImagoError } from "../errors.js";
 import type { Limits } from "../limits.js";
 import type { Log } from "../log.js";
-import type { Supply } from "../pipeline/cache/cache.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { RecordListener } from "../records/events.js";
 import { Snapshot } from "../sources/stamp.js";
-import { unpackTree } from "../xml/pack.js";
-import { serializeToString } from "../xml/serialize/index.js";
 import { type Answer, errorOf } from "./answer.js";
 import { errorResponse } from "./error-response.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
-import { locationOf, requestDataOf, type Site, type SiteRequest, SiteResponse, withBody } from "./messages.js";
+import { requestDataOf, type Site, type SiteRequest, type SiteResponse, withBody } from "./messages.js";
 import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
-import { addVary, Presenter } from "./presenter.js";
+import { Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
+import { BYPASS, type Responding, redirection, respond } from "./respond.js";
 import { type Services, startServices } from "./services.js";
 import { type Statistics, statisticsOf } from "./statistics.js";
-
-const BYPASS = "imago; fwd=bypass";
 
 export interface Watched {
   readonly response: SiteResponse;
@@ -37,7 +33,7 @@ export class OpenSite implements Site {
   readonly log: Log;
   readonly basePath: string;
   readonly services: Services;
-  readonly #presenter: Presenter;
+  readonly #responding: Responding;
   readonly #recordListeners: readonly RecordListener[];
   readonly #redis: RedisSettings | undefined;
   #stopFollowing: (() => Promise<void>) | undefined;
@@ -46,7 +42,7 @@ export class OpenSite implements Site {
   constructor(options: SiteOptions) {
     this.#redis = redisSettingsOf(options);
     this.services = startServices(options);
-    this.#presenter = new Presenter(this.services.cache.store);
+    this.#responding = { presenter: new Presenter(this.services.cache.store), fail: this.fail.bind(this) };
     this.log = this.services.log;
     this.basePath = basePathOf(options);
     this.#recordListeners = options.recordListeners ?? [];
@@ -104,7 +100,8 @@ export class OpenSite implements Site {
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
       const answer = await exchange.answer(this.services.rootScope, "bytes");
       if (watcher) watcher.error = errorOf(answer);
-      return await this.#respond(request, data, exchange, watcher ? await amended(answer, exchange, watcher) : answer);
+      const final = watcher ? await amended(answer, exchange, watcher) : answer;
+      return await respond(this.#responding, request, data, exchange, final);
     } catch (thrown) {
       const error = ImagoError.from(thrown);
       if (watcher) watcher.error = error;
@@ -150,55 +147,10 @@ export class OpenSite implements Site {
     });
     return this.#turn;
   }
-
-  #respond(
-    request: SiteRequest,
-    data: RequestData,
-    exchange: Exchange,
-    answer: Answer,
-  ): SiteResponse | Promise<SiteResponse> {
-    const { headers, dependencies } = exchange;
-    const { status } = answer;
-    if ("redirect" in answer) {
-      addVary(headers, [...dependencies.requestKeys], false);
-      return redirection(status, { ...headers, location: locationOf(answer.redirect, data.requestUri) });
-    }
-    const result = answer.outcome;
-    if ("error" in result) return this.fail(request, ImagoError.fromData(result.error), cacheStatusOf(answer));
-    if ("tree" in result) {
-      const xml = Buffer.from(serializeToString(unpackTree(result.tree)));
-      return new SiteResponse(
-        status,
-        { "content-type": "text/xml; charset=UTF-8", "cache-status": cacheStatusOf(answer) },
-        xml,
-      );
-    }
-    Object.assign(headers, result.headers);
-    headers["cache-status"] = cacheStatusOf(answer);
-    if (answer.maxAge !== undefined) headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
-    // Here and not in the component that sets max-age, whose headers may be cached.
-    const maxAge = headers["cache-control"]?.match(/\bmax-age=(\d{1,10})\b/)?.[1];
-    if (maxAge) headers.expires ??= new Date(Date.now() + 1000 * Number(maxAge)).toUTCString();
-    const requestKeys = [...dependencies.requestKeys, ...result.dependencies.requestKeys];
-    return this.#presenter.present(
-      { status, result, headers, requestKeys, routeModified: dependencies.modified },
-      data,
-      request.method !== "HEAD",
-    );
-  }
 }
 
 async function amended(answer: Answer, { headers, explanation }: Exchange, { amend }: WatchOptions): Promise<Answer> {
   if (!(amend && explanation && "outcome" in answer && "output" in answer.outcome)) return answer;
   const page = await amend(answer.outcome, Object.assign(headers, answer.outcome.headers), explanation);
   return { ...answer, outcome: { ...answer.outcome, ...page, headers } };
-}
-
-function redirection(status: number, headers: Record<string, string>): SiteResponse {
-  return new SiteResponse(status, { ...headers, "content-length": "0", "cache-status": BYPASS }, Buffer.alloc(0));
-}
-
-/** RFC 9211. */
-function cacheStatusOf({ cache, prefix }: Supply): string {
-  return cache === "hit" ? "imago; hit" : `imago; fwd=${cache}${prefix ? "; detail=prefix" : ""}`;
 }

@@ -32,6 +32,8 @@ export interface JobOwner {
   /** Serves a `cocoon:` source or a URL of the job. `thread` is the job's own, unless that is blocked. Never rejects. */
   call(call: PipelineCall, thread: RenderThread | undefined): Promise<Outcome>;
   onCheckpoint(checkpoint: Checkpoint): void;
+  /** Whether nobody wants the result any more. The job then leaves the line, but is not stopped once it runs. */
+  isAbandoned?(): boolean;
 }
 
 interface RunningJob {

@@ -142,6 +142,12 @@ export class Threads {
     refused.finish(failed(pastLimit("queue", this.#limits, "the line for a thread")));
   }
 
+  #dropAbandoned(): void {
+    for (let at = this.#line.length - 1; at >= 0; at--) {
+      if (this.#line[at].owner.isAbandoned?.()) this.#line.splice(at, 1)[0].finish(busy("the client has gone."));
+    }
+  }
+
   #dispatch(): void {
     while (this.#line.length > 0) {
       const next = this.#next();
@@ -215,6 +221,7 @@ export class Threads {
     while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
       this.#line.shift()?.finish(busy(pastLimit(deadline, this.#limits, "the wait for a thread").message));
     }
+    this.#dropAbandoned();
     this.#dispatch();
     if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop(closing());
     if (this.#running.size === 0) this.#ticker.unref();

@@ -62,6 +62,8 @@ export interface Context {
   writablePath(uri: string): string;
   /** Keeps the step's result, and all that is made from it, out of the cache. */
   uncacheable(reason: string): void;
+  /** The step goes on, but its result holds a failure. No cache keeps it: not an `expires` pipeline, and no client. */
+  holdsFailure(reason: string): void;
   /**
    * Reuses what `make` gave on this thread until something that it read changes. `make` must read through the context
    * that it is given; on a hit, those reads count for the caller too.

@@ -1,6 +1,6 @@
 import type { SiteSettings } from "../config/settings.js";
 import type { Log } from "../log.js";
-import type { Dependencies } from "../sources/dependencies.js";
+import { type Dependencies, markFailed } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
 import { type Caller, Sources } from "../sources/sources.js";
 import type { Context, RequestValues } from "./context.js";
@@ -52,6 +52,10 @@ export class StepContext implements Context {
 
   uncacheable(reason: string): void {
     this.#sources.dependencies.uncacheable ??= reason;
+  }
+
+  holdsFailure(reason: string): void {
+    markFailed(this.#sources.dependencies, reason);
   }
 
   remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T> {

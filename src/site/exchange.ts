@@ -39,6 +39,8 @@ export class Exchange implements Routing {
   readonly explanation: Explanation | undefined;
   /** Cuts the request's pipeline short after this many stages. */
   lastStage: number | undefined;
+  /** Whether the client has gone. */
+  isAbandoned: (() => boolean) | undefined;
   readonly #services: Services;
   readonly #request: RequestData;
   readonly #snapshot: Snapshot;

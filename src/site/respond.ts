@@ -41,6 +41,7 @@ export function respond(
   }
   Object.assign(headers, result.headers);
   headers["cache-status"] = cacheStatusOf(answer);
+  if (dependencies.failed || result.dependencies.failed) headers["cache-control"] = "no-store";
   if (answer.maxAge !== undefined) headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
   // Here and not in the component that sets max-age, whose headers may be cached.
   const maxAge = headers["cache-control"]?.match(/\bmax-age=(\d{1,10})\b/)?.[1];

@@ -33,6 +33,10 @@ export interface Dependencies {
   expires: number;
   /** Why the result must not be reused. */
   uncacheable: string | undefined;
+  /** The result is one visitor's own. It is uncacheable, and no lifetime excuses that. */
+  private?: true;
+  /** The result holds a failure. It is uncacheable, and no lifetime excuses that. */
+  failed?: true;
   /** Where a posted document was read: the namespaces of its elements. */
   postedNamespaces?: ReadonlySet<string>;
 }
@@ -55,6 +59,16 @@ export function addFile(dependencies: Dependencies, path: string, stamp: Stamp):
   if (!dependencies.files.has(path)) dependencies.files.set(path, stamp);
 }
 
+export function markPrivate(dependencies: Dependencies, reason: string): void {
+  dependencies.uncacheable ??= reason;
+  dependencies.private = true;
+}
+
+export function markFailed(dependencies: Dependencies, reason: string): void {
+  dependencies.uncacheable ??= reason;
+  dependencies.failed = true;
+}
+
 export function addDependencies(
   outer: Dependencies,
   inner: Dependencies,
@@ -75,6 +89,8 @@ export function addDependencies(
   outer.modified = Math.max(outer.modified, inner.modified);
   outer.expires = Math.min(outer.expires, inner.expires);
   outer.uncacheable ??= inner.uncacheable;
+  if (inner.private) outer.private = true;
+  if (inner.failed) outer.failed = true;
   if (inner.showsFileTimes) outer.showsFileTimes = true;
   if (inner.postedNamespaces) addPosted(outer, inner.postedNamespaces);
 }

@@ -206,6 +206,7 @@ class Lookup {
 }
 
 function lapseAfter({ dependencies }: Entry, seconds: number): void {
+  if (dependencies.private || dependencies.failed) return;
   dependencies.uncacheable = undefined;
   // Sparing a remote server is what such a pipeline is for.
   dependencies.urls.clear();

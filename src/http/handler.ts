@@ -38,7 +38,7 @@ export function refusalsOf(site: Responder): (error: unknown, request: FastifyRe
 }
 
 function siteRequestOf(request: FastifyRequest): SiteRequest {
-  const { method, url, headers, host, body } = request;
+  const { method, url, headers, host, body, socket } = request;
   return {
     method,
     url,
@@ -46,6 +46,7 @@ function siteRequestOf(request: FastifyRequest): SiteRequest {
     headers: host && host !== headers.host ? { ...headers, host } : headers,
     body: body as Buffer | undefined,
     connection: connectionOf(request),
+    isAbandoned: () => socket.destroyed,
   };
 }
 
@@ -62,9 +63,12 @@ export function connectionOf({ protocol, ip, raw }: FastifyRequest): Connection 
 /** The site has made the whole response, so it is written as it is. */
 function send({ status, headers, body }: SiteResponse, reply: FastifyReply): void {
   const { raw } = reply.hijack();
-  // An application that embeds the site may have its own reasons to vary, as for CORS.
+  // An application that embeds the site may have its own reasons to vary, as for CORS, and its own cookies.
   const vary = headers.vary && raw.getHeader("vary");
-  raw.writeHead(status, vary ? { ...headers, vary: `${vary.toString()}, ${headers.vary}` } : headers);
+  if (vary) headers.vary = `${vary.toString()}, ${headers.vary}`;
+  const cookies = headers["set-cookie"] && raw.getHeader("set-cookie");
+  if (cookies) headers["set-cookie"] = [cookies, headers["set-cookie"] ?? []].flat().map(String);
+  raw.writeHead(status, headers);
   if (Buffer.isBuffer(body)) raw.end(body);
   // Either end is destroyed if the other fails, which is all that can be done once the headers are sent.
   else pipeline(body, raw, () => {});

@@ -1,6 +1,6 @@
 import { parse as parseCookies } from "cookie";
 import type { ErrorData } from "../errors.js";
-import type { Dependencies } from "../sources/dependencies.js";
+import { type Dependencies, markPrivate } from "../sources/dependencies.js";
 import type { CocoonUri } from "../sources/pipeline-source.js";
 import type { Connection, RequestValues, Upload } from "./context.js";
 
@@ -180,7 +180,7 @@ export class RecordedRequest implements RequestValues {
   }
 
   #readOnce(what: string): RequestData {
-    this.#dependencies.uncacheable ??= `the page depends on ${what}`;
+    markPrivate(this.#dependencies, `the page depends on ${what}`);
     return this.#request;
   }
 

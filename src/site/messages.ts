@@ -4,6 +4,7 @@ import { ImagoError } from "../errors.js";
 import { type Limits, pastLimit } from "../limits.js";
 import type { Connection, Upload } from "../pipeline/context.js";
 import { header, type RequestData } from "../pipeline/request.js";
+import type { ResponseHeaders } from "../pipeline/response-headers.js";
 import { checkedFormType } from "./form-fields.js";
 
 /** A site that answers requests. It needs no socket. */
@@ -22,6 +23,8 @@ export interface SiteRequest {
   readonly body?: Uint8Array | string;
   /** What the `request` input module tells of the client. Default: HTTP/1.1 from 127.0.0.1. */
   readonly connection?: Connection;
+  /** Whether the client has gone, so that its page need not be made. */
+  readonly isAbandoned?: () => boolean;
 }
 
 const NO_SOCKET: Connection = { scheme: "http", protocol: "HTTP/1.1", remoteAddress: "127.0.0.1" };
@@ -29,13 +32,13 @@ const NO_SOCKET: Connection = { scheme: "http", protocol: "HTTP/1.1", remoteAddr
 export class SiteResponse {
   readonly status: number;
   /** By lower-case name. */
-  readonly headers: Record<string, string>;
+  readonly headers: ResponseHeaders;
   /** A large file comes as a stream, which must be read or destroyed. */
   readonly body: Buffer | Readable;
 
   constructor(status: number, headers: Record<string, string>, body: Buffer | Readable) {
     this.status = status;
-    this.headers = headers;
+    this.headers = headers as ResponseHeaders;
     this.body = body;
   }
 

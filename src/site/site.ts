@@ -98,6 +98,7 @@ export class OpenSite implements Site {
       const data = request.body === undefined ? head : await withBody(head, request.body, this.limits);
       const snapshot = await this.#endOfTurn();
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
+      exchange.isAbandoned = request.isAbandoned;
       const answer = await exchange.answer(this.services.rootScope, "bytes");
       if (watcher) watcher.error = errorOf(answer);
       const final = watcher ? await amended(answer, exchange, watcher) : answer;

@@ -17,6 +17,13 @@ const STARTS = {
   split: "records/split/thread.js",
 };
 
+/** The CommonJS packages that starts need. */
+const COMMONJS = new Set(
+  `better-sqlite3 bytes compressible cookie dot-properties fastest-levenshtein fastify generic-pool iconv-lite mime-types
+  negotiator pino range-parser saxes`.split(/\s+/),
+);
+const REQUIRED = "\0required:";
+
 const pathOf = (id) => relative("dist", id).replaceAll(sep, "/");
 
 /** For each module, the names of the starts that import it, at any depth. */
@@ -35,11 +42,22 @@ function startsByModule(graph) {
 /** `import.meta.url` goes on naming a module's own file, wherever its code is put. */
 const keepPlaces = {
   name: "keep-places",
-  transform: (code, id) => code.replaceAll("import.meta.url", `PLACE_IN_DIST("${pathOf(id)}")`),
+  transform: (code, id) =>
+    isAbsolute(id) ? code.replaceAll("import.meta.url", `PLACE_IN_DIST("${pathOf(id)}")`) : null,
   renderChunk(code, { fileName }) {
     const toDist = "../".repeat(fileName.split("/").length - 1) || "./";
     return code.replace(/PLACE_IN_DIST\("([^"]+)"\)/g, `new URL("${toDist}$1", import.meta.url).href`);
   },
+};
+
+/** Node scans a CommonJS package for its exports before it imports it, which often takes longer than running it. */
+const requirePackages = {
+  name: "require-packages",
+  resolveId(id, _importer, { kind }) {
+    if (kind === "import-statement" && COMMONJS.has(id)) return REQUIRED + id;
+    return id.startsWith(".") || isAbsolute(id) ? null : { id, external: true };
+  },
+  load: (id) => (id.startsWith(REQUIRED) ? `module.exports = require("${id.slice(REQUIRED.length)}");` : null),
 };
 
 /** Rewrites the modules that tsc has left in dist/. */
@@ -49,11 +67,10 @@ export async function bundle() {
   const startsOf = (id, graph) => (starts ??= startsByModule(graph)).get(id);
   await build({
     input: Object.fromEntries(files.map((name) => [name.replaceAll(sep, "/"), resolve("dist", name)])),
-    external: (id) => !id.startsWith(".") && !isAbsolute(id),
     platform: "node",
     treeshake: false,
     preserveEntrySignatures: "allow-extension",
-    plugins: [keepPlaces],
+    plugins: [keepPlaces, requirePackages],
     output: {
       dir: "dist",
       entryFileNames: "[name]",

@@ -8,7 +8,7 @@ import type { Declaration } from "./plan.js";
 export const POOL_COUNTS = ["size", "inUse", "peak", "overflows", "uses"] as const;
 const [SIZE, IN_USE, PEAK, OVERFLOWS, USES] = POOL_COUNTS.keys();
 
-/** A pool as the main thread sees it. The counts are shared, so they can be read while the pool's thread is busy. */
+/** A pool's figures. On its thread the counts are shared memory, so they can be read while that is busy. */
 export interface PoolGauge {
   readonly kind: string;
   readonly declaration: Declaration;
@@ -28,10 +28,11 @@ export interface Lease {
 /** One thread's instances of one declared component. Nobody waits for one: past pool-max an extra one is made. */
 export class ComponentPool {
   readonly gauge: PoolGauge;
+  /** Resolves once it has its pool-min instances. */
+  readonly filled: Promise<void>;
   readonly #pool: Pool<Made>;
   readonly #create: () => MaybePromise<unknown>;
   readonly #log: Log;
-  readonly #filled: Promise<void>;
   #borrowed = 0;
 
   constructor(kind: string, declaration: Declaration, create: () => MaybePromise<unknown>, log: Log) {
@@ -41,11 +42,11 @@ export class ComponentPool {
     this.#log = log;
     const factory = { create: () => this.#make(), destroy: async () => {} };
     this.#pool = createPool(factory, { max: Math.max(declaration.pool.max, 1) });
-    this.#filled = this.#add(declaration.pool.min);
+    this.filled = this.#add(declaration.pool.min);
   }
 
   async acquire(): Promise<Lease> {
-    await this.#filled;
+    await this.filled;
     const { counts, declaration } = this.gauge;
     const pooled = this.#borrowed < declaration.pool.max;
     const made = await (pooled ? this.#borrow() : this.#make());

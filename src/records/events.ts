@@ -1,5 +1,6 @@
 import { BroadcastChannel, receiveMessageOnPort } from "node:worker_threads";
 import type { SiteSettings } from "../config/settings.js";
+import { broadcast } from "../pipeline/threads/link.js";
 
 export interface RecordRead {
   readonly collection: string;
@@ -21,8 +22,8 @@ export function defineRecordListener(listener: RecordListener): RecordListener {
   return listener;
 }
 
-function readChannel({ stateFolder }: SiteSettings): BroadcastChannel {
-  return new BroadcastChannel(`imago record reads ${stateFolder}`);
+function channelName({ stateFolder }: SiteSettings): string {
+  return `imago record reads ${stateFolder}`;
 }
 
 /** Tells the listeners of a read, from a step. */
@@ -32,15 +33,12 @@ export function notifyRead(context: { readonly site: SiteSettings }, collection:
 
 /** The same, on any thread, for code that has only the site's settings. */
 export function notifySiteRead(site: SiteSettings, collection: string, id: string): void {
-  if (!site.hearsReads) return;
-  const channel = readChannel(site);
-  channel.postMessage({ collection, id } satisfies RecordRead);
-  channel.close();
+  if (site.hearsReads) broadcast(channelName(site), { collection, id } satisfies RecordRead);
 }
 
 /** Hears the reads of every thread until the result is called, which first delivers those that are on their way. */
 export function hearReads(site: SiteSettings, hear: (read: RecordRead) => void): () => void {
-  const channel = readChannel(site).unref();
+  const channel = new BroadcastChannel(channelName(site)).unref();
   channel.onmessage = ({ data }) => hear(data);
   // Node takes a BroadcastChannel here, though its types leave that out.
   const waiting = () => receiveMessageOnPort(channel as never);

@@ -1,5 +1,5 @@
 import { limitsOf } from "../config/limits.js";
-import { AHEAD, spawnThread } from "../pipeline/threads/spawn.js";
+import { AHEAD, endThread, spawnThread } from "../pipeline/threads/spawn.js";
 import type { SiteOptions } from "./options.js";
 import type { OpenSite } from "./site.js";
 
@@ -10,15 +10,13 @@ export async function openSite(options: SiteOptions): Promise<OpenSite> {
     memory: options.limits?.memory ?? (options.memory && `${options.memory}MB`),
   });
   const thread = spawnThread(new URL("./render-thread.js", import.meta.url), memory, AHEAD);
-  // If it fails before the site takes it over, the thread that replaces it will tell why.
-  thread.on("error", () => {});
   try {
     const { OpenSite } = await import("./site.js");
     const site = new OpenSite(options);
     await site.warm(thread);
     return site;
   } catch (error) {
-    await thread.terminate();
+    await endThread(thread);
     throw error;
   }
 }

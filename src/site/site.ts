@@ -1,10 +1,10 @@
 import { pathToFileURL } from "node:url";
-import type { Worker } from "node:worker_threads";
 import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
 import { ImagoError } from "../errors.js";
 import type { Limits } from "../limits.js";
 import type { Log } from "../log.js";
 import type { RequestData } from "../pipeline/request.js";
+import type { SpawnedThread } from "../pipeline/threads/spawn.js";
 import type { RecordListener } from "../records/events.js";
 import { Snapshot } from "../sources/stamp.js";
 import { type Answer, errorOf } from "./answer.js";
@@ -56,7 +56,7 @@ export class OpenSite implements Site {
    * joins the shared cache, and starts the listeners and mirrors of records. If a listener cannot be loaded, it closes
    * the site and rejects.
    */
-  async warm(firstThread: Worker): Promise<void> {
+  async warm(firstThread: SpawnedThread): Promise<void> {
     this.services.threads.adopt(firstThread);
     try {
       await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();

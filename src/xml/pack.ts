@@ -4,11 +4,11 @@ import { nameOfCode, qname } from "./names.js";
 import { Namespaces } from "./namespaces.js";
 import { NAME_CODE, nodeType, ROW, Tree, type TreeFacts, TYPE } from "./tree.js";
 
-/** A tree in shared memory. Passing one between threads copies nothing. */
+/** A tree as bytes, for the cache and for other threads. */
 export interface PackedTree {
-  /** Unique in the process, so that a thread can keep what it has unpacked. */
+  /** Unique, so that a thread can keep what it has unpacked. */
   readonly id: string;
-  readonly buffer: SharedArrayBuffer;
+  readonly buffer: Uint8Array;
 }
 
 interface Contents {
@@ -30,17 +30,15 @@ export function packTree(tree: Tree, id: string): PackedTree {
     names.set(rows[at], [local, uri, prefix]);
   }
   const scopes = tree.scopes.map((scope) => scope.bindings);
-  const bytes = serialize({ rows, text, values, names, scopes, facts } satisfies Contents);
-  chargeGrowth(0, bytes.length);
-  const buffer = new SharedArrayBuffer(bytes.length);
-  new Uint8Array(buffer).set(bytes);
+  const buffer = serialize({ rows, text, values, names, scopes, facts } satisfies Contents);
+  chargeGrowth(0, buffer.length);
   return { id, buffer };
 }
 
 export function unpackTree({ buffer }: PackedTree): Tree {
-  const contents: Contents = deserialize(new Uint8Array(buffer));
+  const contents: Contents = deserialize(buffer);
   const names = new Map([...contents.names].map(([code, parts]) => [code, qname(...parts)]));
-  // A copy, as the rows may be a view of the shared memory.
+  // A copy, as the rows may be a view of the packed bytes.
   const rows = new Int32Array(contents.rows);
   for (let at = 0; at < rows.length; at += ROW) {
     const name = names.get(rows[at + NAME_CODE]) ?? nameOfCode(0);

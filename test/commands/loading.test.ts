@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterEach, expect, it, vi } from "vitest";
@@ -8,6 +8,12 @@ import { temporaryFolder } from "../support/site.js";
 
 const HEAVY = `acorn ajv better-sqlite3 bullmq css-tree csv-parse fflate htmlparser2 ioredis libxml2-wasm markdown-it
   parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
+
+/** Has each thread of each process name every script that it runs. */
+const REPORTER = `const session = new (require("node:inspector").Session)();
+  session.connect();
+  session.on("Debugger.scriptParsed", ({ params }) => require("node:fs").appendFileSync(__dirname + "/scripts", params.url + "\\n"));
+  session.post("Debugger.enable");`;
 
 function starterSite() {
   const folder = temporaryFolder();
@@ -22,16 +28,15 @@ it.each([
   ["bundled", () => fileURLToPath(new URL("../..", import.meta.url))],
 ])("serves an XSLT page of the %s site without loading a heavy package on any thread", async (_name, site) => {
   const folder = site();
-  // Each thread leaves a report here that names every script that it has run.
-  const reports = temporaryFolder();
-  vi.stubEnv("NODE_V8_COVERAGE", reports);
+  const reports = temporaryFolder({ "report.cjs": REPORTER });
+  vi.stubEnv("NODE_OPTIONS", `--require ${JSON.stringify(join(reports, "report.cjs"))}`);
   const { child, get } = await serving(folder, "--state", temporaryFolder());
   expect((await get("/index.html")).text).toContain("</h1>");
   child.kill("SIGTERM");
   await once(child, "exit");
 
-  const scripts = readdirSync(reports).map((name) => readFileSync(join(reports, name), "utf8"));
-  const isLoaded = (path: string) => scripts.some((report) => report.includes(path));
+  const scripts = readFileSync(join(reports, "scripts"), "utf8");
+  const isLoaded = (path: string) => scripts.includes(path);
   expect(["/node_modules/fastify/", "/dist/xslt/compiler.js"].filter(isLoaded)).toHaveLength(2);
   expect(HEAVY.filter((name) => isLoaded(`/node_modules/${name}/`))).toEqual([]);
 });

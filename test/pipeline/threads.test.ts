@@ -30,6 +30,8 @@ const FILES = {
   "tea.xml": queryPage("select name from tea"),
 };
 
+const LINK = new URL("../../dist/pipeline/threads/link.js", import.meta.url).href;
+
 /** The /sql/ route logs this just before its query. */
 const BEFORE_QUERY = "[endDocument]";
 
@@ -163,13 +165,14 @@ describe("a render thread", () => {
   it.each([
     ["throws", 'throw new Error("lost")'],
     ["exits", "process.exit(1)"],
+    ["is killed by the system", 'process.kill(process.pid, "SIGKILL")'],
   ])("that %s fails only its own job, and is replaced", async (_how, crash) => {
     const folder = temporaryFolder({
-      "thread.mjs": `import { parentPort } from "node:worker_threads";
-        parentPort.on("message", ({ id, request }) => {
+      "thread.mjs": `import { listen, send } from "${LINK}";
+        listen(({ id, request }) => {
           if (!request) return;
           if (request.crashes) ${crash};
-          parentPort.postMessage({ type: "done", jobId: id, outcome: { digest: "made" } });
+          send({ type: "done", jobId: id, outcome: { digest: "made" }, counts: [] });
         });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
@@ -183,19 +186,19 @@ describe("a render thread", () => {
     const step = { declaration: {}, src: "", location: {} };
     const plan = { scope: {}, stages: [], last: step, pipeline: step };
     const outcomes = await Promise.all([
-      threads.run({ plan, request: { path: "a", crashes: true } }),
-      threads.run({ plan, request: { path: "b" } }),
+      threads.run({ plan, request: { path: "a", crashes: true } }, {}),
+      threads.run({ plan, request: { path: "b" } }, {}),
     ]);
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
   });
 
   it("that is slow to start is neither stopped nor joined by another, as for a slow page", async () => {
     const folder = temporaryFolder({
-      "thread.mjs": `import { parentPort } from "node:worker_threads";
+      "thread.mjs": `import { listen, send } from "${LINK}";
         import { setTimeout } from "node:timers/promises";
         await setTimeout(2500);
-        parentPort.on("message", ({ id }) => parentPort.postMessage({ type: "done", jobId: id, outcome: {} }));
-        parentPort.postMessage({ type: "ready" });`,
+        listen(({ id }) => send({ type: "done", jobId: id, outcome: {}, counts: [] }));
+        send({ type: "ready" });`,
     });
     const entry = pathToFileURL(join(folder, "thread.mjs"));
     const threads = new Threads({
@@ -209,7 +212,7 @@ describe("a render thread", () => {
       const step = { declaration: {}, src: "", location: { line } };
       return { plan: { scope: {}, stages: [], last: step, pipeline: step }, request: { path: "" } };
     };
-    const [first] = await Promise.all([threads.run(jobAt(1)), threads.run(jobAt(2))]);
+    const [first] = await Promise.all([threads.run(jobAt(1), {}), threads.run(jobAt(2), {})]);
     expect([first, threads.counts.started]).toEqual([{}, 1]);
   });
 

@@ -89,14 +89,14 @@ describe("a record listener", { timeout: 90_000 }, () => {
 });
 
 describe("a site without listeners and mirrors", { timeout: 90_000 }, () => {
-  it("starts no process, and does not load SQLite", () => {
+  it("starts no process but that of its render thread, and does not load SQLite", () => {
     const script = `let processes = 0;
       require("node:diagnostics_channel").subscribe("child_process", () => processes++);
       const site = await (await import("imago")).createSite({ folder: process.argv[1], workers: 1 });
       console.log(processes, Object.keys(require.cache).some((path) => path.includes("sqlite")));
       await site.close();`;
-    expect(node(script, temporaryFolder({ "cocoon.xconf": xconf("") }))).toBe("0 false\n");
-    expect(node(script, temporaryFolder({ "cocoon.xconf": xconf(mirror("disk", "people")) }))).toBe("1 false\n");
+    expect(node(script, temporaryFolder({ "cocoon.xconf": xconf("") }))).toBe("1 false\n");
+    expect(node(script, temporaryFolder({ "cocoon.xconf": xconf(mirror("disk", "people")) }))).toBe("2 false\n");
   });
 });
 

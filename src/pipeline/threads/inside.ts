@@ -1,4 +1,5 @@
-import { type MessagePort, parentPort, receiveMessageOnPort, threadId } from "node:worker_threads";
+import { randomUUID } from "node:crypto";
+import { parentPort } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { ImagoError } from "../../errors.js";
 import { adoptLimits } from "../../limits.js";
@@ -18,18 +19,22 @@ import { ComponentPool, type Lease } from "../pools.js";
 import { variantOf } from "../request.js";
 import { type PooledKind, Run, type Workshop } from "../run.js";
 import type { Surroundings } from "../step-context.js";
-import { useLatch } from "./interruption.js";
-import type { FromThread, JobMessage, ThreadData, ToThread } from "./protocol.js";
+import { ask, listen, send } from "./link.js";
+import type { Counts, JobMessage, ThreadSetup, ToThread } from "./protocol.js";
 import { receive } from "./shipments.js";
 
 const UNPACKED_BYTES = 64 << 20;
 const MOST_NAMES = 500_000;
 const MOST_POOLS = 2000;
+const MEMORY_REPORT_MS = 1000;
 
-/** Makes this thread a render thread. Its first message is its data, as it may be started before that is known. */
+/** Makes this thread a render thread. */
 export function runThread(component: Workshop["component"]): void {
-  const port = parentPort;
-  port?.once("message", (data: ThreadData) => new ThreadInside(port, data, component).listen());
+  let inside: ThreadInside | undefined;
+  listen((message) => {
+    if (message.type === "setup") inside = new ThreadInside(message.setup, component);
+    else inside?.receive(message);
+  });
 }
 
 /** A render thread, seen from inside. It runs one request's job, and the jobs of the pipelines that this calls. */
@@ -37,8 +42,6 @@ class ThreadInside implements Workshop {
   readonly component: Workshop["component"];
   readonly sitePipes: readonly Declaration[];
   readonly #pools = new Map<string, ComponentPool>();
-  readonly #port: MessagePort;
-  readonly #data: ThreadData;
   readonly #files: SiteFiles;
   readonly #log: Log;
   readonly #awaited = new Map<number, (outcome: Outcome) => void>();
@@ -50,32 +53,29 @@ class ThreadInside implements Workshop {
   readonly #checkpoints: Checkpoint[] = [];
   #lastId = 0;
   #jobsRunning = 0;
+  #memoryReportIsDue = false;
 
-  constructor(port: MessagePort, data: ThreadData, component: Workshop["component"]) {
+  constructor({ settings, sitePipes, logLevel }: ThreadSetup, component: Workshop["component"]) {
     this.component = component;
-    this.sitePipes = data.sitePipes;
-    this.#port = port;
-    this.#data = data;
-    this.#files = new SiteFiles(data.settings);
-    const logAt = (level: keyof Log) => (message: string) => this.#send({ type: "log", level, message });
+    this.sitePipes = sitePipes;
+    this.#files = new SiteFiles(settings);
+    const logAt = (level: keyof Log) => (message: string) => send({ type: "log", level, message });
     this.#log = {
-      debug: data.logLevel === "debug" || data.logLevel === "trace" ? logAt("debug") : () => {},
+      debug: logLevel === "debug" || logLevel === "trace" ? logAt("debug") : () => {},
       info: logAt("info"),
       warn: logAt("warn"),
       error: logAt("error"),
     };
+    adoptLimits(settings.limits);
+    send({ type: "ready" });
+    this.#reportMemory();
   }
 
-  listen(): void {
-    useLatch(this.#data.latch);
-    adoptLimits(this.#data.settings.limits);
-    this.#port.on("message", (message: ToThread) => {
-      if (message.type === "job") return void this.#run(message.id, this.#jobOf(message));
-      if (message.type === "prepare") return void this.#poolOf(message.kind, message.declaration);
-      this.#awaited.get(message.id)?.(message.outcome);
-      this.#awaited.delete(message.id);
-    });
-    this.#send({ type: "ready" });
+  receive(message: Exclude<ToThread, { type: "setup" }>): void {
+    if (message.type === "job") return void this.#run(message.id, this.#jobOf(message));
+    if (message.type === "prepare") return void this.#prepare(message.kind, message.declaration);
+    this.#awaited.get(message.id)?.(message.outcome);
+    this.#awaited.delete(message.id);
   }
 
   acquire(kind: PooledKind, declaration: Declaration): Promise<Lease> {
@@ -83,15 +83,32 @@ class ThreadInside implements Workshop {
   }
 
   pack(tree: Tree): PackedTree {
-    const packed = packTree(tree, `${threadId}.${++this.#lastId}`);
+    const packed = packTree(tree, randomUUID());
     this.#unpacked.set(packed.id, tree);
     return packed;
   }
 
   unpack(packed: PackedTree): Tree {
-    const tree = this.#unpacked.get(packed.id) ?? unpackTree(packed);
-    this.#unpacked.set(packed.id, tree);
+    const { id, buffer } = packed;
+    const tree = this.#unpacked.get(id) ?? unpackTree(buffer.length > 0 ? packed : ask({ type: "tree", id }));
+    this.#unpacked.set(id, tree);
     return tree;
+  }
+
+  get #counts(): Counts {
+    const all: number[] = [];
+    for (const { gauge } of this.#pools.values()) all.push(...gauge.counts);
+    return all;
+  }
+
+  #reportMemory(): void {
+    this.#memoryReportIsDue = false;
+    send({ type: "memory", bytes: process.memoryUsage.rss() });
+  }
+
+  async #prepare(kind: PooledKind, declaration: Declaration): Promise<void> {
+    await this.#poolOf(kind, declaration).filled;
+    send({ type: "counts", counts: this.#counts });
   }
 
   #poolOf(kind: PooledKind, declaration: Declaration): ComponentPool {
@@ -102,7 +119,9 @@ class ThreadInside implements Workshop {
         kind === "pipe" ? undefined : this.component(kind, declaration).create?.(declaration.configuration);
       pool = new ComponentPool(kind, declaration, create, this.#log);
       this.#pools.set(kind + declaration.key, pool);
-      this.#send({ type: "pool", gauge: pool.gauge });
+      send({ type: "pool", kind, declaration });
+      // The host reports the counts while this thread is busy.
+      parentPort?.postMessage(pool.gauge.counts);
     }
     return pool;
   }
@@ -116,17 +135,20 @@ class ThreadInside implements Workshop {
       request,
       wants,
       checkpoint,
-      resume: resume && "slot" in resume ? receive(this.#checkpoints, resume) : resume,
+      resume: resume && receive(this.#checkpoints, resume),
     };
   }
 
   async #run(jobId: number, job: Job): Promise<void> {
-    if (this.#jobsRunning++ === 0) openBudget(this.#data.settings.limits.memory);
-    const report = (checkpoint: Checkpoint): void => this.#send({ type: "checkpoint", jobId, checkpoint });
+    if (this.#jobsRunning++ === 0) openBudget(this.#files.settings.limits.memory);
+    const report = (checkpoint: Checkpoint): void => send({ type: "checkpoint", jobId, checkpoint });
     const ended = await new Run(job, this, this.#surroundingsOf(jobId, job), report).outcome();
     const outcome = "error" in ended ? { ...ended, error: errorWithoutCredentials(ended.error) } : ended;
     this.#jobsRunning--;
-    this.#send({ type: "done", jobId, outcome, worn: nameCount() > MOST_NAMES || this.#pools.size > MOST_POOLS });
+    const worn = nameCount() > MOST_NAMES || this.#pools.size > MOST_POOLS;
+    send({ type: "done", jobId, outcome, counts: this.#counts, worn });
+    if (!this.#memoryReportIsDue) setTimeout(() => this.#reportMemory(), MEMORY_REPORT_MS);
+    this.#memoryReportIsDue = true;
   }
 
   #surroundingsOf(jobId: number, { plan, request }: Job): Surroundings {
@@ -140,10 +162,7 @@ class ThreadInside implements Workshop {
       snapshot: () => new Snapshot(),
       variant: (keys) => variantOf(request, keys),
       pipelines: (dependencies) => this.#pipelines(jobId, dependencies),
-      adoptProcess: (pid) => {
-        this.#send({ type: "process", pid, running: true });
-        return () => this.#send({ type: "process", pid, running: false });
-      },
+      adoptProcess: () => () => {},
     };
   }
 
@@ -155,28 +174,13 @@ class ThreadInside implements Workshop {
     };
     return {
       call: async (call) => resultOf(await this.#call(jobId, call)),
-      callNow: (call) => resultOf(this.#callAndBlock(jobId, call)),
+      callNow: (call) => resultOf(ask({ type: "call", jobId, call })),
     };
   }
 
   #call(jobId: number, call: PipelineCall): Promise<Outcome> {
     const id = ++this.#lastId;
-    this.#send({ type: "call", jobId, id, call });
+    send({ type: "call", jobId, id, call });
     return new Promise((resolve) => this.#awaited.set(id, resolve));
-  }
-
-  #callAndBlock(jobId: number, call: PipelineCall): Outcome {
-    const { answered, answers } = this.#data;
-    this.#send({ type: "call", jobId, call });
-    for (;;) {
-      Atomics.wait(answered, 0, 0);
-      Atomics.store(answered, 0, 0);
-      const answer = receiveMessageOnPort(answers);
-      if (answer) return answer.message;
-    }
-  }
-
-  #send(message: FromThread): void {
-    this.#port.postMessage(message);
   }
 }

@@ -1,24 +1,26 @@
-import type { EventLoopUtilization } from "node:perf_hooks";
-import { setTimeout } from "node:timers/promises";
-import { MessageChannel, type MessagePort, type Worker } from "node:worker_threads";
-import { ImagoError, messageOf } from "../../errors.js";
+import type { Socket } from "node:net";
+import { ImagoError } from "../../errors.js";
 import { type Limits, pastLimit } from "../../limits.js";
 import type { Log } from "../../log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
+import type { PackedTree } from "../../xml/pack.js";
 import { identityOf } from "../cache/keys.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Declaration, Plan } from "../plan.js";
-import type { PoolGauge } from "../pools.js";
+import { POOL_COUNTS, type PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
-import { doom } from "./interruption.js";
-import type { FromThread, ThreadData, ThreadSetup, ToThread } from "./protocol.js";
+import { frameOf, frameReader } from "./frames.js";
+import { broadcast } from "./link.js";
+import type { Counts, FromHost, FromThread, ThreadSetup, ToThread } from "./protocol.js";
 import { Shipper } from "./shipments.js";
+import { endThread, INBOX, OUTBOX, type SpawnedThread } from "./spawn.js";
 
-const LARGEST_SHIPPED = 64 << 10;
-const REAPING_MS = 50;
-const IDLE_SHARE = 0.05;
+/** A larger tree is sent only when the thread asks for it, since it may well hold it already. */
+const LARGEST_SENT_TREE = 16 << 10;
+/** How V8 ends a process for an allocation that it cannot make. */
+const ABORTS = ["SIGABRT", "SIGTRAP", "SIGILL"];
 
 export interface ThreadOptions {
   /** The module that a thread runs. */
@@ -46,55 +48,66 @@ export function failed(error: ImagoError): Outcome {
   return { error: data, dependencies: { ...noDependencies(), uncacheable: data.message }, headers: {} };
 }
 
-/** A render thread, seen from the main thread. */
+/** A render thread, seen from the server. */
 export class RenderThread {
   readonly pools: PoolGauge[] = [];
   lastUsed = Date.now();
   isWorn = false;
   /** When it had loaded its code. */
   readySince = Number.POSITIVE_INFINITY;
-  readonly #worker: Worker;
+  /** The resident memory of its process, as last reported. */
+  memoryBytes = 0;
+  readonly #spawned: SpawnedThread;
+  readonly #inbox: Socket | undefined;
+  readonly #outbox: Socket | undefined;
   readonly #log: Log;
-  readonly #answers: MessagePort;
-  readonly #answered = new Int32Array(new SharedArrayBuffer(4));
-  readonly #latch = new Int32Array(new SharedArrayBuffer(4));
+  readonly #limits: Limits;
   readonly #plans = new Shipper<Plan>();
   readonly #checkpoints = new Shipper<Checkpoint>();
   readonly #jobs = new Map<number, RunningJob>();
-  readonly #processes = new Set<number>();
-  readonly #onStop: () => void;
+  /** The trees that were sent without their bytes, until the jobs end. */
+  readonly #promisedTrees = new Map<string, PackedTree>();
+  readonly #onStop: (ended: Promise<void>) => void;
   #lastJobId = 0;
+  #probedJobId = 0;
   #blocked = false;
-  /** Undefined until the thread has loaded its code. */
-  #activity: EventLoopUtilization | undefined;
+  #waited = false;
   #stopped: ImagoError | undefined;
 
-  constructor(worker: Worker, { setup, log }: ThreadOptions, onStop: () => void) {
-    const { limits } = setup.settings;
-    const { port1, port2 } = new MessageChannel();
-    this.#answers = port1;
+  constructor(spawned: SpawnedThread, { setup, log }: ThreadOptions, onStop: (ended: Promise<void>) => void) {
+    const { child } = spawned;
+    this.#spawned = spawned;
     this.#log = log;
+    this.#limits = setup.settings.limits;
     this.#onStop = onStop;
-    this.#worker = worker;
-    const data: ThreadData = { ...setup, answers: port2, answered: this.#answered, latch: this.#latch };
-    this.#worker.postMessage(data, [port2]);
-    this.#worker.on("message", (message: FromThread) => this.#receive(message));
-    this.#worker.on("error", (error) => void this.stop(crashOf(error, limits)));
-    this.#worker.on("exit", () => void this.stop(new ImagoError("IMAGO_THREAD_LOST", "the render thread ended.")));
-    this.#worker.unref();
+    // A process that could not be started has no streams.
+    [this.#inbox, this.#outbox] = [INBOX, OUTBOX].map((fd) => child.stdio?.[fd] as Socket | undefined);
+    this.#outbox?.on(
+      "data",
+      frameReader((message: FromThread) => this.#receive(message)),
+    );
+    child.on("message", (message: FromHost) => this.#hearHost(message));
+    child.on("error", (error) => this.stop(lost(`could not be started: ${error.message}`)));
+    child.on("exit", (status, signal) => {
+      if (signal && ABORTS.includes(signal)) this.stop(this.#outOfMemory());
+      else this.stop(lost(`ended with ${signal ?? `status ${status}`}.`));
+    });
+    // What a site's own code prints, or V8 as it gives up, must not break the log's lines or a command's output.
+    child.stdout?.setEncoding("utf8").on("data", (text: string) => log.info(text.trimEnd()));
+    child.stderr?.setEncoding("utf8").on("data", (text: string) => log.warn(text.trimEnd()));
+    for (const handle of [child, child.channel, ...((child.stdio ?? []) as (Socket | null)[])]) handle?.unref();
+    this.#send({ type: "setup", setup });
   }
 
   get isStopped(): boolean {
     return this.#stopped !== undefined;
   }
 
-  /** Whether the thread has computed next to nothing since this was last asked. */
+  /** Whether the thread computed next to nothing between the last two times that this was asked. */
   hasOnlyWaited(): boolean {
-    const before = this.#activity;
-    if (!before) return false;
-    const { eventLoopUtilization } = this.#worker.performance;
-    this.#activity = eventLoopUtilization();
-    return this.#blocked || eventLoopUtilization(this.#activity, before).utilization < IDLE_SHARE;
+    if (this.readySince === Number.POSITIVE_INFINITY) return false;
+    this.#spawned.child.send(this.#lastJobId, () => {});
+    return this.#blocked || this.#waited;
   }
 
   prepare(kind: PooledKind, declaration: Declaration): void {
@@ -105,7 +118,7 @@ export class RenderThread {
     if (this.#stopped) return Promise.resolve(failed(this.#stopped));
     const id = ++this.#lastJobId;
     const { plan, request, wants, checkpoint, resume } = job;
-    const isSmall = resume && resume.tree.buffer.byteLength <= LARGEST_SHIPPED;
+    this.#waited = false;
     this.#send({
       type: "job",
       id,
@@ -113,34 +126,33 @@ export class RenderThread {
       request,
       wants,
       checkpoint,
-      resume: isSmall ? this.#checkpoints.ship(resume.tree.id, resume) : resume,
+      resume: resume && this.#checkpoints.ship(resume.tree.id, this.#lightened(resume)),
     });
     return new Promise((finish) => this.#jobs.set(id, { owner, finish }));
   }
 
-  /** Ends the thread and its child processes. Its jobs fail with `reason`. */
-  async stop(reason: ImagoError): Promise<void> {
+  /** Ends the thread and all that it has started. Its jobs fail with `reason`. */
+  stop(reason: ImagoError): void {
     if (this.#stopped) return;
     this.#stopped = reason;
-    this.#onStop();
-    for (const pid of this.#processes) kill(pid);
+    this.#onStop(endThread(this.#spawned));
     for (const { finish } of this.#jobs.values()) finish(failed(reason));
     this.#jobs.clear();
-    this.#answers.close();
-    // Only its own thread can collect a killed child, which would otherwise stay as a zombie.
-    if (this.#processes.size > 0) await setTimeout(REAPING_MS);
-    await doom(this.#latch, () => this.#worker.threadId < 0);
-    await this.#worker.terminate();
   }
 
   #receive(message: FromThread): void {
     switch (message.type) {
       case "ready":
         this.readySince = Date.now();
-        this.#activity = this.#worker.performance.eventLoopUtilization();
         break;
       case "pool":
-        this.pools.push(message.gauge);
+        this.pools.push({ ...message, counts: new Float64Array(POOL_COUNTS.length) });
+        break;
+      case "counts":
+        this.#noteCounts(message.counts);
+        break;
+      case "memory":
+        this.memoryBytes = message.bytes;
         break;
       case "checkpoint":
         this.#jobs.get(message.jobId)?.owner.onCheckpoint(message.checkpoint);
@@ -148,51 +160,77 @@ export class RenderThread {
       case "done":
         this.lastUsed = Date.now();
         this.isWorn = message.worn;
+        this.#noteCounts(message.counts);
         this.#jobs.get(message.jobId)?.finish(message.outcome);
         this.#jobs.delete(message.jobId);
+        if (this.#jobs.size === 0) this.#promisedTrees.clear();
         break;
       case "call":
         void this.#answer(message.jobId, message.id, message.call);
         break;
+      case "tree":
+        write(this.#outbox, this.#promisedTrees.get(message.id));
+        break;
       case "log":
         this.#log[message.level](message.message);
         break;
-      case "process":
-        if (!message.running) this.#processes.delete(message.pid);
-        else if (this.#stopped) kill(message.pid);
-        else this.#processes.add(message.pid);
+      case "broadcast":
+        broadcast(message.name, message.data);
         break;
+    }
+  }
+
+  #hearHost(message: FromHost): void {
+    if (message.type === "crash") {
+      this.stop(
+        message.code === "ERR_WORKER_OUT_OF_MEMORY" ? this.#outOfMemory() : lost(`crashed: ${message.message}`),
+      );
+    } else if (message.jobId === this.#lastJobId && this.#jobs.size > 0) {
+      // A job's first probe covers the idle time before it.
+      this.#waited = message.waited && this.#probedJobId === message.jobId;
+      this.#probedJobId = message.jobId;
+      this.#noteCounts(message.counts);
+    }
+  }
+
+  #noteCounts(all: Counts): void {
+    for (const [index, { counts }] of this.pools.entries()) {
+      counts.set(all.slice(index * counts.length, (index + 1) * counts.length));
     }
   }
 
   async #answer(jobId: number, id: number | undefined, call: PipelineCall): Promise<void> {
     const owner = this.#jobs.get(jobId)?.owner;
     if (id === undefined) this.#blocked = true;
-    const outcome = owner
+    const whole = owner
       ? await owner.call(call, id === undefined ? undefined : this)
       : failed(new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} was opened after its request had ended.`));
+    const outcome = "tree" in whole && this.#jobs.has(jobId) ? this.#lightened(whole) : whole;
     if (id !== undefined) return this.#send({ type: "answer", id, outcome });
     this.#blocked = false;
-    this.#answers.postMessage(outcome);
-    Atomics.store(this.#answered, 0, 1);
-    Atomics.notify(this.#answered, 0);
+    write(this.#outbox, outcome);
+  }
+
+  #lightened<Holder extends { readonly tree: PackedTree }>(holder: Holder): Holder {
+    const { tree } = holder;
+    if (tree.buffer.length <= LARGEST_SENT_TREE) return holder;
+    this.#promisedTrees.set(tree.id, tree);
+    return { ...holder, tree: { id: tree.id, buffer: new Uint8Array() } };
+  }
+
+  #outOfMemory(): ImagoError {
+    return pastLimit("memory", this.#limits, "the render thread's heap");
   }
 
   #send(message: ToThread): void {
-    this.#worker.postMessage(message);
+    write(this.#inbox, message);
   }
 }
 
-function crashOf(error: unknown, limits: Limits): ImagoError {
-  return (error as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY"
-    ? pastLimit("memory", limits, "the render thread's heap")
-    : new ImagoError("IMAGO_THREAD_LOST", `the render thread crashed: ${messageOf(error)}`);
+function write(socket: Socket | undefined, message: unknown): void {
+  socket?.write(Buffer.concat(frameOf(message)));
 }
 
-function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has ended already.
-  }
+function lost(how: string): ImagoError {
+  return new ImagoError("IMAGO_THREAD_LOST", `the render thread ${how}`);
 }

@@ -1,4 +1,3 @@
-import type { Worker } from "node:worker_threads";
 import { ImagoError } from "../../errors.js";
 import { type Deadline, type Limits, pastLimit } from "../../limits.js";
 import type { Job, Outcome } from "../job.js";
@@ -6,7 +5,7 @@ import type { Declaration, Plan, Step } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
 import { type PoolTotal, PoolTotals } from "./pool-totals.js";
-import { spawnThread } from "./spawn.js";
+import { endThread, hasEnded, type SpawnedThread, spawnThread } from "./spawn.js";
 import { failed, type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
 import { Timings } from "./timings.js";
 
@@ -46,6 +45,7 @@ export class Threads {
   readonly #poolTotals = new PoolTotals();
   readonly #options: ThreadsOptions;
   readonly #all = new Set<RenderThread>();
+  readonly #ending = new Set<Promise<void>>();
   /** The most recently used last, so that few threads stay hot and the others can go. */
   readonly #idle: RenderThread[] = [];
   readonly #running = new Map<RenderThread, Task>();
@@ -62,6 +62,11 @@ export class Threads {
   get counts(): { started: number; running: number; waiting: number; workers: number } {
     const { workers } = this.#options;
     return { started: this.#all.size, running: this.#running.size, waiting: this.#line.length, workers };
+  }
+
+  /** The resident memory of the threads' processes. */
+  get memoryBytes(): number {
+    return [...this.#all].reduce((sum, thread) => sum + thread.memoryBytes, 0);
   }
 
   /** The folder of the site that the threads render. */
@@ -86,10 +91,10 @@ export class Threads {
   }
 
   /** Takes over a thread that was started ahead of any job. One that has ended or has the wrong limit is replaced. */
-  adopt(worker: Worker): void {
-    const fits = worker.resourceLimits?.maxOldGenerationSizeMb === this.#heapBytes / 2 ** 20;
-    if (!fits) void worker.terminate();
-    this.#idle.push(this.#startThread(fits ? worker : undefined));
+  adopt(spawned: SpawnedThread): void {
+    const fits = spawned.heapBytes === this.#heapBytes && !hasEnded(spawned.child);
+    if (!fits) this.#awaitEnd(endThread(spawned));
+    this.#idle.push(this.#startThread(fits ? spawned : undefined));
   }
 
   /** Has every thread, now and later, make a declaration's pool-min instances. */
@@ -124,7 +129,8 @@ export class Threads {
     this.#closed = true;
     clearInterval(this.#ticker);
     for (const task of this.#line.splice(0)) task.finish(failed(closing()));
-    await Promise.all([...this.#all].map((thread) => thread.stop(closing())));
+    for (const thread of this.#all) thread.stop(closing());
+    await Promise.all(this.#ending);
   }
 
   #enqueue(task: Task): void {
@@ -189,15 +195,21 @@ export class Threads {
     const outcome = await thread.run(task.job, task.owner);
     this.timings.record(placeOf(task.job.plan.last), task.job, performance.now() - start, "error" in outcome);
     this.#running.delete(thread);
-    if (thread.isWorn) void thread.stop(closing());
+    if (thread.isWorn) thread.stop(closing());
     if (!thread.isStopped) this.#idle.push(thread);
     // First, so that the thread works while the response is written.
     this.#dispatch();
     task.finish(outcome);
   }
 
-  #startThread(worker = spawnThread(this.#options.entry, this.#heapBytes)): RenderThread {
-    const thread = new RenderThread(worker, this.#options, () => {
+  #awaitEnd(ended: Promise<void>): void {
+    this.#ending.add(ended);
+    void ended.then(() => this.#ending.delete(ended));
+  }
+
+  #startThread(spawned = spawnThread(this.#options.entry, this.#heapBytes)): RenderThread {
+    const thread = new RenderThread(spawned, this.#options, (ended) => {
+      this.#awaitEnd(ended);
       this.#poolTotals.retire(thread.pools, this.#gauges);
       this.#all.delete(thread);
       if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
@@ -213,17 +225,17 @@ export class Threads {
     const { deadline } = this.#options;
     const timeoutMs = 1000 * this.#limits[deadline];
     for (const [thread, task] of this.#running) {
-      task.waiting = thread.hasOnlyWaited() && now - task.since > TICK_MS;
+      task.waiting = thread.hasOnlyWaited();
       // Stopping a thread that is still starting would leave a busy machine with none that ever gets ready.
       const ranMs = now - Math.max(task.since, thread.readySince);
-      if (ranMs > timeoutMs) void thread.stop(timedOut(task.job, deadline, this.#limits));
+      if (ranMs > timeoutMs) thread.stop(timedOut(task.job, deadline, this.#limits));
     }
     while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
       this.#line.shift()?.finish(busy(pastLimit(deadline, this.#limits, "the wait for a thread").message));
     }
     this.#dropAbandoned();
     this.#dispatch();
-    if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop(closing());
+    if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) this.#idle[0].stop(closing());
     if (this.#running.size === 0) this.#ticker.unref();
   }
 }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { ImagoError, messageOf } from "../../errors.js";
-import { uninterrupted } from "../../pipeline/threads/interruption.js";
 import { openDatabase } from "../../sql/sqlite/open.js";
 import { storeClosed } from "../faults.js";
 
@@ -45,7 +44,7 @@ export class Connection {
     this.#content = content;
     const options = { readonly: access === "read", fileMustExist: access !== "create", timeout: 0 };
     try {
-      this.#database = uninterrupted(() => openDatabase(file, options));
+      this.#database = openDatabase(file, options);
     } catch (error) {
       throw error instanceof ImagoError ? error : new StoreFault(file, error, content);
     }
@@ -97,7 +96,7 @@ export class Connection {
   }
 
   close(): void {
-    uninterrupted(() => this.#database.close());
+    this.#database.close();
   }
 
   /**
@@ -131,7 +130,7 @@ export class Connection {
   #native<Result>(work: () => Result): Result {
     if (!this.#database.open) throw storeClosed();
     try {
-      return uninterrupted(work);
+      return work();
     } catch (error) {
       throw error instanceof Sqlite.SqliteError ? new StoreFault(this.file, error, this.#content) : error;
     }

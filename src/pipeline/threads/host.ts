@@ -1,0 +1,40 @@
+// The main thread of a render thread's process. It only watches, so it can answer and act whatever the page is doing.
+import { Worker } from "node:worker_threads";
+import type { FromHost } from "./protocol.js";
+import { killGroup } from "./spawn.js";
+
+/** Enough for templates to recurse tens of thousands deep. A main thread could have no more than the system's limit. */
+const STACK_MB = 64;
+const IDLE_SHARE = 0.05;
+
+const [entry, heapBytes, workerData] = process.argv.splice(2);
+const thread = new Worker(new URL(entry), {
+  workerData,
+  resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: Number(heapBytes) / 2 ** 20 },
+});
+const poolCounts: Float64Array[] = [];
+let activity = thread.performance.eventLoopUtilization();
+
+function report(message: FromHost): void {
+  process.send?.(message, () => {});
+}
+
+thread.on("message", (counts: Float64Array) => poolCounts.push(counts));
+thread.on("error", (thrown: NodeJS.ErrnoException | undefined) => {
+  report({ type: "crash", message: thrown?.message ?? String(thrown), code: thrown?.code });
+});
+thread.on("exit", (status) => report({ type: "crash", message: `it exited with status ${status}.` }));
+
+process.on("message", (jobId: number) => {
+  const before = activity;
+  activity = thread.performance.eventLoopUtilization();
+  const waited = thread.performance.eventLoopUtilization(activity, before).utilization < IDLE_SHARE;
+  report({ type: "probe", jobId, waited, counts: poolCounts.flatMap((counts) => [...counts]) });
+});
+
+// However the server ends, nothing of its pages goes on.
+process.on("disconnect", () => killGroup(process.pid));
+if (!process.connected) killGroup(process.pid);
+// A service manager sends these to all of the server's processes, and the server first finishes its requests.
+process.on("SIGINT", () => {}).on("SIGTERM", () => {});
+for (const output of [process.stdout, process.stderr]) output.on("error", () => {});

@@ -1,0 +1,47 @@
+import { readSync, writeSync } from "node:fs";
+import { Socket } from "node:net";
+import { deserialize } from "node:v8";
+import { BroadcastChannel } from "node:worker_threads";
+import { frameOf, frameReader, HEAD_BYTES, lengthIn } from "./frames.js";
+import type { FromThread, ToThread } from "./protocol.js";
+import { INBOX, OUTBOX } from "./spawn.js";
+
+// A render thread's end of its connection to the server.
+
+let isLinked = false;
+
+export function listen(receive: (message: ToThread) => void): void {
+  isLinked = true;
+  // The host ends the process if the server has gone.
+  new Socket({ fd: INBOX, writable: false }).on("data", frameReader(receive)).on("error", () => {});
+}
+
+/** It has left when this returns, so that what a page logs before it hangs or crashes is not lost. */
+export function send(message: FromThread): void {
+  const frame = Buffer.concat(frameOf(message));
+  for (let at = 0; at < frame.length; ) at += writeSync(OUTBOX, frame, at);
+}
+
+/** Blocks the thread until the server answers. */
+export function ask<Answer>(message: FromThread): Answer {
+  send(message);
+  return deserialize(read(lengthIn(read(HEAD_BYTES))));
+}
+
+function read(length: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  for (let at = 0; at < length; ) {
+    const count = readSync(OUTBOX, bytes, at, length - at, null);
+    if (count === 0) process.exit();
+    at += count;
+  }
+  return bytes;
+}
+
+/** Posts on a BroadcastChannel of the server's process, from any thread. */
+export function broadcast(name: string, data: unknown): void {
+  if (isLinked) return send({ type: "broadcast", name, data });
+  const channel = new BroadcastChannel(name);
+  channel.postMessage(data);
+  channel.close();
+}

@@ -1,8 +1,11 @@
 // Node spends most of a start on finding and linking modules. So those that every start needs are joined into a few
 // files in dist/joined/. Each keeps its own file too, which then only re-exports.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
+import { parseSync } from "rolldown/utils";
 
 /** Modules are joined only if the same ones of these need them, so that none loads more than it did. */
 const STARTS = {
@@ -17,11 +20,6 @@ const STARTS = {
   split: "records/split/thread.js",
 };
 
-/** The CommonJS packages that starts need. */
-const COMMONJS = new Set(
-  `better-sqlite3 bytes compressible cookie dot-properties fastest-levenshtein fastify generic-pool iconv-lite mime-types
-  negotiator pino range-parser saxes`.split(/\s+/),
-);
 const REQUIRED = "\0required:";
 
 const pathOf = (id) => relative("dist", id).replaceAll(sep, "/");
@@ -50,12 +48,18 @@ const keepPlaces = {
   },
 };
 
+function isCommonJs(name) {
+  if (isBuiltin(name)) return false;
+  const file = fileURLToPath(import.meta.resolve(name));
+  return !parseSync(file, readFileSync(file, "utf8")).module.hasModuleSyntax;
+}
+
 /** Node scans a CommonJS package for its exports before it imports it, which often takes longer than running it. */
 const requirePackages = {
   name: "require-packages",
   resolveId(id, _importer, { kind }) {
-    if (kind === "import-statement" && COMMONJS.has(id)) return REQUIRED + id;
-    return id.startsWith(".") || isAbsolute(id) ? null : { id, external: true };
+    if (id.startsWith(".") || isAbsolute(id)) return null;
+    return kind === "import-statement" && isCommonJs(id) ? REQUIRED + id : { id, external: true };
   },
   load: (id) => (id.startsWith(REQUIRED) ? `module.exports = require("${id.slice(REQUIRED.length)}");` : null),
 };

@@ -1,11 +1,27 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** Files that take far longer than their size suggests. */
+const SLOW = /\b(?:browser|build|conformance|contract|differential|docbook|fop|property|resume)\.test\.ts$/;
+
+/** So that no core idles at the end. Vitest orders by the times of the last run, but on a new machine only by size. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => (SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     // More than the cores, since tests often wait for a server or a deadline.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowestFirst },
+    // A process runs one file after another, and loads the product once.
+    isolate: false,
+    setupFiles: ["test/support/setup.ts"],
     // Tests start threads and servers, and share the machine with each other.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -112,7 +112,7 @@ describe("a search of a folder", () => {
     expect(await find(site, "moth")).toHaveLength(2);
     expect(await find(site, "broken")).toEqual([]);
     const warnings = () => site.log.filter((line) => line.includes("left out"));
-    await vi.waitFor(() => expect(warnings()).toEqual([expect.stringMatching(/bad\.xml is left out.*line 2/)]));
+    await expect.poll(warnings).toEqual([expect.stringMatching(/bad\.xml is left out.*line 2/)]);
     site.write({ "pages/bad.xml": "<p>broken</p>" });
     expect(await find(site, "broken")).toEqual(["bad.xml"]);
   });
@@ -187,7 +187,7 @@ describe("the index of a folder", () => {
     expect(await find(site, "green")).toEqual(["a.xml"]);
     site.write({ "pages/a.xml": "<p>white</p>", "pages/c.md": "green" });
     expect(await find(site, "green")).toEqual(["c.md"]);
-    await vi.waitFor(() => expect(site.log.join()).toContain("kept in memory"));
+    await expect.poll(() => site.log.join()).toContain("kept in memory");
   });
 
   it("serves several threads and processes while documents change", async () => {

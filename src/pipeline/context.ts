@@ -1,7 +1,10 @@
 import type { SiteSettings } from "../config/settings.js";
 import type { ErrorData } from "../errors.js";
 import type { Log } from "../log.js";
+import type { Dependencies } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
+import type { Step } from "./plan.js";
+import type { RequestData } from "./request.js";
 
 /** The request. Each value that is read becomes part of what a cached result depends on, so read no more than needed. */
 export interface RequestValues {
@@ -24,7 +27,7 @@ export interface RequestValues {
   attribute(name: string): string | undefined;
   attributeNames(): readonly string[];
 
-  // Reading one of these keeps the result out of the cache.
+  // Reading one of these makes the result private.
 
   body(): Uint8Array | undefined;
   /** A file of a posted form. As a parameter it has its file name for a value. */
@@ -49,12 +52,21 @@ export interface Upload {
   readonly bytes: Uint8Array;
 }
 
+/** What a run's XML is made from. */
+export interface Provenance {
+  readonly stages: readonly Step[];
+  readonly dependencies: Dependencies;
+  readonly request: RequestData;
+}
+
 /** All that a step sees of the world. It records each read, so no component states its own validity. */
 export interface Context {
   readonly site: SiteSettings;
   /** The current sitemap, and what the mounts have taken from the front of the path on the way to it. */
   readonly sitemap: { readonly uri: string; readonly prefix: string };
   readonly request: RequestValues;
+  /** What the run has read so far, for a step that must tell the site's text from a client's. Looking records nothing. */
+  readonly provenance: Provenance;
   readonly log: Log;
   /** Without `base`, `uri` is a `src` as a sitemap writes it, relative to the step's sitemap. */
   open(uri: string, base?: string): Source;
@@ -64,6 +76,8 @@ export interface Context {
   uncacheable(reason: string): void;
   /** The step goes on, but its result holds a failure. No cache keeps it: not an `expires` pipeline, and no client. */
   holdsFailure(reason: string): void;
+  /** The result is this visitor's own. Imago never stores it, not even in an `expires` pipeline, and nor do proxies. */
+  holdsPrivate(reason: string): void;
   /**
    * Reuses what `make` gave on this thread until something that it read changes. `make` must read through the context
    * that it is given; on a hit, those reads count for the caller too.
@@ -71,6 +85,7 @@ export interface Context {
   remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T>;
   /** Tells `imago explain` how the step does its work. */
   note(text: string): void;
+  /** Replaces the header, except that each Set-Cookie adds a cookie. */
   setHeader(name: string, value: string): void;
   /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */
   adoptProcess(pid: number): () => void;

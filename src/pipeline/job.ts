@@ -2,13 +2,14 @@ import type { ErrorData } from "../errors.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import type { PackedTree } from "../xml/pack.js";
 import type { Output } from "./component.js";
+import type { Effects } from "./effects.js";
 import type { Plan } from "./plan.js";
 import type { RequestData } from "./request.js";
 
 /** What comes with any result. After a failure too it matters what was read, as a caller may go on. */
 export interface Trace {
   readonly dependencies: Dependencies;
-  /** The response headers that the steps set, by lower-case name. */
+  /** The response headers that the steps set, by lower-case name. Cookies are not among them, but are effects. */
   readonly headers: Readonly<Record<string, string>>;
 }
 
@@ -50,4 +51,8 @@ export interface StepReport {
 
 /** How a job or a sub-request ended. */
 export type Outcome = (Product | { readonly error: ErrorData }) &
-  Trace & { readonly reports?: readonly (StepReport | undefined)[] };
+  Trace & {
+    readonly reports?: readonly (StepReport | undefined)[];
+    /** A result that has any is private. A job that fails has none. */
+    readonly effects?: Effects;
+  };

@@ -6,10 +6,12 @@ import type { PackedTree } from "../xml/pack.js";
 import { Tree } from "../xml/tree.js";
 import { toTree, type Xml } from "../xml/xml.js";
 import type { Generator, MaybePromise, Output, Reader, Serializer, Transformer } from "./component.js";
+import { hasEffects, noEffects } from "./effects.js";
 import type { Bytes, Checkpoint, Job, Outcome, Product, StepReport, Trace } from "./job.js";
 import type { Declaration, Step } from "./plan.js";
 import type { Lease } from "./pools.js";
 import { markPosted, notePosted } from "./posted.js";
+import { forbidsSharing } from "./response-headers.js";
 import { StepContext, type Surroundings } from "./step-context.js";
 
 export interface StageComponents {
@@ -46,6 +48,7 @@ export class Run {
   readonly #report: (checkpoint: Checkpoint) => void;
   readonly #headers: Record<string, string>;
   readonly #dependencies: Dependencies = noDependencies();
+  readonly #effects = noEffects();
   readonly #context: StepContext;
   /** Only for a request that is watched. */
   readonly #reports: (StepReport | undefined)[] | undefined;
@@ -62,7 +65,7 @@ export class Run {
     this.#report = report;
     this.#reports = job.request.watched ? [] : undefined;
     this.#headers = surroundings.headers;
-    this.#context = new StepContext(surroundings, this.#dependencies);
+    this.#context = new StepContext({ ...surroundings, effects: this.#effects }, this.#dependencies, job.plan.stages);
   }
 
   async outcome(): Promise<Outcome> {
@@ -70,7 +73,7 @@ export class Run {
     try {
       const product = await this.#produce();
       if (this.#job.checkpoint === "always" || this.#dependencies.uncacheable !== undefined) this.#reportCheckpoint();
-      return { ...product, ...trace };
+      return { ...product, ...trace, effects: hasEffects(this.#effects) ? this.#effects : undefined };
     } catch (error) {
       return { error: ImagoError.from(error).toData(), ...trace };
     } finally {
@@ -91,6 +94,7 @@ export class Run {
           withinLimit(await each.serialize(xml, last, context, own)),
         )
       : await this.#perform("reader", last, (reader, own) => reader.read(last, context, own));
+    this.#notePrivacy();
     endReport?.();
     return this.#bytesOf(output);
   }
@@ -121,6 +125,7 @@ export class Run {
       notePosted(xml, this.#dependencies);
       if (done === stages.length && !this.#needsLastTree()) return xml;
       tree = markPosted(toTree(xml, input?.facts.uri ?? scope.uri), this.#dependencies);
+      this.#notePrivacy();
       endReport?.();
       this.#noteTree(done, tree);
     }
@@ -147,6 +152,11 @@ export class Run {
     } catch (error) {
       throw failureOf("serializer", plan.last, error);
     }
+  }
+
+  #notePrivacy(): void {
+    if (hasEffects(this.#effects)) this.#context.holdsPrivate("it sets a cookie");
+    if (forbidsSharing(this.#headers)) this.#context.holdsPrivate("its Cache-Control forbids sharing it");
   }
 
   #noteTree(stages: number, tree: Tree): void {

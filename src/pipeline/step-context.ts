@@ -1,10 +1,11 @@
 import type { SiteSettings } from "../config/settings.js";
 import type { Log } from "../log.js";
-import { type Dependencies, markFailed } from "../sources/dependencies.js";
+import { type Dependencies, markFailed, markPrivate } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
 import { type Caller, Sources } from "../sources/sources.js";
-import type { Context, RequestValues } from "./context.js";
-import type { Scope } from "./plan.js";
+import type { Context, Provenance, RequestValues } from "./context.js";
+import { type Effects, setCookie } from "./effects.js";
+import type { Scope, Step } from "./plan.js";
 import { RecordedRequest, type RequestData } from "./request.js";
 
 /** What the contexts of one request in one sitemap have in common. */
@@ -13,18 +14,22 @@ export interface Surroundings extends Caller {
   readonly request: RequestData;
   readonly log: Log;
   readonly headers: Record<string, string>;
+  /** Without it, effects are dropped. */
+  readonly effects?: Effects;
   adoptProcess(pid: number): () => void;
 }
 
 /** A context that records what is read in one set of dependencies. */
 export class StepContext implements Context {
   readonly request: RequestValues;
+  readonly provenance: Provenance;
   /** The latest note. */
   noted: string | undefined;
   readonly #surroundings: Surroundings;
   readonly #sources: Sources;
 
-  constructor(surroundings: Surroundings, dependencies: Dependencies) {
+  constructor(surroundings: Surroundings, dependencies: Dependencies, stages: readonly Step[] = []) {
+    this.provenance = { stages, dependencies, request: surroundings.request };
     this.#surroundings = surroundings;
     this.#sources = new Sources(surroundings, dependencies);
     this.request = new RecordedRequest(surroundings.request, dependencies);
@@ -58,6 +63,10 @@ export class StepContext implements Context {
     markFailed(this.#sources.dependencies, reason);
   }
 
+  holdsPrivate(reason: string): void {
+    markPrivate(this.#sources.dependencies, reason);
+  }
+
   remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T> {
     const surroundings = this.#surroundings;
     // With the scope, since relative and cocoon:/ URIs mean something else in each.
@@ -72,9 +81,12 @@ export class StepContext implements Context {
 
   setHeader(name: string, value: string): void {
     // Text from a request must not end the header or start another.
-    this.#surroundings.headers[name.toLowerCase()] = value.replace(/[^\t\x20-\x7e\xa0-\xff]/gu, (character) =>
+    const text = value.replace(/[^\t\x20-\x7e\xa0-\xff]/gu, (character) =>
       Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
     );
+    const { headers, effects } = this.#surroundings;
+    if (name.toLowerCase() !== "set-cookie") headers[name.toLowerCase()] = text;
+    else if (effects) setCookie(effects, text);
   }
 
   adoptProcess(pid: number): () => void {

@@ -1,16 +1,24 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError, isNotFound } from "../errors.js";
 import type { Party } from "../pipeline/cache/builds.js";
 import { maxAgeOf } from "../pipeline/cache/policy.js";
 import type { Forward } from "../pipeline/component.js";
+import { addEffects, hasEffects, noEffects } from "../pipeline/effects.js";
 import type { Job, Outcome, Product } from "../pipeline/job.js";
 import { firstStages, type Plan, type Scope } from "../pipeline/plan.js";
 import { type RequestData, subRequest, variantOf } from "../pipeline/request.js";
+import { addHeaders, forbidsSharing } from "../pipeline/response-headers.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { RenderThread } from "../pipeline/threads/thread.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import { lineageOf, Router } from "../sitemap/route.js";
 import type { Decision, Route, Routing } from "../sitemap/routing.js";
-import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
+import {
+  addDependencies,
+  type Dependencies,
+  markFailed,
+  markPrivate,
+  noDependencies,
+} from "../sources/dependencies.js";
 import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js";
 import { isRecordUri } from "../sources/record-uri.js";
 import { Snapshot } from "../sources/stamp.js";
@@ -33,6 +41,10 @@ export class Exchange implements Routing {
   readonly dependencies: Dependencies = noDependencies();
   /** The response headers that routing set. */
   readonly headers: Record<string, string> = {};
+  /** Those of routing, and of the pipelines that have run. */
+  readonly effects = noEffects();
+  /** Whether the answer comes from map:handle-errors. */
+  hasRecovered = false;
   readonly facesClient: boolean;
   readonly matchBudget: MatchBudget;
   /** Only for a request that is watched. */
@@ -50,6 +62,8 @@ export class Exchange implements Routing {
   readonly #thread: RenderThread | undefined;
   /** Whether a thread is blocked until this request ends. */
   readonly #urgent: boolean;
+  /** Whether a caller that handed the request over has forbidden sharing the response. */
+  readonly #inheritsPrivacy: boolean;
   readonly #link: Link;
   /** Where a sub-request has sent the client. */
   #globalRedirect: Answer | undefined;
@@ -60,10 +74,13 @@ export class Exchange implements Routing {
     this.#services = services;
     this.#request = request;
     this.#snapshot = snapshot;
-    this.#party = origin ? origin.caller.#party : { waitingFor: undefined };
+    this.#party = origin
+      ? origin.caller.#party
+      : { waitingFor: undefined, isAbandoned: () => this.isAbandoned?.() ?? false };
     this.#caller = origin?.caller;
     this.#urgent = origin?.urgent ?? false;
     this.#thread = origin?.thread;
+    this.#inheritsPrivacy = origin?.forward !== undefined && origin.caller.#isPrivate;
     this.#link = origin?.link ?? { name: `/${request.path}`, request };
     this.explanation = request.watched
       ? { name: this.#link.name, attempts: [], dependencies: noDependencies() }
@@ -87,6 +104,10 @@ export class Exchange implements Routing {
     return this.#account?.decisions;
   }
 
+  get #isPrivate(): boolean {
+    return this.#inheritsPrivacy || forbidsSharing(this.headers);
+  }
+
   get #account(): Attempt | undefined {
     return this.explanation?.attempts.at(-1);
   }
@@ -107,6 +128,7 @@ export class Exchange implements Routing {
       request,
       log: this.#services.log,
       headers: this.headers,
+      effects: this.effects,
       snapshot: () => this.#snapshot,
       variant: (keys) => variantOf(request, keys),
       pipelines: (dependencies) =>
@@ -124,7 +146,8 @@ export class Exchange implements Routing {
       // A handler's stages are not those that were asked for.
       if (this.#globalRedirect || this.lastStage !== undefined) break;
       if ("outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
-      if (error.status !== 404) this.dependencies.uncacheable ??= "an error was handled";
+      if (error.status !== 404) markFailed(this.dependencies, "an error was handled");
+      this.hasRecovered = true;
       this.#request.failure ??= publicFailure(error, this.#services.files.settings.root);
       const failure = error;
       const handled = await this.#attempt(() => router.recover(failure), wants);
@@ -134,6 +157,8 @@ export class Exchange implements Routing {
       );
       answer = handled;
     }
+    // What the pipeline read has led to the redirect.
+    if (this.#globalRedirect && "outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
     return this.#globalRedirect ?? answer;
   }
 
@@ -168,7 +193,7 @@ export class Exchange implements Routing {
       const { output, dependencies, headers } = answer.outcome;
       if (!output.forward) return output.status ? { ...answer, status: output.status } : answer;
       addDependencies(this.dependencies, dependencies);
-      Object.assign(this.headers, headers);
+      addHeaders(this.headers, headers);
       const { forward, status } = output;
       const forwarded = await this.#redirect({ scope: route.plan.scope, status: 302, global: false }, forward, wants);
       return status && !errorOf(forwarded) ? { ...forwarded, status } : forwarded;
@@ -187,14 +212,17 @@ export class Exchange implements Routing {
       snapshot: this.#snapshot,
       party: this.#party,
       nested: this.#urgent || this.#thread !== undefined,
-      run: (job, onCheckpoint) => {
+      private: this.#isPrivate,
+      run: (job, onCheckpoint, isAwaited) => {
         const owner = {
           onCheckpoint,
+          isAbandoned: () => this.#party.isAbandoned?.() === true && !isAwaited(),
           call: (call: PipelineCall, thread?: RenderThread) => this.#serve(plan.scope, call, thread, !thread),
         };
         return this.#thread?.run(job, owner) ?? threads.run(job, owner, this.#urgent);
       },
     });
+    addEffects(this.effects, supply.outcome.effects);
     const reports = supply.cache === "hit" ? undefined : supply.outcome.reports;
     if (this.#account) Object.assign(this.#account, { plan, cache: supply.cache, reports });
     return {
@@ -220,23 +248,37 @@ export class Exchange implements Routing {
       this.dependencies.uncacheable ??= "it redirects";
       return redirect;
     }
-    const { answer, dependencies, headers } = await this.#descend(
+    const { answer, dependencies, inner } = await this.#descend(
       scope,
       { uri, wants },
       { thread: this.#thread, urgent: this.#urgent, forward },
     );
-    Object.assign(this.headers, headers);
+    addHeaders(this.headers, inner.headers);
+    addEffects(this.effects, inner.effects);
+    this.hasRecovered ||= inner.hasRecovered;
     if ("outcome" in answer) return { ...answer, outcome: { ...answer.outcome, dependencies } };
     addDependencies(this.dependencies, dependencies);
     return answer;
   }
 
-  /** Serves a `cocoon:` source, a record or a URL. Its status and headers are dropped. */
+  /** Serves a `cocoon:` source, a record or a URL. */
   async #serve(scope: Scope, call: PipelineCall, thread: RenderThread | undefined, urgent: boolean): Promise<Outcome> {
-    if (isRecordUri(call.uri)) return serveRecord(call, this.#services);
-    if (isRemote(call.uri)) return serveRemote(call, this.#services);
-    const { answer, dependencies } = await this.#descend(scope, call, { thread, urgent });
-    if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {} };
+    let outcome: Outcome;
+    if (isRecordUri(call.uri)) outcome = await serveRecord(call, this.#services);
+    else if (isRemote(call.uri)) outcome = await serveRemote(call, this.#services);
+    else outcome = await this.#servePipeline(scope, call, { thread, urgent });
+    // The caller may go on without the source. One that is merely missing is watched like any other.
+    if ("error" in outcome && !isNotFound(ImagoError.fromData(outcome.error))) {
+      markFailed(outcome.dependencies, "a source could not be read");
+    }
+    return outcome;
+  }
+
+  /** Its status and headers are dropped, and so are its effects unless it has redirected the client. */
+  async #servePipeline(scope: Scope, call: PipelineCall, way: Omit<Origin, "caller" | "link">): Promise<Outcome> {
+    const { answer, dependencies, inner } = await this.#descend(scope, call, way);
+    if (this.#globalRedirect && "redirect" in answer) addEffects(this.effects, inner.effects);
+    if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {}, effects: undefined };
     const error = new ImagoError(
       "IMAGO_BAD_SOURCE",
       `${call.uri} gives no content: it redirects to ${answer.redirect}.`,
@@ -263,7 +305,11 @@ export class Exchange implements Routing {
     const dependencies = noDependencies();
     addDependencies(dependencies, inner.dependencies, concernsCaller);
     if ("outcome" in answer) addDependencies(dependencies, answer.outcome.dependencies, concernsCaller);
-    return { answer, dependencies, headers: inner.headers };
+    // A cookie that follows from what was read, as a locale's does, says nothing more about the visitor.
+    if (forbidsSharing(inner.headers) || (hasEffects(inner.effects) && dependencies.uncacheable !== undefined)) {
+      markPrivate(dependencies, `${name} is for one visitor`);
+    }
+    return { answer, dependencies, inner };
   }
 }
 
@@ -279,5 +325,5 @@ interface Origin {
 interface Descent {
   readonly answer: Answer;
   readonly dependencies: Dependencies;
-  readonly headers: Readonly<Record<string, string>>;
+  readonly inner: Exchange;
 }

@@ -2,7 +2,7 @@ import { ImagoError } from "../errors.js";
 import type { Outcome } from "../pipeline/job.js";
 import { notifySiteRead } from "../records/events.js";
 import { lookUp } from "../records/versions.js";
-import { noDependencies } from "../sources/dependencies.js";
+import { markFailed, noDependencies } from "../sources/dependencies.js";
 import type { PipelineCall } from "../sources/pipeline-source.js";
 import { parseRecordUri } from "../sources/record-uri.js";
 import type { Services } from "./services.js";
@@ -28,7 +28,7 @@ export async function serveRecord({ uri, wants }: PipelineCall, { records, files
     return giving(xml);
   } catch (thrown) {
     // A caller may go on without the record, and nothing would tell when it can be had again.
-    dependencies.uncacheable = `${uri} cannot be read`;
+    markFailed(dependencies, `${uri} cannot be read`);
     return { error: ImagoError.from(thrown).toData(), ...trace };
   }
 }

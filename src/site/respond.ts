@@ -1,14 +1,19 @@
 import { ImagoError } from "../errors.js";
 import type { Supply } from "../pipeline/cache/cache.js";
+import type { Effects } from "../pipeline/effects.js";
 import type { RequestData } from "../pipeline/request.js";
+import { addHeaders, type ResponseHeaders } from "../pipeline/response-headers.js";
 import { unpackTree } from "../xml/pack.js";
 import { serializeToString } from "../xml/serialize/index.js";
 import type { Answer } from "./answer.js";
+import { addVary, limitAudience, type Circumstances } from "./audience.js";
 import type { Exchange } from "./exchange.js";
 import { locationOf, type SiteRequest, SiteResponse } from "./messages.js";
-import { addVary, type Presenter } from "./presenter.js";
+import type { Presenter } from "./presenter.js";
 
 export const BYPASS = "imago; fwd=bypass";
+/** The status that nginx logs for it. */
+const CLIENT_HAS_GONE = 499;
 
 export interface Responding {
   readonly presenter: Presenter;
@@ -23,14 +28,34 @@ export function respond(
   exchange: Exchange,
   answer: Answer,
 ): SiteResponse | Promise<SiteResponse> {
-  const { headers, dependencies } = exchange;
+  const { headers, dependencies, effects } = exchange;
   const { status } = answer;
+  const read = "outcome" in answer ? answer.outcome.dependencies : undefined;
+  const requestKeys = [...dependencies.requestKeys, ...(read?.requestKeys ?? [])];
+  const circumstances: Circumstances = {
+    request: data,
+    requestKeys,
+    effects,
+    private: Boolean(dependencies.private || read?.private),
+    failed: Boolean(dependencies.failed || read?.failed) || exchange.hasRecovered || status >= 500,
+    maxAge: "outcome" in answer ? answer.maxAge : undefined,
+  };
+  addCookies(headers, effects);
   if ("redirect" in answer) {
-    addVary(headers, [...dependencies.requestKeys], false);
+    addVary(headers, requestKeys, false);
+    limitAudience(headers, circumstances);
     return redirection(status, { ...headers, location: locationOf(answer.redirect, data.requestUri) });
   }
   const result = answer.outcome;
-  if ("error" in result) return fail(request, ImagoError.fromData(result.error), cacheStatusOf(answer));
+  if ("error" in result) {
+    // Nobody is there to read a page, and the server is not at fault.
+    if (result.error.code === "IMAGO_BUSY" && exchange.isAbandoned?.()) {
+      return new SiteResponse(CLIENT_HAS_GONE, { "cache-control": "no-store" }, Buffer.alloc(0));
+    }
+    const response = fail(request, ImagoError.fromData(result.error), cacheStatusOf(answer));
+    addCookies(response.headers, effects);
+    return response;
+  }
   if ("tree" in result) {
     const xml = Buffer.from(serializeToString(unpackTree(result.tree)));
     return new SiteResponse(
@@ -39,19 +64,14 @@ export function respond(
       xml,
     );
   }
-  Object.assign(headers, result.headers);
+  addHeaders(headers, result.headers);
   headers["cache-status"] = cacheStatusOf(answer);
-  if (dependencies.failed || result.dependencies.failed) headers["cache-control"] = "no-store";
-  if (answer.maxAge !== undefined) headers["cache-control"] ??= `max-age=${answer.maxAge}, public`;
-  // Here and not in the component that sets max-age, whose headers may be cached.
-  const maxAge = headers["cache-control"]?.match(/\bmax-age=(\d{1,10})\b/)?.[1];
-  if (maxAge) headers.expires ??= new Date(Date.now() + 1000 * Number(maxAge)).toUTCString();
-  const requestKeys = [...dependencies.requestKeys, ...result.dependencies.requestKeys];
-  return presenter.present(
-    { status, result, headers, requestKeys, routeModified: dependencies.modified },
-    data,
-    request.method !== "HEAD",
-  );
+  limitAudience(headers, circumstances);
+  return presenter.present({ status, result, headers, requestKeys }, data, request.method !== "HEAD");
+}
+
+function addCookies(headers: ResponseHeaders, { cookies }: Effects): void {
+  if (cookies.size > 0) headers["set-cookie"] = [...cookies.values()];
 }
 
 export function redirection(status: number, headers: Record<string, string>): SiteResponse {

@@ -17,18 +17,22 @@ export function compileOptions(context: Context, stylesheetUri: string): Compile
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {
   const open = (uri: string) => context.open(uri, stylesheetUri);
-  return {
-    document(uri) {
-      try {
-        return open(uri).treeNow();
-      } catch (thrown) {
-        // The stylesheet may recover, and then nothing else would tell the keeper of a broken file.
-        if (isUnavailable(thrown) && !isNotFound(thrown)) context.log.warn(`${uri}: ${messageOf(thrown)}`);
-        throw thrown;
+  /** The stylesheet may recover, and then nothing else would tell the keeper, or the cache, of a broken source. */
+  function reading<Result>(uri: string, read: () => Result): Result {
+    try {
+      return read();
+    } catch (thrown) {
+      if (isUnavailable(thrown) && !isNotFound(thrown)) {
+        context.log.warn(`${uri}: ${messageOf(thrown)}`);
+        context.holdsFailure("the stylesheet could not read a source");
       }
-    },
+      throw thrown;
+    }
+  }
+  return {
+    document: (uri) => reading(uri, () => open(uri).treeNow()),
     text(uri, asked) {
-      const { bytes, contentType } = open(uri).contentNow();
+      const { bytes, contentType } = reading(uri, () => open(uri).contentNow());
       // XSLT 2.0, section 16.2: what the source says of itself comes first.
       return decodeText(bytes, { uri, encoding: charsetOf(contentType) ?? asked, naming: "as the second argument" });
     },

@@ -46,11 +46,11 @@ describe.skipIf(lacks("Redis", redisServer))("clearing the shared cache", () => 
   it("empties Redis and every server, as their status pages and metrics show", async () => {
     const redis = await ownRedis();
     const { prefix, keys } = cluster(redis.url);
-    vi.stubEnv("IMAGO_TOKEN", "token");
+    vi.stubEnv("IMAGO_TOKEN", "a-token-for-tests");
     onTestFinished(() => void vi.unstubAllEnvs());
     const start = () => serving(temporaryFolder(siteFiles(FILES)), "--redis", redis.url, "--redis-prefix", prefix);
     const [a, b] = await Promise.all([start(), start()]);
-    const headers = { authorization: "Bearer token" };
+    const headers = { authorization: "Bearer a-token-for-tests" };
     const visit = async (server) => (await server.get("/plain/a")).headers["cache-status"];
     expect([await visit(a), await visit(b)]).toEqual([MISS, HIT]);
     const { text } = await b.get("/_imago/metrics", { headers });

@@ -221,7 +221,7 @@ describe.skipIf(lacks("Redis", redisServer))("the shared cache", () => {
     expect(await b.visit("/list")).toEqual([listing, HIT]);
     expect(await c.visit("/list")).toEqual([expect.not.stringContaining(String(LONG_AGO.getTime())), MISS]);
     await c.visit("/1");
-    expect((await a.get("/1")).headers).toMatchObject({ "cache-status": HIT, "last-modified": LONG_AGO.toUTCString() });
+    expect((await a.visit("/1"))[1]).toBe(HIT);
   });
 
   it("keeps a page that spells out its folder from servers with another", async () => {

@@ -1,8 +1,10 @@
+import { ImagoError } from "../../errors.js";
+import { noDependencies } from "../../sources/dependencies.js";
 import { needsRevalidation } from "../../sources/revalidation.js";
-import { Snapshot } from "../../sources/stamp.js";
+import type { Snapshot } from "../../sources/stamp.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Plan } from "../plan.js";
-import { type Builder, Builds, likenessOf } from "./builds.js";
+import { type Builder, Builds, type Commission, likenessOf, UNAWAITED } from "./builds.js";
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Revalidate, Revalidations } from "./revalidations.js";
@@ -17,7 +19,14 @@ export interface Demand extends Builder {
   readonly plan: Plan;
   readonly wants: Job["wants"];
   readonly snapshot: Snapshot;
-  readonly run: (job: Job, onCheckpoint: (checkpoint: Checkpoint) => void) => Promise<Outcome>;
+  /** The site has said that the response is for this visitor alone. */
+  readonly private: boolean;
+  /** `isAwaited` tells whether other requests want the result too. */
+  readonly run: (
+    job: Job,
+    onCheckpoint: (checkpoint: Checkpoint) => void,
+    isAwaited: () => boolean,
+  ) => Promise<Outcome>;
 }
 
 export interface Supply {
@@ -77,7 +86,11 @@ export class Cache {
 }
 
 async function bypass({ plan, request, wants, run }: Demand): Promise<Supply> {
-  const outcome = await run({ plan, request, wants, checkpoint: "never" }, () => {});
+  const outcome = await run(
+    { plan, request, wants, checkpoint: "never" },
+    () => {},
+    () => false,
+  );
   outcome.dependencies.uncacheable ??= "the pipeline does not cache";
   return { outcome, cache: "bypass", prefix: false };
 }
@@ -98,7 +111,7 @@ class Lookup {
   constructor(demand: Demand, policy: CachePolicy, { store, builds, revalidations, shared }: Cache) {
     const { plan, wants, request } = demand;
     // A posted request is meant to have its effects.
-    this.#policy = request.method === "GET" ? policy : { ...policy, lifetime: undefined };
+    this.#policy = request.method === "GET" && !demand.private ? policy : { ...policy, lifetime: undefined };
     this.#demand = demand;
     this.#store = store;
     this.#builds = builds;
@@ -119,17 +132,19 @@ class Lookup {
         ({ entry, resume } = this.#best(snapshot, false));
       }
       if (entry) return { outcome: entry, cache: "hit", prefix: false };
+      if (waits > 0 && !this.#demand.nested && this.#demand.party.isAbandoned?.()) return abandoned();
       const expected = this.#expectedKey(resume);
-      if (expected === undefined) return this.#obtain(resume, () => {});
+      if (expected === undefined) return this.#obtain(resume, UNAWAITED);
       const variant = this.#store.likelyKey(expected, this.#demand.request);
-      // If the first build is too slow to tell which values matter, requests that are alike still build together.
+      // If the first build has failed to tell which values matter, requests that are alike still build together.
       const buildKey = variant ?? (waits === 0 ? expected : expected + likenessOf(this.#demand.request));
       const waiting = waits < MOST_WAITS && this.#builds.join(buildKey, this.#demand, variant !== undefined);
       if (!waiting) return this.#obtain(resume, this.#builds.begin(buildKey, this.#demand));
-      const failure = await waiting;
-      if (failure) return { outcome: failure, cache: "miss", prefix: false };
-      // What was built meanwhile may rest on files that are newer than this request's snapshot, or older.
-      snapshot = new Snapshot();
+      const release = await waiting;
+      if ("failure" in release) return { outcome: release.failure, cache: "miss", prefix: false };
+      // Without `resume`, which may have gone stale meanwhile.
+      if ("scout" in release) return this.#obtain(undefined, release.scout);
+      snapshot = release.snapshot;
     }
   }
 
@@ -166,31 +181,33 @@ class Lookup {
   }
 
   /** Takes the response from another server, or else builds it. Trees are not shared, as they hold absolute URIs. */
-  async #obtain(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void): Promise<Supply> {
+  async #obtain(resume: Checkpoint | undefined, commission: Commission): Promise<Supply> {
     const { plan, request } = this.#demand;
     const key = this.#responseKey;
     const slot = key === this.#key ? this.#tier?.slotFor(plan, request, this.#policy.lifetime) : undefined;
     // A page that was not cacheable the last time is not worth a round trip.
     const entry = slot && this.#store.cutAt(key) === undefined ? await slot.find() : undefined;
-    if (!entry) return this.#build(resume, done, slot);
+    if (!entry) return this.#build(resume, commission, slot);
     this.#store.put(key, request, entry);
-    done(entry);
+    commission.done(entry);
     return { outcome: entry, cache: "hit", prefix: false };
   }
 
-  async #build(resume: Checkpoint | undefined, done: (outcome?: Outcome) => void, slot?: SharedSlot): Promise<Supply> {
+  async #build(resume: Checkpoint | undefined, commission: Commission, slot?: SharedSlot): Promise<Supply> {
     const { plan, request, wants } = this.#demand;
     const { stages, lifetime } = this.#policy;
     const key = this.#key;
     let cacheableStages = resume?.stages ?? 0;
     const markCut = (): void => this.#store.markCut(key ?? this.#responseKey, cacheableStages);
     const checkpoint = !stages ? "never" : key === undefined ? "always" : "if-cut";
-    const outcome = await this.#demand.run({ plan, request, wants, resume, checkpoint }, (reached) => {
+    const onCheckpoint = (reached: Checkpoint): void => {
       if (this.#store.put(this.#keys[reached.stages - 1], request, reached)) cacheableStages = reached.stages;
       if (lifetime !== undefined) return;
       markCut();
-      done();
-    });
+      commission.done();
+    };
+    const job: Job = { plan, request, wants, resume, checkpoint };
+    const outcome = await this.#demand.run(job, onCheckpoint, () => commission.isAwaited());
     let sharing: Promise<void> | undefined;
     if (!("error" in outcome)) {
       if (lifetime !== undefined) lapseAfter(outcome, lifetime);
@@ -198,13 +215,19 @@ class Lookup {
       if (kept && this.#store.put(key, request, outcome)) sharing = slot?.share(outcome);
       else markCut();
     }
-    done(outcome);
+    commission.done(outcome);
     if (sharing) await sharing;
     const cache = key === undefined ? "bypass" : this.#stale ? "stale" : "miss";
     return { outcome, cache, prefix: resume !== undefined };
   }
 }
 
+function abandoned(): Supply {
+  const error = new ImagoError("IMAGO_BUSY", "the client has gone.").toData();
+  return { outcome: { error, dependencies: noDependencies(), headers: {} }, cache: "miss", prefix: false };
+}
+
+/** Time excuses a source that may have changed, but never a private or failed result. */
 function lapseAfter({ dependencies }: Entry, seconds: number): void {
   if (dependencies.private || dependencies.failed) return;
   dependencies.uncacheable = undefined;

@@ -1,6 +1,7 @@
 import { createContext, Script } from "node:vm";
+import { stringifySetCookie } from "cookie";
 import { childrenNamed } from "../../../config/configuration.js";
-import { ImagoError, type Location } from "../../../errors.js";
+import { ImagoError, type Location, messageOf } from "../../../errors.js";
 import type { Forward, Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
@@ -38,6 +39,7 @@ export class FlowCall {
 
   run(): Output {
     const { src: name, declaration, location } = this.step;
+    this.context.holdsPrivate("flowscript runs for each visitor");
     const { language = "javascript" } = declaration.configuration.attributes;
     if (language.toLowerCase() !== "javascript") {
       const message = `flow in the language "${language}" cannot run: Imago runs only JavaScript.`;
@@ -89,7 +91,10 @@ export class FlowCall {
       case "setHeader":
         return this.#setHeader(first, [second]);
       case "addHeader":
+        if (first.toLowerCase() === "set-cookie") return this.#setHeader(first, [second]);
         return this.#setHeader(first, [this.#headers.get(first.toLowerCase()) ?? [], second].flat());
+      case "addCookie":
+        return this.context.setHeader("set-cookie", cookieLine(first, second, rest));
       case "setStatus":
         return this.#setStatus(first);
       case "sendStatus":
@@ -182,6 +187,19 @@ export class FlowCall {
       if (this.#scripts.has(uri)) return { uri, line: Number(line) };
     }
     return this.step.location;
+  }
+}
+
+function cookieLine(name: string, value: string, [domain, path, maxAge, secure, httpOnly]: string[]): string {
+  const flags = { secure: secure === "true", httpOnly: httpOnly === "true" };
+  // In Java, a negative age means until the browser closes.
+  const age = Number(maxAge) < 0 ? undefined : Math.trunc(Number(maxAge));
+  try {
+    return stringifySetCookie({ name, value, domain, path, maxAge: age, ...flags }, { encode: (text) => text });
+  } catch (error) {
+    return refuse(
+      `the cookie "${name}" cannot be sent (${messageOf(error)}). Pass free text through encodeURIComponent.`,
+    );
   }
 }
 

@@ -114,6 +114,19 @@ export function installObjectModel(bridge: Bridge): Guest {
     invalidate() {},
   });
 
+  /** A bean like the servlet API's Cookie. */
+  function createCookie(name: unknown, value: unknown): object {
+    const unset = { domain: null, path: null, comment: null, maxAge: -1, version: 0, secure: false, httpOnly: false };
+    const cookie: Record<string, unknown> = { name, value, ...unset };
+    for (const key of Object.keys(cookie)) {
+      hide(cookie, {
+        [`get${capitalized(key)}`]: () => cookie[key],
+        [`set${capitalized(key)}`]: (to: unknown) => void (cookie[key] = to),
+      });
+    }
+    return cookie;
+  }
+
   const log: Record<string, unknown> = {};
   for (const level of ["debug", "info", "warn", "error"]) {
     log[level] = withText("log", level);
@@ -130,8 +143,10 @@ export function installObjectModel(bridge: Bridge): Guest {
       setHeader: withText("setHeader"),
       addHeader: withText("addHeader"),
       setStatus: withText("setStatus"),
-      createCookie: refusing("cocoon.response.createCookie"),
-      addCookie: refusing("cocoon.response.addCookie"),
+      createCookie,
+      addCookie({ name, value, domain, path, maxAge = -1, secure, httpOnly }: Record<string, unknown>) {
+        withText("addCookie")(...[name, value, domain, path, maxAge, secure, httpOnly].map((each) => each ?? ""));
+      },
     },
     load: withText("load"),
     sendPage: (uri: unknown, data: unknown) => ask("sendPage", String(uri), plain(data)),

@@ -65,6 +65,6 @@ export function withParameters(uri: string, parameters: [name: string, value: st
 /** For a source that a page does without. A missing file is watched, but another failure may pass unseen. */
 export function noteFailure(src: string, error: unknown, context: Context): void {
   if (isNotFound(error)) return;
-  context.uncacheable(`the include of "${src}" failed`);
+  context.holdsFailure(`the include of "${src}" failed`);
   context.log.warn(`the include of "${src}" failed: ${messageOf(error)}`);
 }

@@ -48,19 +48,37 @@ export class Program {
     });
   }
 
-  /** Its resident bytes, now and at their peak. Only Linux tells them. */
-  memory() {
-    if (process.platform !== "linux") return {};
-    const status = readFileSync(`/proc/${this.#child.pid}/status`, "utf8");
-    const bytes = (field) => 1024 * Number(new RegExp(`${field}:\\s+(\\d+) kB`).exec(status)[1]);
-    return { resident: bytes("VmRSS"), peak: bytes("VmHWM") };
+  /** The ids of its process and of those that it has started, such as its render threads'. Only Linux tells them. */
+  get family() {
+    const children = readFileSync(`/proc/${this.pid}/task/${this.pid}/children`, "utf8");
+    return [this.pid, ...children.split(" ").filter(Boolean).map(Number)];
   }
 
-  /** The CPU time of all its threads so far, or NaN if this is not Linux. */
+  /** Its family's resident bytes, where pages that they share count once, and the sum of their peaks. */
+  memory() {
+    if (process.platform !== "linux") return {};
+    const bytes = (file, field) =>
+      1024 * this.#sum(file, (text) => new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(text)?.[1]);
+    return { resident: bytes("smaps_rollup", "Pss"), peak: bytes("status", "VmHWM") };
+  }
+
+  /** Its family's CPU time so far, with that of children that have ended. NaN if this is not Linux. */
   cpuMilliseconds() {
     if (process.platform !== "linux") return Number.NaN;
-    const fields = readFileSync(`/proc/${this.#child.pid}/stat`, "utf8").split(") ").at(-1).split(" ");
-    return TICK_MS * (Number(fields[11]) + Number(fields[12]));
+    const ticks = (text) => text.split(") ").at(-1).split(" ").slice(11, 15);
+    return TICK_MS * this.#sum("stat", (text) => ticks(text).reduce((sum, each) => sum + Number(each), 0));
+  }
+
+  #sum(file, figureIn) {
+    let sum = 0;
+    for (const pid of this.family) {
+      try {
+        sum += Number(figureIn(readFileSync(`/proc/${pid}/${file}`, "utf8")) ?? 0);
+      } catch {
+        // It has gone since the listing.
+      }
+    }
+    return sum;
   }
 
   async stop() {

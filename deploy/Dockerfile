@@ -13,7 +13,7 @@ RUN npm run build && npm prune --omit=dev && rm -r scripts src tsconfig.json
 FROM node:${NODE_VERSION}-bookworm-slim
 # For PDF and DocBook, add: fop docbook-xml docbook-xsl docbook5-xml docbook-xsl-ns
 ARG PACKAGES="fontconfig fonts-dejavu-core"
-RUN apt-get update && apt-get install -y --no-install-recommends $PACKAGES && rm -rf /var/lib/apt/lists/*
+RUN apt-get update && apt-get install -y --no-install-recommends tini $PACKAGES && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/imago /opt/imago
 RUN ln -s /opt/imago/dist/cli.js /usr/local/bin/imago && install -d -o node -g node /var/lib/imago
 USER node
@@ -23,5 +23,6 @@ WORKDIR /srv/site
 EXPOSE 8888
 HEALTHCHECK --interval=10s --start-period=30s \
   CMD ["node", "-e", "fetch('http://127.0.0.1:8888/_imago/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
-ENTRYPOINT ["imago"]
+# tini collects what a render process had started when it was killed.
+ENTRYPOINT ["tini", "--", "imago"]
 CMD ["serve", "--state", "/var/lib/imago", "--host", "0.0.0.0"]

@@ -27,8 +27,7 @@ const GAUGES = [
   { name: "Open files", read: (server) => entries(server, "fd"), allowance: () => 40 },
   { name: "Threads", read: (server) => entries(server, "task"), allowance: () => 5 },
   { name: "Child processes", read: (server) => children(server, false), allowance: () => 5 },
-  // Node cannot collect the child of a thread that it has lost, so each kill may leave one (docs/threads.md).
-  { name: "Zombie processes, not judged", read: (server) => children(server, true), allowance: () => Infinity },
+  { name: "Zombie processes", read: (server) => children(server, true), allowance: () => 0 },
 ];
 
 /** Samples what one server holds. */

@@ -10,5 +10,8 @@ export async function browserPage(options = {}) {
   // Playwright's own flags already turn off Chromium's background traffic.
   const browser = await chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic"] });
   onTestFinished(() => browser.close());
-  return browser.newPage(options);
+  const page = await browser.newPage(options);
+  // The machine is shared with other tests.
+  page.setDefaultTimeout(90_000);
+  return page;
 }

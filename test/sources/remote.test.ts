@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { AllowedHosts } from "../../src/sources/remote/hosts.js";
 import { sitemap, stylesheet, testSite } from "../support/site.js";
@@ -118,6 +118,7 @@ describe("caching", () => {
     expect((await get(path)).text).toContain("v1");
     expect((await get(path)).headers["cache-status"]).toBe("imago; hit");
     expect(requests.map(({ headers }) => headers[condition])).toEqual([undefined, validatorOf(1)]);
+    expect(requests[1].headers["cache-control"]).toBe("max-age=0");
     version++;
     expect((await get(path)).text).toContain("v2");
   });
@@ -154,6 +155,53 @@ describe("responses", () => {
   ])("decodes %s", async (type, body) => {
     const { host } = await startServer((_, response) => response.setHeader("content-type", type).end(body));
     expect((await (await siteOn(host)).get("/generate/a")).text).toContain("é€");
+  });
+
+  it("decompresses each coding, and never takes a part of a body for the whole", async () => {
+    const text = Array.from({ length: 5000 }, (_, line) => line).join("\n");
+    const chunked = Buffer.from(`${text.length.toString(16)}\r\n${text}\r\n0\r\n\r\n`);
+    let reply = Buffer.alloc(0);
+    const { host } = await startServer(({ socket }) => socket.end(reply));
+    const { get, log } = await siteOn(host);
+    for (const [header, body] of [
+      ["Content-Encoding: gzip", gzipSync(text)],
+      ["Content-Encoding: deflate", deflateSync(text)],
+      ["Content-Encoding: Deflate", deflateRawSync(text)],
+      ["Content-Encoding: br", brotliCompressSync(text)],
+      ["Content-Encoding: gzip, br", brotliCompressSync(gzipSync(text))],
+      ["Transfer-Encoding: chunked", chunked],
+      [`Content-Length: ${text.length}`, Buffer.from(text)],
+    ] as const) {
+      const head = Buffer.from(`HTTP/1.1 200 OK\r\nConnection: close\r\n${header}\r\n\r\n`);
+      reply = Buffer.concat([head, body]);
+      expect((await get("/read")).text, header).toBe(text);
+      for (const length of [0, body.length >> 1, body.length - 5]) {
+        reply = Buffer.concat([head, body.subarray(0, length)]);
+        expect((await get("/read")).status, `${header}, ${length} bytes`).toBe(500);
+        expect(log.at(-1)).toContain("cut short");
+      }
+    }
+  });
+
+  it("asks again if a kept connection is closed, but not if a new one is", async () => {
+    const used = new WeakSet();
+    const server = await startServer(({ socket, url }, response) => {
+      if (used.has(socket) || url === "/never") return void socket.destroy();
+      used.add(socket);
+      response.end("<a>here</a>");
+    });
+    const { get } = await siteOn(server.host);
+    expect((await get("/generate/never")).status).toBe(500);
+    expect(server.requests).toHaveLength(1);
+    for (let round = 0; round < 3; round++) expect((await get("/read")).status).toBe(200);
+    expect(server.requests).toHaveLength(6);
+  });
+
+  it("follows a Location that is written in UTF-8", async () => {
+    const { host } = await startServer(({ socket, url }, response) =>
+      url === "/a" ? socket.end("HTTP/1.1 302 Found\r\nLocation: /café?q=€\r\n\r\n") : response.end(url),
+    );
+    expect((await (await siteOn(host)).get("/read")).text).toBe("/caf%C3%A9?q=%E2%82%AC");
   });
 
   it("limits the size after decompression", async () => {

@@ -1,8 +1,12 @@
+import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import type { SiteSettings } from "../../config/settings.js";
 import { ImagoError, messageOf } from "../../errors.js";
-import { type Deadline, howToRaise, type Limits, pastLimit } from "../../limits.js";
-import type { Dependencies } from "../dependencies.js";
+import { type Deadline, howToRaise, type Limits } from "../../limits.js";
+import { type Dependencies, markFailed } from "../dependencies.js";
 import type { PipelineCall } from "../pipeline-source.js";
+import { ACCEPTED_CODINGS, bodyOf } from "./body.js";
+import { Connections } from "./connections.js";
 import { addressOf, authorizationOf } from "./credentials.js";
 import { AllowedHosts } from "./hosts.js";
 import { conditionOf, type Validators, validatorsOf } from "./validators.js";
@@ -10,6 +14,7 @@ import { conditionOf, type Validators, validatorsOf } from "./validators.js";
 const MOST_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const MISSING = new Set([404, 410]);
+const PARTIAL = 206;
 const NOT_MODIFIED = 304;
 const NOTHING: Fetched = { body: new Uint8Array(), contentType: "" };
 
@@ -21,11 +26,18 @@ interface Fetched {
   readonly contentType: string;
 }
 
+/** A response, and the address at which the redirects ended. */
+interface Arrival {
+  readonly url: string;
+  readonly response: IncomingMessage;
+}
+
 /** Reads `http:` and `https:` URLs, on the main thread. */
 export class Fetcher {
   readonly #limits: Limits;
   readonly #deadline: Deadline;
   readonly #hosts: AllowedHosts;
+  readonly #connections = new Connections();
   readonly #underWay = new Set<AbortController>();
 
   constructor({ allowedHosts, limits }: Pick<SiteSettings, "allowedHosts" | "limits">, deadline: Deadline) {
@@ -51,9 +63,9 @@ export class Fetcher {
       return await this.#read(call, await this.#follow(url, call.since, controller.signal), dependencies);
     } catch (thrown) {
       // A caller may go on without the document, and nothing would tell when it can be had again.
-      dependencies.uncacheable ??= failure;
+      markFailed(dependencies, failure);
       const code = thrown instanceof ImagoError ? thrown.code : "IMAGO_BAD_SOURCE";
-      throw new ImagoError(code, `${failure}: ${causeOf(thrown)}`);
+      throw new ImagoError(code, `${failure}: ${causeOf(controller.signal.reason ?? thrown)}`);
     } finally {
       clearTimeout(timer);
       this.#underWay.delete(controller);
@@ -64,37 +76,46 @@ export class Fetcher {
 
   close(): void {
     for (const controller of this.#underWay) controller.abort(new Error("the site was closed."));
+    this.#connections.close();
   }
 
   /** Follows redirects by hand, as each target must be allowed before it is asked. */
-  async #follow(start: URL, since: Validators | undefined, signal: AbortSignal): Promise<Response> {
+  async #follow(start: URL, since: Validators | undefined, signal: AbortSignal): Promise<Arrival> {
     let url = start;
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const address = addressOf(url);
       const authorization = authorizationOf(url) ?? (url.origin === start.origin ? authorizationOf(start) : undefined);
       const headers = {
         "user-agent": "Imago",
+        accept: "*/*",
+        "accept-encoding": ACCEPTED_CODINGS,
         ...(authorization && { authorization }),
         ...(since?.address === address && conditionOf(since)),
       };
-      const response = await fetch(address, { headers, signal, redirect: "manual" });
-      const location = response.headers.get("location");
-      if (location === null || !REDIRECTS.has(response.status)) return response;
-      await response.body?.cancel();
-      url = new URL(location, address);
+      const response = await this.#connections.get(address, headers, signal);
+      const { location } = response.headers;
+      if (location === undefined || !REDIRECTS.has(response.statusCode ?? 0)) return { url: address, response };
+      response.destroy();
+      url = new URL(withBytesEscaped(location), address);
       const refusal = this.#hosts.refusal(url);
       if (refusal) throw new Error(`it redirects to ${addressOf(url)}, and ${refusal}`);
     }
     throw new Error(`it redirects more than ${MOST_REDIRECTS} times.`);
   }
 
-  async #read({ uri, wants, since }: PipelineCall, response: Response, dependencies: Dependencies): Promise<Fetched> {
-    const { status, headers, url } = response;
+  async #read(
+    { uri, wants, since }: PipelineCall,
+    { url, response }: Arrival,
+    dependencies: Dependencies,
+  ): Promise<Fetched> {
+    const { statusCode: status = 0, headers } = response;
     if (status === NOT_MODIFIED && since?.address === url) {
       dependencies.urls.set(uri, since);
+      // Only then is the connection kept.
+      await finished(response.resume());
       return NOTHING;
     }
-    if (!response.ok) {
+    if (status >= 300 || status === PARTIAL) {
       const code = MISSING.has(status) ? "IMAGO_NOT_FOUND" : "IMAGO_BAD_SOURCE";
       throw new ImagoError(code, `the server answers with status ${status}.`);
     }
@@ -103,30 +124,18 @@ export class Fetcher {
     else dependencies.uncacheable ??= `${url} has no ETag or Last-Modified to revalidate it by`;
     if (wants === "nothing") return NOTHING;
     dependencies.remote = true;
-    const modified = Date.parse(headers.get("last-modified") ?? "") || Date.now();
+    const modified = Date.parse(headers["last-modified"] ?? "") || Date.now();
     dependencies.modified = Math.max(dependencies.modified, modified);
-    return { body: await this.#bodyOf(response), contentType: headers.get("content-type") ?? "" };
-  }
-
-  /** Counts what arrives, as Content-Length may be missing or be that of the compressed body. */
-  async #bodyOf({ body, headers }: Response): Promise<Uint8Array> {
-    const check = (length: number): void => {
-      if (length > this.#limits["document-size"]) throw pastLimit("document-size", this.#limits, "its body");
-    };
-    if (!headers.has("content-encoding")) check(Number(headers.get("content-length")));
-    const chunks: Uint8Array[] = [];
-    let length = 0;
-    for await (const chunk of body ?? []) {
-      length += chunk.length;
-      check(length);
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+    return { body: await bodyOf(response, this.#limits), contentType: headers["content-type"] ?? "" };
   }
 }
 
-/** fetch() says only "fetch failed", and gives the reason as its cause: one for each address, if it tried several. */
+/** Node gives each byte of a header as one character, and servers write UTF-8 into Location. */
+function withBytesEscaped(header: string): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+/** A connection fails once for each address of its host. */
 function causeOf(thrown: unknown): string {
-  if (thrown instanceof AggregateError) return thrown.errors.map(causeOf).join(", ");
-  return thrown instanceof Error && thrown.cause ? causeOf(thrown.cause) : messageOf(thrown);
+  return thrown instanceof AggregateError ? thrown.errors.map(causeOf).join(", ") : messageOf(thrown);
 }

@@ -1,0 +1,41 @@
+import { Agent, type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
+
+/** As Node's own agent keeps them. */
+const KEEPING = { keepAlive: true, timeout: 5000 };
+const CLOSED = new Set(["ECONNRESET", "EPIPE"]);
+
+/** A site's kept-alive connections. Not `fetch`: that takes half a compressed body for a whole one, and never retries. */
+export class Connections {
+  readonly #plain = new Agent(KEEPING);
+  #secure: Promise<Agent> | undefined;
+
+  async get(address: string, headers: OutgoingHttpHeaders, signal: AbortSignal): Promise<IncomingMessage> {
+    const agent = address.startsWith("https:")
+      ? await (this.#secure ??= import("node:https").then((https) => new https.Agent(KEEPING)))
+      : this.#plain;
+    return send(address, { agent, headers, signal });
+  }
+
+  close(): void {
+    this.#plain.destroy();
+    void this.#secure?.then((agent) => agent.destroy());
+  }
+}
+
+function send(
+  address: string,
+  options: { agent: Agent; headers: OutgoingHttpHeaders; signal: AbortSignal },
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    let response: IncomingMessage | undefined;
+    const outgoing = request(address, options, (incoming) => resolve((response = incoming)));
+    outgoing.on("error", (error: NodeJS.ErrnoException) => {
+      // A body of unstated length would otherwise seem to end where the connection broke.
+      if (response) return void (response.complete || response.destroy(error));
+      // RFC 9112, 9.3.1: a server may close an idle connection just as it is used. Each try uses one up.
+      if (outgoing.reusedSocket && CLOSED.has(error.code ?? "")) resolve(send(address, options));
+      else reject(error);
+    });
+    outgoing.end();
+  });
+}

@@ -1,11 +1,14 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { ImagoError, isNotFound } from "../errors.js";
 import type { Catalog } from "../xml/catalog/entry.js";
 import { readCatalog } from "../xml/catalog/read.js";
 import { resolveInCatalogs } from "../xml/catalog/resolve.js";
 import { builtInDtd } from "../xml/dtd/built-in.js";
 import type { EntityLoader, ExternalId } from "../xml/dtd/external.js";
+import { realPathOf } from "./guard.js";
 import { withoutCredentials } from "./remote/credentials.js";
-import { resolveUri, schemeOf } from "./uri.js";
+import { pathOfUri, resolveUri, schemeOf } from "./uri.js";
 
 /** The file access that DTDs, entities and catalogs need. Every read is recorded as a dependency. */
 export interface EntityFiles {
@@ -13,6 +16,8 @@ export interface EntityFiles {
   readGuarded(uri: string): Uint8Array;
   /** Reads a file for the server's own use, wherever it lies. */
   readOwn(uri: string): Uint8Array | undefined;
+  /** The `file:` URI of a `context:` one, where there is a site. */
+  fileUri?(uri: string): string;
   /** Reuses what `make` gave on this thread, until a file that it read changes. */
   remember<T extends object>(key: string, make: (files: EntityFiles) => T): T;
 }
@@ -30,10 +35,19 @@ export function entityLoader(files: EntityFiles, catalogs: readonly string[]): E
     const mapped = resolveInCatalogs(catalogs, (uri) => openCatalog(files, uri), id.publicId, spellings);
     const uri = mapped ?? named;
     if (id.role === "dtd" && !LOCAL_SCHEMES.has(schemeOf(uri) ?? "")) return undefined;
-    const isExempt = mapped === undefined ? id.role === "dtd" && DTD_FILE.test(uri) : schemeOf(uri) === "file";
+    const mayBeExempt = mapped === undefined ? id.role === "dtd" && DTD_FILE.test(uri) : schemeOf(uri) === "file";
+    const isExempt = mayBeExempt && !linksToOtherKind(files.fileUri?.(uri) ?? uri);
     const bytes = isExempt ? files.readOwn(uri) : readIfAllowed(files, uri);
     return bytes ? { uri: withoutCredentials(uri), bytes } : withoutFile(id, uri, isExempt);
   };
+}
+
+/** A link must not lend its name, or its place below a catalog's prefix, to a file that is no part of a DTD. */
+function linksToOtherKind(uri: string): boolean {
+  if (schemeOf(uri) !== "file") return true;
+  const path = resolve(pathOfUri(uri));
+  const real = realPathOf(path);
+  return real !== path && !DTD_FILE.test(pathToFileURL(real).href);
 }
 
 export function openCatalog(files: EntityFiles, uri: string): Catalog {

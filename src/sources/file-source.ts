@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError, isNotFound, messageOf } from "../errors.js";
@@ -30,6 +30,20 @@ function read(path: string): Uint8Array {
     return readFileSync(path);
   } catch (error) {
     throw readingError(path, error);
+  }
+}
+
+/** The first bytes of a file of any size, which the guard has admitted. */
+export function headOf({ path, size }: FileFacts, length: number): Uint8Array {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    const head = Buffer.alloc(Math.min(size, length));
+    return head.subarray(0, readSync(descriptor, head));
+  } catch (error) {
+    throw readingError(path, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

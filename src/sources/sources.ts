@@ -125,8 +125,12 @@ export class Sources implements Asker, EntityFiles {
     return isRemote(uri) ? inStatedCharset(content, uri) : content.bytes;
   }
 
+  fileUri(uri: string): string {
+    return this.#resolve(uri, uri);
+  }
+
   readOwn(uri: string): Uint8Array | undefined {
-    const resolved = this.#resolve(uri, uri);
+    const resolved = this.fileUri(uri);
     return schemeOf(resolved) === "file"
       ? readOwnFile(resolved, this.dependencies, this.limits)
       : this.readGuarded(resolved);

@@ -4,6 +4,7 @@ import { defineReader } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { numberParameter } from "../step-parameters.js";
+import { refuseSecrets } from "./secrets.js";
 
 /** A larger file is sent from the disk. */
 const LARGEST_HELD = 1 << 20;
@@ -16,6 +17,7 @@ export const resourceReader = defineReader({
     setResourceHeaders(step, context);
     const source = context.open(step.src);
     const file = source.file();
+    if (file && !file.isFolder && !step.mimeType) refuseSecrets(file, context.site);
     const typeOf = (stated?: string): string =>
       step.mimeType || stated || lookup(file?.name ?? "") || "application/octet-stream";
     // What is merely sent is no document, however low that limit is set.

@@ -42,8 +42,12 @@ export class DocumentInputs implements EntityFiles {
     return isRemote(uri) ? inStatedCharset(content, uri) : content.bytes;
   }
 
+  fileUri(reference: string): string {
+    return this.#context.open(reference, reference).uri;
+  }
+
   readOwn(reference: string): Uint8Array | undefined {
-    const { uri } = this.#context.open(reference, reference);
+    const uri = this.fileUri(reference);
     if (schemeOf(uri) !== "file") return this.readGuarded(uri);
     dependOn(uri, this.#context);
     return readOwnFile(uri, this.dependencies, this.#context.site.limits);

@@ -86,7 +86,6 @@ describe("xml-stylesheet", () => {
       "comment.xml": `<!-- ${instruction("s.xsl")} --><a/>`,
       "late.xml": `<a>${instruction("s.xsl")}</a>`,
       "text.txt": page(),
-      "large.xml": page("s.xsl", "x".repeat(17 << 20)),
     };
     const { get } = await testSite({ ...files, "s.xsl": SAY });
     for (const [name, text] of Object.entries(files)) expect((await get(`/${name}`)).text === text, name).toBe(true);

@@ -6,8 +6,6 @@ import { resourceReader } from "../resource.js";
 import { stylesheetOf } from "./instruction.js";
 
 const INDEXES = ["index.html", "index.xml", "index.xhtml"];
-/** A larger file is a download, and is not searched for a stylesheet. */
-const LARGEST_TRANSFORMED = 16 << 20;
 /** The values of Sec-Fetch-Dest for which a browser shows the file, and so would apply its stylesheet. */
 const SHOWN = ["document", "iframe", "frame", "object", "embed"];
 
@@ -42,10 +40,9 @@ async function indexOf(folder: string, context: Context): Promise<string> {
 
 async function stylesheetToApply(src: string, context: Context): Promise<string | undefined> {
   const source = context.open(src);
-  const { name = "", size = 0 } = source.file() ?? {};
-  const largest = Math.min(LARGEST_TRANSFORMED, context.site.limits["document-size"]);
-  if (!/[/+]xml$/.test(lookup(name) || "") || size > largest) return undefined;
-  const href = await stylesheetOf((await source.content()).bytes);
+  const file = source.file();
+  if (!file || file.isFolder || !/[/+]xml$/.test(lookup(file.name) || "")) return undefined;
+  const href = await stylesheetOf(source, file);
   // Asked last, so that only the files that name a stylesheet vary with these headers.
   return href === undefined || wantsData(context) ? undefined : href;
 }

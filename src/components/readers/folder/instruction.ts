@@ -1,12 +1,15 @@
 import { decodeXML } from "entities/decode";
+import { headOf } from "../../../sources/file-source.js";
+import type { FileFacts, Source } from "../../../sources/source.js";
 
 // Associating Style Sheets with XML documents 1.0.
 
 const XSLT_TYPE = /^\s*(?:text\/xsl|text\/xml|application\/xml|application\/xslt\+xml)\s*(?:;|$)/i;
 const PSEUDO_ATTRIBUTE = /([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))/g;
 /** A processing instruction, a comment, a declaration up to its end or its subset, or what lies between those. */
-const PROLOG_PART = /<\?([\w-]+)\s(.*?)\?>|<\?.*?\?>|<!--.*?-->|<!(?:[^"'>[]|"[^"]*"|'[^']*')*[>[]|[^<]+/gsy;
-const LONGEST_PROLOG = 256 << 10;
+const PROLOG_PART = /<\?([\w-]+)\s(.*?)\?>|<\?.*?\?>|<!--.*?-->|<!(?!--)(?:[^"'>[]|"[^"]*"|'[^']*')*[>[]|[^<]+/gsy;
+/** Only if the prolog is longer is the whole file read. */
+const HEAD_BYTES = 256 << 10;
 
 /** The href of a processing instruction, if it names an XSLT stylesheet that is no alternate. */
 export function xsltHref(target: string, data: string): string | undefined {
@@ -20,12 +23,19 @@ export function xsltHref(target: string, data: string): string | undefined {
 }
 
 /** The first XSLT stylesheet that a file names before its root element. The file need not be well-formed. */
-export async function stylesheetOf(bytes: Uint8Array): Promise<string | undefined> {
+export async function stylesheetOf(source: Source, file: FileFacts): Promise<string | undefined> {
+  const { href, isSettled } = await searchProlog(headOf(file, HEAD_BYTES));
+  return isSettled || file.size <= HEAD_BYTES ? href : (await searchProlog((await source.content()).bytes)).href;
+}
+
+async function searchProlog(bytes: Uint8Array): Promise<{ href?: string; isSettled: boolean }> {
   const { decodeBuffer } = await import("encoding-sniffer");
-  const head = decodeBuffer(Buffer.from(bytes.subarray(0, LONGEST_PROLOG)), { defaultEncoding: "utf-8" });
-  for (const [, target, data] of head.matchAll(PROLOG_PART)) {
+  const text = decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" });
+  let end = 0;
+  for (const [part, target, data] of text.matchAll(PROLOG_PART)) {
     const href = xsltHref(target, data);
-    if (href) return href;
+    if (href) return { href, isSettled: true };
+    end += part.length;
   }
-  return undefined;
+  return { isSettled: /^<[^?!]/.test(text.slice(end, end + 2)) };
 }

@@ -23,9 +23,10 @@ export async function withDocument<Result>(
   const folder = realPathOf(dirname(resolve(file)));
   const current = realPathOf(process.cwd());
   const holdsFile = join(folder, sep).startsWith(join(current, sep));
-  const root = realPathOf(resolve(options.folder ?? (holdsFile ? current : folder)));
+  const named = options.folder ?? (holdsFile ? "." : dirname(file));
+  const root = realPathOf(resolve(named));
   const log = createLogger({ ...options, logDestination: plainLines }, root);
-  const publisher = await Publisher.open({ ...options, folder: root }, log);
+  const publisher = await Publisher.open({ ...options, folder: named }, log);
   try {
     return await use({ publisher, root, source: relative(root, join(folder, basename(file))), log });
   } finally {

@@ -3,8 +3,10 @@ import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
 import { Publishing } from "../http/admin/publishing.js";
 import type { ServerOptions } from "../http/server.js";
-import { openSite } from "../site/open.js";
+import { openLiveSite } from "../site/live-site.js";
 import type { SiteOptions } from "../site/options.js";
+import { namedPath, workingFolderMover } from "../site/release-paths.js";
+import type { Releases } from "../site/releases.js";
 import type { OpenSite } from "../site/site.js";
 
 const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
@@ -16,9 +18,15 @@ export interface ServeFlags extends ServerOptions {
 
 export async function serve(options: SiteOptions, { host, port, dev, trustProxy }: ServeFlags): Promise<void> {
   // Imported here, so that the first render thread starts before Fastify loads.
-  const [site, { createServer }] = await Promise.all([openSite(options), import("../http/server.js")]);
-  const publishing = new Publishing(site, options);
+  const [{ site, releases }, { createServer }] = await Promise.all([
+    openLiveSite(options, workingFolderMover(options.folder)),
+    import("../http/server.js"),
+  ]);
+  // The publisher opens later, perhaps when the current folder is another.
+  const paths = { folder: namedPath(options.folder), allowPaths: options.allowPaths?.map(namedPath) };
+  const publishing = new Publishing(site, { ...options, ...paths, state: site.services.files.settings.stateFolder });
   const { server, signInPath } = await createServer(site, publishing, { dev, trustProxy });
+  if (releases.maySwap) holdReleaseForApi(server, releases);
   try {
     await server.listen({ host, port });
   } catch (error) {
@@ -38,6 +46,19 @@ export async function serve(options: SiteOptions, { host, port, dev, trustProxy 
     site.log.warn("IMAGO_TOKEN is not set, so no other server takes this one's token. Give them all the same one.");
   }
   await publishing.start();
+}
+
+/** A call of the API starts on the current release, and keeps it open. The queue answers even if that is broken. */
+function holdReleaseForApi(server: FastifyInstance, releases: Releases<OpenSite>): void {
+  server.addHook("onRequest", ({ routeOptions }, { raw }, proceed) => {
+    if (!routeOptions.url?.includes("/_imago/api/")) return proceed();
+    const ended = new Promise((resolve) => raw.once("close", resolve));
+    const work = (): Promise<unknown> => {
+      proceed();
+      return ended;
+    };
+    releases.use(work).catch(() => proceed());
+  });
 }
 
 /** Finishes the requests in flight, and then stops the worker. A second signal ends the process at once. */

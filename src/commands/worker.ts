@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { redisSettingsOf } from "../config/redis.js";
-import { readXconf } from "../config/xconf.js";
+import { openLivePublisher } from "../publish/live-publisher.js";
 import { Publications } from "../publish/publications.js";
-import { Publisher } from "../publish/publisher.js";
 import { publicationSettings } from "../publish/settings.js";
 import { createLogger } from "../site/logger.js";
-import { type SiteOptions, settingsOf } from "../site/options.js";
+import type { SiteOptions } from "../site/options.js";
+import { stateFolderOf, workingFolderMover } from "../site/release-paths.js";
 import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
 
@@ -15,10 +15,10 @@ const SIGNALS = ["SIGINT", "SIGTERM"];
 export async function worker(options: SiteOptions, jobs: number): Promise<void> {
   const root = realPathOf(resolve(options.folder ?? "."));
   const log = logWithoutCredentials(createLogger(options, root));
-  const { stateFolder } = settingsOf(root, options, readXconf(root));
   const { lease } = publicationSettings(root);
   const redis = redisSettingsOf(options);
-  const publisher = await Publisher.open(options, log);
+  const publisher = await openLivePublisher(options, log, workingFolderMover(options.folder));
+  const stateFolder = stateFolderOf(options);
   const publications = redis
     ? await Publications.onRedis(redis, stateFolder, publisher, log, lease)
     : Publications.open(stateFolder, publisher, log, lease);

@@ -12,6 +12,7 @@ import type { LogLevel } from "../log.js";
 import type { RecordListener } from "../records/events.js";
 import type { Pipeline } from "../sitemap/builder.js";
 import { realPathOf } from "../sources/guard.js";
+import { stateFolderOf } from "./release-paths.js";
 
 export interface SiteOptions {
   /** The site's folder. Default: the current one. */
@@ -20,7 +21,7 @@ export interface SiteOptions {
   readonly pipelines?: readonly Pipeline[];
   /** The path under which the site is served, such as "/cocoon". */
   readonly basePath?: string;
-  /** Where Imago stores what it keeps. Default: .imago in the site's folder. */
+  /** Where Imago stores what it keeps. Default: .imago in the site's folder, or beside a link that leads there. */
   readonly state?: string;
   /** Files and folders outside the site that sources may read. */
   readonly allowPaths?: readonly string[];
@@ -74,7 +75,7 @@ export function settingsOf(root: string, options: SiteOptions, xconf: Configurat
     allowedHosts: options.allowHosts ?? [],
     properties: readProperties(root),
     inputModules: childrenNamed(xconf, "input-modules").flatMap((section) => section.children),
-    stateFolder: realPathOf(resolve(options.state ?? join(root, ".imago"))),
+    stateFolder: stateFolderOf(options),
     allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
     catalogs: catalogsOf(xconf, root),
     dataSources,

@@ -18,7 +18,7 @@ export async function withStore<Result>(
   const root = realPathOf(resolve(site));
   // It refuses a mistyped folder, which an import would otherwise make.
   rootSitemapOf(root);
-  const store = openRecords(settingsOf(root, { state }, readXconf(root)));
+  const store = openRecords(settingsOf(root, { folder: site, state }, readXconf(root)));
   try {
     return await work(store);
   } finally {

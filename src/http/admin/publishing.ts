@@ -3,7 +3,7 @@ import { ImagoError, messageOf } from "../../errors.js";
 import { hasOwnAddons, hasQueue } from "../../publish/places.js";
 import type { Compiler, Publication } from "../../publish/publication.js";
 import type { PublicationState, Publications } from "../../publish/publications.js";
-import type { Publisher } from "../../publish/publisher.js";
+import type { LivePublisher } from "../../publish/live-publisher.js";
 import type { PublicationSettings } from "../../publish/settings.js";
 import type { SiteOptions } from "../../site/options.js";
 import { describeError } from "../../site/report.js";
@@ -14,15 +14,15 @@ import { OnDemand } from "./on-demand.js";
 export class Publishing {
   readonly #site: OpenSite;
   readonly #redis: RedisSettings | undefined;
-  readonly #publisher: OnDemand<Publisher>;
+  readonly #publisher: OnDemand<LivePublisher>;
   readonly #queue = new OnDemand(() => this.#openQueue());
 
   constructor(site: OpenSite, options: SiteOptions) {
     this.#site = site;
     this.#redis = redisSettingsOf(options);
     this.#publisher = new OnDemand(async () => {
-      const { Publisher } = await import("../../publish/publisher.js");
-      return Publisher.open(options, site.log);
+      const { openLivePublisher } = await import("../../publish/live-publisher.js");
+      return openLivePublisher(options, site.log);
     });
   }
 
@@ -33,7 +33,7 @@ export class Publishing {
     await Promise.all([this.existingQueue().catch(report), hasOwnAddons(root) && this.publisher().catch(report)]);
   }
 
-  publisher(): Promise<Publisher> {
+  publisher(): Promise<LivePublisher> {
     return this.#publisher.get();
   }
 

@@ -8,10 +8,12 @@ import type { OpenSite } from "../../site/site.js";
 const INTERVAL_MS = 60_000;
 
 /** Frees the space of expired collections and of uploads that a crash cut short: at the start, and now and then. */
-export function sweepRecords(app: FastifyInstance, { services, log }: OpenSite): void {
+export function sweepRecords(app: FastifyInstance, site: OpenSite): void {
   let timer: NodeJS.Timeout | undefined;
   let sweeping: Promise<void> | undefined;
   const sweep = async (): Promise<void> => {
+    // Those of the current release.
+    const { services, log } = site;
     try {
       const { stateFolder, records } = services.files.settings;
       // A site that has never stored anything need not load the engine.

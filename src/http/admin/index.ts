@@ -25,7 +25,7 @@ export function addAdminRoutes(app: FastifyInstance, site: OpenSite, publishing:
   const path = `${site.basePath}/_imago`;
   const collections = new OnDemand<Collections>(async () => {
     const { Collections } = await import("./api/records/collections.js");
-    return new Collections(site.services);
+    return new Collections(site);
   });
   const stores = { publishing, collections: () => collections.get() };
   app.addHook("onClose", () => pages.close());

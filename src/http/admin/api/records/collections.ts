@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
 import type { z } from "zod";
+import type { SiteSettings } from "../../../../config/settings.js";
 import { ImagoError } from "../../../../errors.js";
 import { newClaimKey } from "../../../../records/claim-key.js";
 import { notifySiteRead } from "../../../../records/events.js";
@@ -13,32 +14,49 @@ import type { Services } from "../../../../site/services.js";
 import type { Facts, PlacedRecord, Results, Slice } from "./responses.js";
 import { type Partner, StoreThread } from "./thread.js";
 
+/** Apart, so that a search or a small edit does not wait for an import's turn to end. */
+interface StoreThreads {
+  readonly settings: SiteSettings;
+  readonly importer: StoreThread;
+  readonly reader: StoreThread;
+  readonly editor: StoreThread;
+}
+
 /** A site's collections, in the API's terms. The main thread only looks up single records. */
 export class Collections {
-  readonly #services: Services;
-  // Apart, so that a search or a small edit does not wait for an import's turn to end.
-  readonly #importer: StoreThread;
-  readonly #reader: StoreThread;
-  readonly #editor: StoreThread;
+  readonly #site: { readonly services: Services };
+  #known: StoreThreads | undefined;
+  #retired: Promise<unknown> = Promise.resolve();
 
-  constructor(services: Services) {
-    const { settings } = services.files;
-    this.#services = services;
-    this.#importer = new StoreThread(settings);
-    this.#reader = new StoreThread(settings);
-    this.#editor = new StoreThread(settings);
+  constructor(site: { readonly services: Services }) {
+    this.#site = site;
+  }
+
+  get #services(): Services {
+    return this.#site.services;
+  }
+
+  /** A new release may keep its records elsewhere. The threads of the last one finish their tasks. */
+  get #threads(): StoreThreads {
+    const { settings } = this.#services.files;
+    if (this.#known?.settings !== settings) {
+      this.#retired = this.close().catch((error) => this.#services.log.warn(describeError(ImagoError.from(error))));
+      const [importer, reader, editor] = [1, 2, 3].map(() => new StoreThread(settings));
+      this.#known = { settings, importer, reader, editor };
+    }
+    return this.#known;
   }
 
   /** Stores a document under a new key. */
   async claim(read: Partner["read"], layout: Layout, seconds?: number): Promise<z.infer<typeof Facts>> {
     const key = newClaimKey();
     const expires = seconds && Date.now() + 1000 * seconds;
-    const stored = this.#importer.run((tasks, ticket) => tasks.import(ticket, key, layout, expires), { read });
+    const stored = this.#threads.importer.run((tasks, ticket) => tasks.import(ticket, key, layout, expires), { read });
     return factsOf(await stored.catch(blameDocument));
   }
 
   async list(): Promise<z.infer<typeof Facts>[]> {
-    return (await this.#reader.run((tasks) => tasks.list())).map(factsOf);
+    return (await this.#threads.reader.run((tasks) => tasks.list())).map(factsOf);
   }
 
   async facts(key: string): Promise<z.infer<typeof Facts>> {
@@ -54,11 +72,13 @@ export class Collections {
   }
 
   slice(key: string, position: number, count: number): Promise<z.infer<typeof Slice>> {
-    return this.#reader.run((tasks) => tasks.slice(key, position, count));
+    return this.#threads.reader.run((tasks) => tasks.slice(key, position, count));
   }
 
   async search(key: string, query: string, page: number, size: number): Promise<z.infer<typeof Results>> {
-    const { total, hits } = await this.#reader.run((tasks) => tasks.search(key, query, (page - 1) * size, size));
+    const { total, hits } = await this.#threads.reader.run((tasks) =>
+      tasks.search(key, query, (page - 1) * size, size),
+    );
     return { total, page, size, hits: hits.map(({ record, score, snippet }) => ({ ...record, score, snippet })) };
   }
 
@@ -74,29 +94,30 @@ export class Collections {
       if (!document.destroyed) this.#services.log.error(`the export of "${key}" broke off: ${describeError(error)}`);
       document.destroy(error);
     };
-    this.#reader.run((tasks, ticket) => tasks.export(ticket, key), { write }).then(() => document.end(), fail);
+    this.#threads.reader.run((tasks, ticket) => tasks.export(ticket, key), { write }).then(() => document.end(), fail);
     return document;
   }
 
   async replace(key: string, id: string, xml: Uint8Array): Promise<z.infer<typeof PlacedRecord>> {
-    const record = await this.#editor.run((tasks) => tasks.replace(key, id, xml));
+    const record = await this.#threads.editor.run((tasks) => tasks.replace(key, id, xml));
     return { ...(await this.#place(key, { id })), ...record };
   }
 
   /** Gives the number of records that have changed. */
   update(key: string, query: string, stylesheet: string, parameters: Record<string, string>): Promise<number> {
     const transform = recordStylesheet(this.#services, stylesheet, parameters);
-    return this.#editor.run((tasks, ticket) => tasks.update(ticket, key, query), { transform });
+    return this.#threads.editor.run((tasks, ticket) => tasks.update(ticket, key, query), { transform });
   }
 
   async drop(key: string): Promise<void> {
     // The store would also give up an import of this name that can still be resumed.
     await this.facts(key);
-    await this.#editor.run((tasks) => tasks.drop(key));
+    await this.#threads.editor.run((tasks) => tasks.drop(key));
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#importer, this.#reader, this.#editor].map((thread) => thread.stop()));
+    const { importer, reader, editor } = this.#known ?? {};
+    await Promise.all([this.#retired, importer?.stop(), reader?.stop(), editor?.stop()]);
   }
 
   async #place(key: string, which: { id: string } | { position: number }): Promise<z.infer<typeof PlacedRecord>> {

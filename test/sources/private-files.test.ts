@@ -6,21 +6,12 @@ import { sitemap, temporaryFolder, testSite } from "../support/site.js";
 const XCONF = `<?xml version="1.0"?><!-- Ours. --><cocoon><datasources>
   <jdbc name="staff"><dburl>jdbc:sqlite:data/staff.db</dburl><password>plum</password></jdbc></datasources></cocoon>`;
 const BY_NAME = [
-  ...["~", ".bak", ".orig", ".~1~", ".2024-01-31", ".txt", "_old", ".dpkg-dist", ".gz"].map(
-    (end) => `cocoon.xconf${end}`,
-  ),
-  ...[
-    "#cocoon.xconf#",
-    "Copy of cocoon.xconf",
-    "cocoon (1).xconf",
-    "cocoon-old.xconf",
-    "COCOON.BAK",
-    "cocoon_xconf.old",
-  ],
-  ...["WEB-INF.bak/web.xml", "WEB-INF copy/web.xml", "old_WEB-INF/web.xml", "WEB-INF.tar.gz"],
-  ...["data/staff.db.bak", "data/staff.bak", "backup/staff.db", "staff-2024.db", "staff.db.gz"],
-  ...["sitemap.xmap~", "sitemap.xmap.orig", ".well-known/.htaccess"],
-];
+  ["~", ".bak", ".orig", ".~1~", ".2024-01-31", ".txt", "_old", ".dpkg-dist", ".gz"].map((end) => `cocoon.xconf${end}`),
+  ["#cocoon.xconf#", "Copy of cocoon.xconf", "cocoon (1).xconf", "cocoon-old.xconf", "COCOON.BAK", "cocoon_xconf.old"],
+  ["WEB-INF.bak/web.xml", "WEB-INF copy/web.xml", "old_WEB-INF/web.xml", "WEB-INF.tar.gz"],
+  ["data/staff.db.bak", "data/staff.bak", "backup/staff.db", "staff-2024.db", "staff.db.gz"],
+  ["sitemap.xmap~", "sitemap.xmap.orig", ".well-known/.htaccess"],
+].flat();
 const BY_CONTENT = {
   "settings.old.xml": XCONF,
   "wide.txt": Buffer.from(`\uFEFF${XCONF}`, "utf16le"),
@@ -29,10 +20,10 @@ const BY_CONTENT = {
   "db.properties.bak": "url=jdbc:postgresql://me:plum@db/x",
 };
 const PUBLIC = [
-  ...["cocoon.xml", "cocoon.png", "cocoon/a.txt", "cocoon-2.1/a.txt", "cocoon.xconf.html", "fop.xconf", "web-info.txt"],
-  ...["staff.xml", "staff/a.txt", "staff-old.html", "staff.dbk", "sitemap.xml", "viewer.properties"],
+  ["cocoon.xml", "cocoon.png", "cocoon/a.txt", "cocoon-2.1/a.txt", "cocoon.xconf.html", "fop.xconf", "web-info.txt"],
+  ["staff.xml", "staff/a.txt", "staff-old.html", "staff.dbk", "sitemap.xml", "viewer.properties"],
   ".well-known/acme-challenge/token",
-];
+].flat();
 const CATCH_ALL = '<map:match pattern="**"><map:read src="{1}"/></map:match>';
 const filled = (names: string[], content: string) => Object.fromEntries(names.map((name) => [name, content]));
 

@@ -30,11 +30,13 @@ function send(
     let response: IncomingMessage | undefined;
     const outgoing = request(address, options, (incoming) => resolve((response = incoming)));
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
-      // A body of unstated length would otherwise seem to end where the connection broke.
-      if (response) return void (response.complete || response.destroy(error));
-      // RFC 9112, 9.3.1: a server may close an idle connection just as it is used. Each try uses one up.
-      if (outgoing.reusedSocket && CLOSED.has(error.code ?? "")) resolve(send(address, options));
-      else reject(error);
+      if (response) {
+        // A body of unstated length would otherwise seem to end where the connection broke.
+        if (!response.complete) response.destroy(error);
+      } else if (outgoing.reusedSocket && CLOSED.has(error.code ?? "")) {
+        // RFC 9112, 9.3.1: a server may close an idle connection just as it is used. Each try uses one up.
+        resolve(send(address, options));
+      } else reject(error);
     });
     outgoing.end();
   });

@@ -1,8 +1,10 @@
 /** Every error that Imago raises, with the HTTP status that it gives. docs/errors.md explains each. */
 export const ERROR_STATUS = {
   IMAGO_BAD_REQUEST: 400,
+  IMAGO_FORM_ENCODING: 400,
   IMAGO_BAD_PUBLICATION: 400,
   IMAGO_RECORDS: 400,
+  IMAGO_GUARDED: 403,
   IMAGO_NO_MATCH: 404,
   IMAGO_NOT_FOUND: 404,
   IMAGO_FORBIDDEN_SOURCE: 404,

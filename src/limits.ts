@@ -26,6 +26,13 @@ export const LIMITS = {
     code: "IMAGO_BODY_TOO_LARGE",
     meaning: "The body of a request to the site, chunked or not.",
   },
+  "request-bodies": {
+    default: 128 * MB,
+    unit: "bytes",
+    range: [1, 1024 * GB],
+    code: "IMAGO_BUSY",
+    meaning: "The bodies of all the requests to the site that are arriving or being answered.",
+  },
   "form-fields": {
     default: 10_000,
     unit: "fields",
@@ -50,7 +57,7 @@ export const LIMITS = {
     unit: "levels",
     // A render thread's stack holds this many through a stylesheet.
     range: [1, 10_000],
-    meaning: "Elements inside elements in XML or HTML that is read; arrays and objects in JSON.",
+    meaning: "Elements inside elements in XML, HTML or Markdown that is read; arrays and objects in JSON.",
   },
   "entity-expansion": {
     default: 10_000_000,
@@ -106,6 +113,12 @@ export const LIMITS = {
     range: [0.001, 20 * DAY],
     code: "IMAGO_TIMEOUT",
     meaning: "The time for one page. One URL has a third of it.",
+  },
+  "client-timeout": {
+    default: 60,
+    unit: "seconds",
+    range: [0.001, 20 * DAY],
+    meaning: "The wait for a client to send the next byte of its request, or to take more of the response.",
   },
   "publication-timeout": {
     default: 600,

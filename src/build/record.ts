@@ -7,6 +7,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { SiteSettings } from "../config/settings.js";
 import { readXconf } from "../config/xconf.js";
 import type { SiteOptions } from "../site/options.js";
+import { readWebXml } from "../site/web-xml/read.js";
 import type { Stamp } from "../sources/stamp.js";
 import type { Page } from "./page.js";
 
@@ -37,7 +38,15 @@ export function recordPath(settings: SiteSettings, out: string): string {
 
 export async function setupOf(settings: SiteSettings, { timeout, memory }: SiteOptions): Promise<string> {
   const { version } = JSON.parse(await readFile(new URL("../../package.json", import.meta.url), "utf8"));
-  const facts = [version, settings, [...settings.properties], readXconf(settings.root), timeout, memory];
+  const facts = [
+    version,
+    settings,
+    [...settings.properties],
+    readXconf(settings.root),
+    readWebXml(settings),
+    timeout,
+    memory,
+  ];
   return digestOf(JSON.stringify(facts));
 }
 

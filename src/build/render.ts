@@ -18,11 +18,12 @@ export interface Rendering {
 
 export interface Failure {
   readonly problem: string;
+  readonly isGuarded: boolean;
 }
 
 /** Asks the site for one page, and stages its body. */
 export async function render(site: OpenSite, output: Output, address: Address): Promise<Rendering | Failure> {
-  const { response, explanation } = await site.watch({ url: address });
+  const { response, explanation, error: refusal } = await site.watch({ url: address });
   const { status, headers } = response;
   const validity = validityOf(explanation?.dependencies);
   if (status >= 300 && status < 400 && headers.location) {
@@ -31,10 +32,11 @@ export async function render(site: OpenSite, output: Output, address: Address): 
     return { page: { address, type: "text/html", redirects: true, links, digest: body.digest, ...validity }, body };
   }
   // map:handle-errors often gives its error page the status 200.
-  const error = explanation?.attempts.find((attempt) => attempt.error)?.error;
+  const error = explanation?.attempts.find((attempt) => attempt.error)?.error ?? refusal?.toData();
   if (error || status >= 300) {
     if (!Buffer.isBuffer(response.body)) response.body.destroy();
-    return { problem: relativeToSite(problemOf(status, error), site.services.files.settings.root) };
+    const problem = relativeToSite(problemOf(status, error), site.services.files.settings.root);
+    return { problem, isGuarded: error?.code === "IMAGO_GUARDED" };
   }
   refuseSourcesIn(output, address, explanation?.dependencies);
   const media = mediaTypeOf(headers["content-type"] ?? "", address);

@@ -43,6 +43,7 @@ export class Run {
   readonly #snapshot = new Snapshot();
   readonly #renderings = new Map<Address, Rendering>();
   readonly #broken = new Map<Address, string>();
+  readonly #guarded = new Set<Address>();
   readonly #unwritten = new Map<string, string>();
 
   constructor(place: Workplace, earlier: BuildRecord) {
@@ -91,6 +92,7 @@ export class Run {
     const earlier = this.#earlier.get(address);
     if (earlier && (await this.#isCurrent(earlier.page)) && (await this.#isIntact(earlier.file))) return earlier.page;
     const rendering = await this.#render(address);
+    if (this.#guarded.has(address)) return undefined;
     // A page that fails keeps its last file and what that links to, so that one typo does not empty the copy.
     return rendering?.page ?? (earlier && { ...earlier.page, sources: undefined });
   }
@@ -110,6 +112,7 @@ export class Run {
     const answer = await render(this.#place.site, this.#place.output, address);
     if ("problem" in answer) {
       this.#broken.set(address, answer.problem);
+      if (answer.isGuarded) this.#guarded.add(address);
       return undefined;
     }
     this.#renderings.set(address, answer);

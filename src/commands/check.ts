@@ -1,5 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { withWildcards } from "../check/blanks.js";
+import { checkConstraints } from "../check/constraints.js";
 import { DryRun } from "../check/dry-run.js";
 import { type Finding, Findings, findingOf, type Recorded } from "../check/findings.js";
 import { printed, type Report, type Shown } from "../check/print.js";
@@ -28,6 +29,7 @@ async function reportOn(options: SiteOptions): Promise<Report> {
   let services: Services | undefined;
   try {
     services = startServices({ ...options, logDestination: { write: () => {} } });
+    checkConstraints(services.files.settings, findings);
     if (rootSitemapOf(services.files.settings.root) === FOLDER_SITEMAP) findings.add(NO_SITEMAP);
     else await surveySite(new DryRun(services), services.rootScope, findings);
   } catch (error) {

@@ -1,9 +1,11 @@
-import { pipeline } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { ImagoError, messageOf } from "../errors.js";
 import type { Connection } from "../pipeline/context.js";
-import { bodyTooLarge, type SiteRequest, type SiteResponse } from "../site/messages.js";
+import type { SiteRequest, SiteResponse } from "../site/messages.js";
 import type { OpenSite } from "../site/site.js";
+import { Bodies } from "./bodies.js";
+import { originFormOf } from "./target.js";
 
 /** As much of a site as HTTP needs. */
 export type Responder = Pick<OpenSite, "request" | "fail" | "limits">;
@@ -11,11 +13,14 @@ export type Responder = Pick<OpenSite, "request" | "fail" | "limits">;
 /** Hands a site every request that no other route takes. It replaces the body parsers and error handler of `app`. */
 export function addSiteRoutes(app: FastifyInstance, site: Responder): void {
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
+  const bodies = new Bodies(site.limits);
+  app.addContentTypeParser("*", ({ headers }: FastifyRequest, payload: Readable) =>
+    bodies.read(payload, Number(headers["content-length"])),
+  );
   app.setErrorHandler(refusalsOf(site));
-  app.all("/*", { bodyLimit: site.limits["request-body"], exposeHeadRoute: false }, (request, reply) => {
-    site
-      .request(siteRequestOf(request))
+  app.all<{ Body: Buffer | undefined }>("/*", { exposeHeadRoute: false }, (request, reply) => {
+    const answering = site.request(siteRequestOf(request));
+    (request.body ? bodies.holdDuring(request.body, answering) : answering)
       .then((response) => send(response, reply))
       .catch((error) => send(site.fail(siteRequestOf(request), ImagoError.from(error)), reply));
   });
@@ -26,19 +31,20 @@ export function refusalsOf(site: Responder): (error: unknown, request: FastifyRe
   return (error, request, reply) => {
     // Without the query, which may hold the token.
     const [url] = request.url.split("?");
-    const tooLarge = (error as { statusCode?: number }).statusCode === 413;
-    const refusal = tooLarge
-      ? bodyTooLarge(site.limits)
-      : new ImagoError(
-          "IMAGO_BAD_REQUEST",
-          messageOf(error).replace(request.url, () => url),
-        );
+    const refusal =
+      error instanceof ImagoError
+        ? error
+        : new ImagoError(
+            "IMAGO_BAD_REQUEST",
+            messageOf(error).replace(request.url, () => url),
+          );
     send(site.fail({ ...siteRequestOf(request), url }, refusal), reply);
   };
 }
 
 function siteRequestOf(request: FastifyRequest): SiteRequest {
-  const { method, url, headers, host, body, socket } = request;
+  const url = originFormOf(request.raw);
+  const { method, headers, host, body, socket } = request;
   return {
     method,
     url,

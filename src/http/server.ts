@@ -5,6 +5,8 @@ import { addAdminRoutes } from "./admin/index.js";
 import type { Publishing } from "./admin/publishing.js";
 import { drainOnClose } from "./draining.js";
 import { addSiteRoutes, refusalsOf } from "./handler.js";
+import { dropStalledClients } from "./stalls.js";
+import { originFormOf } from "./target.js";
 
 export interface ServerOptions {
   /** Serves the site's author, and not its visitors. */
@@ -30,11 +32,13 @@ export async function createServer(
       refuseApiAddress(request, reply, site) ?? refusalsOf(responder)(error, request, reply),
     exposeHeadRoutes: false,
     return503OnClosing: false,
+    rewriteUrl: originFormOf,
     trustProxy,
     // No route has a Fastify schema, and its own compilers take long to load.
     schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
   });
   drainOnClose(server);
+  dropStalledClients(server.server, site.limits, site.log);
   addSiteRoutes(server, responder);
   devSite?.reloader.addRoutes(server);
   return { server, ...addAdminRoutes(server, site, publishing) };

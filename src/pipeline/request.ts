@@ -1,8 +1,9 @@
 import { parse as parseCookies } from "cookie";
-import type { ErrorData } from "../errors.js";
+import { type ErrorData, ImagoError } from "../errors.js";
 import { type Dependencies, markPrivate } from "../sources/dependencies.js";
 import type { CocoonUri } from "../sources/pipeline-source.js";
 import type { Connection, RequestValues, Upload } from "./context.js";
+import { type Field, subRequestFields, textOf, type Undecodable } from "./fields.js";
 
 /** A request as plain data. */
 export interface RequestData {
@@ -14,38 +15,68 @@ export interface RequestData {
   /** Not decoded. */
   readonly query: string;
   /** From the query and then from a posted form. */
-  readonly parameters: readonly (readonly [name: string, value: string])[];
+  readonly parameters: readonly Field[];
+  /** Of the fields that name none. web.xml sets it, and an action may change it. Default: UTF-8. */
+  formEncoding?: string;
   /** By lower-case name. */
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;
   readonly connection: Connection;
   /** Someone wants to know how each step runs. */
   readonly watched?: boolean;
   readonly body?: Uint8Array;
-  readonly uploads?: ReadonlyMap<string, Upload>;
   /** Routing adds these as it goes. A sub-request starts with its caller's, and hands none back. */
   attributes?: ReadonlyMap<string, string>;
   flowData?: unknown;
   failure?: ErrorData;
 }
 
+interface Parameters {
+  readonly encoding: string | undefined;
+  readonly byName: Map<string | Undecodable, Field[]>;
+}
+
 // A request may have thousands of parameters or cookies, and a page may ask for each.
-const parametersByName = new WeakMap<RequestData["parameters"], Map<string, string[]>>();
+const parametersByName = new WeakMap<RequestData["parameters"], Parameters>();
 const parsedCookies = new WeakMap<RequestData["headers"], Record<string, string | undefined>>();
 
-function parametersOf({ parameters }: RequestData): ReadonlyMap<string, readonly string[]> {
-  let byName = parametersByName.get(parameters);
-  if (!byName) {
-    byName = new Map();
-    for (const [name, value] of parameters) {
-      if (!byName.get(name)?.push(value)) byName.set(name, [value]);
-    }
-    parametersByName.set(parameters, byName);
+function parametersOf({ parameters, formEncoding: encoding }: RequestData): Parameters["byName"] {
+  const known = parametersByName.get(parameters);
+  if (known && known.encoding === encoding) return known.byName;
+  const byName: Parameters["byName"] = new Map();
+  for (const field of parameters) {
+    const name = textOf(field.name, field.charset, encoding);
+    if (!byName.get(name)?.push(field)) byName.set(name, [field]);
   }
+  parametersByName.set(parameters, { encoding, byName });
   return byName;
 }
 
-function parameter(request: RequestData, name: string): string | undefined {
-  return request.parameters.length === 0 ? undefined : parametersOf(request).get(name)?.[0];
+function fieldsNamed(request: RequestData, name: string): readonly Field[] {
+  return (request.parameters.length > 0 && parametersOf(request).get(name)) || [];
+}
+
+function valueOf(request: RequestData, { value, charset }: Field): string | Undecodable {
+  return textOf(value, charset, request.formEncoding);
+}
+
+function parameter(request: RequestData, name: string): string | Undecodable | undefined {
+  const [first] = fieldsNamed(request, name);
+  return first && valueOf(request, first);
+}
+
+/** `what` is the subject of the sentence that refuses bytes which are no text. */
+function decoded(text: string | Undecodable, what: string): string {
+  if (typeof text === "string") return text;
+  throw new ImagoError(
+    "IMAGO_FORM_ENCODING",
+    `${what} is not valid in the encoding of the request, ${text.encoding}. Send it in that encoding, name the real ` +
+      "one as the Content-Type's charset, or set the site's form-encoding.",
+  );
+}
+
+/** The request keys of all the parameters. */
+export function parameterKeysOf(request: RequestData): string[] {
+  return [...parametersOf(request).keys()].flatMap((name) => (typeof name === "string" ? `parameter:${name}` : []));
 }
 
 export function header(request: RequestData, name: string): string | undefined {
@@ -65,7 +96,7 @@ function cookies(request: RequestData): Record<string, string | undefined> {
 /** Each kind of value that can be read from a request. A request key is `kind:name`. */
 const READERS = {
   parameter,
-  parameterValues: (request, name) => [...(parametersOf(request).get(name) ?? [])],
+  parameterValues: (request, name) => fieldsNamed(request, name).map((field) => valueOf(request, field)),
   parameterNames: (request) => [...parametersOf(request).keys()],
   header,
   headerNames: (request) => Object.keys(request.headers),
@@ -108,15 +139,16 @@ export class RecordedRequest implements RequestValues {
   }
 
   parameter(name: string): string | undefined {
-    return this.#read("parameter", name);
+    const value = this.#read("parameter", name);
+    return value === undefined ? undefined : decoded(value, `the parameter "${name}"`);
   }
 
   parameterValues(name: string): readonly string[] {
-    return this.#read("parameterValues", name);
+    return this.#read("parameterValues", name).map((value) => decoded(value, `the parameter "${name}"`));
   }
 
   parameterNames(): readonly string[] {
-    return this.#read("parameterNames");
+    return this.#read("parameterNames").map((name) => decoded(name, "the name of a parameter"));
   }
 
   header(name: string): string | undefined {
@@ -168,7 +200,9 @@ export class RecordedRequest implements RequestValues {
   }
 
   upload(name: string): Upload | undefined {
-    return this.#readOnce("an uploaded file").uploads?.get(name);
+    const request = this.#readOnce("an uploaded file");
+    const field = fieldsNamed(request, name).findLast(({ file }) => file);
+    return field?.file && { ...field.file, fileName: decoded(valueOf(request, field), "the name of the file") };
   }
 
   flowData(): unknown {
@@ -198,18 +232,19 @@ export interface SubRequest {
 
 /** A sub-request sees its own query first, and then, unless it is raw, its caller's parameters. */
 export function subRequest(caller: RequestData, path: string, { raw, query }: CocoonUri): SubRequest {
-  const own = new URLSearchParams(query);
+  const own = subRequestFields(query);
+  const ownKeys = parameterKeysOf({ ...caller, parameters: own });
   return {
     request: {
       ...caller,
       path,
       query: raw ? query : [query, caller.query].filter(Boolean).join("&"),
-      parameters: raw ? [...own] : [...own, ...caller.parameters],
+      parameters: raw ? own : [...own, ...caller.parameters],
     },
     concernsCaller(key) {
-      const [kind, name] = splitKey(key);
+      const [kind] = splitKey(key);
       if (kind === "path") return false;
-      return raw ? !kind.startsWith("parameter") && kind !== "query" : !(kind === "parameter" && own.has(name));
+      return raw ? !kind.startsWith("parameter") && kind !== "query" : !ownKeys.includes(key);
     },
   };
 }

@@ -15,6 +15,8 @@ export interface RouteContext extends Context {
   /** What `{module:attribute}` gives. */
   moduleValue(module: string, attribute: string): string | undefined;
   setAttribute(name: string, value: string): void;
+  /** Chooses the encoding of the parameters that name none, from here on. */
+  setFormEncoding(encoding: string): void;
   /** Empties the cache. */
   clearCache(): void;
 }

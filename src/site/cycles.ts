@@ -1,6 +1,6 @@
 import { ImagoError } from "../errors.js";
 import { type Limits, pastDepth } from "../limits.js";
-import { type RequestData, variantOf } from "../pipeline/request.js";
+import { parameterKeysOf, type RequestData, variantOf } from "../pipeline/request.js";
 
 /** A request, and the chain of those that wait for it. */
 export interface Link {
@@ -24,6 +24,6 @@ export function cycleAt({ name, request, caller }: Link, limits: Limits): ImagoE
 
 /** Compares first values only, as each level of a cycle repeats its caller's parameters behind its own. */
 function sameParameters(one: RequestData, other: RequestData): boolean {
-  const keys = [...one.parameters, ...other.parameters].map(([name]) => `parameter:${name}`);
+  const keys = [one, other].flatMap(parameterKeysOf);
   return variantOf(one, keys) === variantOf(other, keys);
 }

@@ -12,7 +12,10 @@ function ignore(): void {}
 export function writeLog(line: string, lossOf: (message: string) => string): void {
   const { stderr } = process;
   if (!stderr.listeners("error").includes(ignore)) stderr.on("error", ignore);
-  if (stderr.writableLength > MOST_WAITING) return void lost++;
+  if (stderr.writableLength > MOST_WAITING) {
+    lost++;
+    return;
+  }
   const told = lost;
   lost = 0;
   // It starts on a new line, as the disk may have filled in the middle of one.

@@ -1,11 +1,10 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../errors.js";
-import { type Limits, pastLimit } from "../limits.js";
-import type { Connection, Upload } from "../pipeline/context.js";
-import { header, type RequestData } from "../pipeline/request.js";
+import type { Connection } from "../pipeline/context.js";
+import { urlEncodedFields, withDeclaredEncoding } from "../pipeline/fields.js";
+import type { RequestData } from "../pipeline/request.js";
 import type { ResponseHeaders } from "../pipeline/response-headers.js";
-import { checkedFormType } from "./form-fields.js";
 
 /** A site that answers requests. It needs no socket. */
 export interface Site {
@@ -60,44 +59,11 @@ export function requestDataOf(
     path: pathOf(requestUri, basePath),
     requestUri,
     query,
-    parameters: query === "" ? [] : [...new URLSearchParams(query)],
+    parameters: query === "" ? [] : withDeclaredEncoding([...urlEncodedFields(Buffer.from(query))]),
     headers: lowerCased(headers),
     connection,
+    formEncoding: undefined,
   };
-}
-
-export function bodyTooLarge(limits: Limits): ImagoError {
-  return pastLimit("request-body", limits, "the request's body");
-}
-
-/** Adds the body, and the fields and files of a form. */
-export async function withBody(
-  request: RequestData,
-  content: Uint8Array | string,
-  limits: Limits,
-): Promise<RequestData> {
-  if (Buffer.byteLength(content) > limits["request-body"]) throw bodyTooLarge(limits);
-  // A copy, as a view would take its whole buffer, and other requests' bytes, to the render thread.
-  const body = new Uint8Array(Buffer.from(content));
-  const type = header(request, "content-type") ?? "";
-  if (!/^(?:application\/x-www-form-urlencoded|multipart\/form-data)[ \t]*(?:;|$)/i.test(type))
-    return { ...request, body };
-  const headers = { "content-type": checkedFormType(body, type, limits) };
-  const form = await new Response(body, { headers }).formData().catch(() => {
-    throw new ImagoError("IMAGO_BAD_REQUEST", "the body is not the form that its Content-Type says.");
-  });
-  const parameters = [...request.parameters];
-  const uploads = new Map<string, Upload>();
-  for (const [name, value] of form) {
-    parameters.push([name, typeof value === "string" ? value : value.name]);
-    if (typeof value === "string") continue;
-    uploads.set(name, {
-      fileName: value.name,
-      contentType: value.type,
-      bytes: new Uint8Array(await value.arrayBuffer()),
-    });
-  }
-  return { ...request, parameters, uploads, body };
 }
 
 function lowerCased(headers: RequestData["headers"]): RequestData["headers"] {

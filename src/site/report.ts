@@ -34,14 +34,16 @@ export function publicFailure(error: ImagoError, root: string): ErrorData {
 
 const ADVICE = new Map([
   [400, "The request cannot be understood."],
+  [403, "This page is guarded."],
   [404, "There is no page at this address."],
   [503, "The page cannot be made just now. Try again later."],
 ]);
 
-/** What a visitor sees. It holds nothing from the request or the site: the cause is for the log. */
+/** What a visitor sees. Unless the client can mend it, the cause is for the log alone. */
 export function errorPage({ status, code, message }: ImagoError): string {
-  // Only the client can send less, so it is told the limit.
-  const advice = status === 413 ? `Refused: ${message.replaceAll("<", "&lt;")}` : ADVICE.get(status);
+  // Only the client can send less, or other bytes, so it is told.
+  const isTold = status === 413 || code === "IMAGO_FORM_ENCODING";
+  const advice = isTold ? `Refused: ${message.replaceAll("<", "&lt;")}` : ADVICE.get(status);
   const title = `${status} ${STATUS_CODES[status]}`;
   return `<!DOCTYPE html>
 <html lang="en">

@@ -11,13 +11,15 @@ import { type Answer, errorOf } from "./answer.js";
 import { errorResponse } from "./error-response.js";
 import { Exchange } from "./exchange.js";
 import type { Explanation, WatchOptions } from "./explanation.js";
-import { requestDataOf, type Site, type SiteRequest, type SiteResponse, withBody } from "./messages.js";
+import { withBody } from "./form/body.js";
+import { requestDataOf, type Site, type SiteRequest, type SiteResponse } from "./messages.js";
 import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
 import { Presenter } from "./presenter.js";
 import { describeError, errorPage } from "./report.js";
 import { BYPASS, type Responding, redirection, respond } from "./respond.js";
 import { type Services, startServices } from "./services.js";
 import { type Statistics, statisticsOf } from "./statistics.js";
+import { Gate } from "./web-xml/gate.js";
 
 export interface Watched {
   readonly response: SiteResponse;
@@ -33,6 +35,7 @@ export class OpenSite implements Site {
   readonly log: Log;
   readonly basePath: string;
   readonly services: Services;
+  readonly #gate: Gate;
   readonly #responding: Responding;
   readonly #recordListeners: readonly RecordListener[];
   readonly #redis: RedisSettings | undefined;
@@ -42,6 +45,7 @@ export class OpenSite implements Site {
   constructor(options: SiteOptions) {
     this.#redis = redisSettingsOf(options);
     this.services = startServices(options);
+    this.#gate = new Gate(this.services.files.settings);
     this.#responding = { presenter: new Presenter(this.services.cache.store), fail: this.fail.bind(this) };
     this.log = this.services.log;
     this.basePath = basePathOf(options);
@@ -52,13 +56,14 @@ export class OpenSite implements Site {
   }
 
   /**
-   * Takes a thread and reads the root sitemap, so that its pools are filled and its faults logged at once. It also
+   * Takes a thread and reads web.xml and the root sitemap, so that pools are filled and faults logged at once. It also
    * joins the shared cache, and starts the listeners and mirrors of records. If a listener cannot be loaded, it closes
    * the site and rejects.
    */
   async warm(firstThread: SpawnedThread): Promise<void> {
     this.services.threads.adopt(firstThread);
     try {
+      this.#gate.webXml(new Snapshot());
       await new Exchange(this.services, requestDataOf({ url: "/" }, ""), new Snapshot()).loadRootSitemap();
     } catch (error) {
       this.log.error(describeError(ImagoError.from(error)));
@@ -95,8 +100,11 @@ export class OpenSite implements Site {
         return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
       }
       const head = requestDataOf(request, this.basePath);
-      const data = request.body === undefined ? head : await withBody(head, request.body, this.limits);
       const snapshot = await this.#endOfTurn();
+      const webXml = this.#gate.webXml(snapshot);
+      this.#gate.admit(webXml, head.path, request);
+      head.formEncoding = webXml.formEncoding;
+      const data = request.body === undefined ? head : await withBody(head, request.body, this.limits);
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
       exchange.isAbandoned = request.isAbandoned;
       const answer = await exchange.answer(this.services.rootScope, "bytes");

@@ -36,6 +36,10 @@ export class SitemapContext extends StepContext implements RouteContext {
     return componentFor("module", declaration).value(attribute, this, declaration.configuration);
   }
 
+  setFormEncoding(encoding: string): void {
+    this.#surroundings.request.formEncoding = encoding;
+  }
+
   setAttribute(name: string, value: string): void {
     const { request } = this.#surroundings;
     request.attributes = new Map(request.attributes).set(name, value);

@@ -39,7 +39,7 @@ describe("the limits", () => {
 
   it.each([
     [{ documentSize: 1 }, 'no limit is named "documentSize". Did you mean "document-size"?'],
-    [{ size: 1 }, "The limits are request-body, form-fields,"],
+    [{ size: 1 }, "The limits are request-body, request-bodies,"],
     [{ "document-size": "big" }, 'cannot be "big". Give a size from 1B to 500MB, such as 64MB.'],
     [{ "document-depth": 1.5 }, "Give a number of levels from 1 to 10,000, such as 1,000."],
     [{ "sql-rows": "1,00" }, "Give a number of rows"],

@@ -1,5 +1,6 @@
 import { setting } from "../../config/configuration.js";
 import { ImagoError } from "../../errors.js";
+import { siteEncodingNamed } from "../../pipeline/fields.js";
 import type { Action, Variables } from "../../pipeline/routing-component.js";
 import { resourceExists } from "../selectors/resource-exists.js";
 import { httpCacheAction, setHeaderAction } from "./headers.js";
@@ -45,6 +46,17 @@ const setterAction: Action = {
   },
 };
 
+/** As in Cocoon, it never runs its children. */
+const setCharacterEncodingAction: Action = {
+  name: "set-character-encoding",
+  javaClasses: ["org.apache.cocoon.acting.SetCharacterEncodingAction"],
+  act({ parameters, declaration }, context) {
+    const name = parameters["form-encoding"] ?? setting(declaration.configuration, "form-encoding");
+    if (name) context.setFormEncoding(siteEncodingNamed(name));
+    return undefined;
+  },
+};
+
 export const actions: readonly Action[] = [
   requestAction,
   requiredParametersAction,
@@ -52,6 +64,7 @@ export const actions: readonly Action[] = [
   setHeaderAction,
   httpCacheAction,
   setterAction,
+  setCharacterEncodingAction,
   clearCacheAction,
   sessionIsValidAction,
 ];

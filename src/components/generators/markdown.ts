@@ -1,4 +1,5 @@
 import type { MarkdownIt, Token } from "markdown-it";
+import { currentLimits, nestedTooDeep } from "../../limits.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import { qname, XHTML_NAMESPACE } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
@@ -17,14 +18,26 @@ export const markdownGenerator = defineGenerator<MarkdownIt>({
     return markdownIt();
   },
   async generate(step, context, parser) {
-    return markdownArticle(await readText(context.open(step.src), step.parameters.encoding), parser);
+    const source = context.open(step.src);
+    return markdownArticle(await readText(source, step.parameters.encoding), source.uri, parser);
   },
 });
 
-export function markdownArticle(text: string, parser: MarkdownIt): XmlWriter {
-  const tokens = parser.parse(text.replace(FRONT_MATTER, ""), {});
+export function markdownArticle(text: string, uri: string, parser: MarkdownIt): XmlWriter {
+  const deepest = currentLimits()["document-depth"];
+  // Blank lines stand for the front matter, so that the others keep their numbers.
+  const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\r\n]/g, ""));
+  // The parser drops what follows a block at maxNesting. With the article around it, such a block is past the limit.
+  const tokens = parser.set({ maxNesting: deepest }).parse(body, {});
+  const tooDeep = tokens.find((token) => liesDeeper(token, deepest - 1));
+  if (tooDeep) throw nestedTooDeep({ uri, line: tooDeep.map ? tooDeep.map[0] + 1 : undefined });
   identifyHeadings(tokens);
   return (out) => writeElement("article", [], out, () => writeTokens(tokens, out));
+}
+
+function liesDeeper({ nesting, level, children }: Token, levels: number): boolean {
+  if (nesting === 1) return level >= levels;
+  return children?.some((child) => liesDeeper(child, levels - level)) ?? false;
 }
 
 type Attributes = NonNullable<Token["attrs"]>;

@@ -112,7 +112,7 @@ function read({ path, uri }: ListedDocument, context: Context, remembered: Remem
   try {
     bytes = inputs.readGuarded(uri);
     const tree = MARKDOWN.test(path)
-      ? toTree(markdownArticle(decodeText(bytes, { uri }), markdownParser))
+      ? toTree(markdownArticle(decodeText(bytes, { uri }), uri, markdownParser))
       : parseXml(bytes, { uri, loadEntity: entityLoader(inputs, context.site.catalogs) });
     const { title, text } = textOf(tree);
     return { content: { title: title || posix.parse(path).name, text }, dependencies };

@@ -50,6 +50,22 @@ describe("the markdown generator", () => {
     expect(await generate("\uFEFF# A\r\n\r\nb\r\nc\r\n")).toBe('<h1 id="a">A</h1><p>b\nc</p>');
   });
 
+  it("keeps all of a document that is nested up to the limit, and names the line of one that is deeper", async () => {
+    const quoted = (depth) => `---\ntitle: A\n---\n${">".repeat(depth)} inner\n\nlast`;
+    const site = await testSite({
+      "sitemap.xmap": SITEMAP,
+      "list.md": `${"- ".repeat(400)}inner\n\nlast`,
+      "quote.md": quoted(998),
+      "deeper.md": quoted(999),
+      "deepest.md": quoted(50_000),
+    });
+    for (const name of ["list", "quote"]) expect((await site.get(`/${name}`)).text).toMatch(/inner.*<p>last<\/p>/);
+    for (const name of ["deeper", "deepest"]) {
+      expect((await site.get(`/${name}`)).status).toBe(500);
+      expect(site.log.join()).toMatch(new RegExp(`${name}.md:4.*document-depth`));
+    }
+  });
+
   it("answers 404 for a missing file", async () => {
     const site = await testSite({ "sitemap.xmap": SITEMAP });
     expect((await site.get("/absent")).status).toBe(404);

@@ -70,22 +70,25 @@ describe("text as editors save it", () => {
     for (const name of Object.keys(files)) expect((await site.get(`/${name}`)).text).toContain('xhtml"><p>é</p></');
   });
 
-  it.each([
-    ["csv", "a;3,5\nb;4,5", 'may be meant to be split at ";"', "a,b\n1,2;3"],
-    ["csv", "Report\na\tb\n1\t2", 'may be meant to be split at "&#9;"', "one\ntwo"],
-    ["html", "<p>thé", "names no encoding", "<meta charset=utf-8><p>thé"],
-    ["html", Buffer.from("<meta charset=utf-8>é", "latin1"), "not valid UTF-8", "<p>tea"],
-  ])("warns of %s that can be read in two ways (%#)", async (type, doubtful, warning, clear) => {
-    const site = await generatingSite(type, "{1}", { doubtful, clear });
-    await site.get("/clear");
-    expect(site.log.join()).not.toContain("parameter.");
-    await site.get("/doubtful");
-    expect(site.log.join()).toContain(warning);
-  });
+  it.each([["csv", "a,x;y\nb,z;w", 'may be meant to be split at ";"', "a,b\n1,2;3"]])(
+    "warns of %s that can be read in two ways (%#)",
+    async (type, doubtful, warning, clear) => {
+      const site = await generatingSite(type, "{1}", { doubtful, clear });
+      await site.get("/clear");
+      expect(site.log.join()).not.toContain("parameter.");
+      await site.get("/doubtful");
+      expect(site.log.join()).toContain(warning);
+    },
+  );
 
   it.each([
     ["a;b;c\n1;2,5\n", {}],
     ["a,x\tb\n1,x\t2,5\n", { separator: "\\t" }],
+    ["Sales report\n\nname;price\ntea;2,5\ncoffee;4,20\n", {}],
+    ["Sales, 2024\nBy Ann, Bo\nname;price\ntea;2,5\ncoffee;4,20\nSource: till\n", {}],
+    ["One\nTwo\nThree\na\tb\n1\t2,5", {}],
+    ["a;2,5\nb;4,5", {}],
+    ['id,tags\n1,"2,5"\n2,3;4\n3,5;6', {}],
     ["1|2,5\n", { separator: " |" }],
   ])("splits the CSV %j with %j", async (input, parameters) => {
     const site = await generatingSite("csv", "input", { input }, parameters);

@@ -15,8 +15,9 @@ export const csvGenerator = defineGenerator({
     const { parseRows } = await import("./csv-rows.js");
     const dialect = { separator: characterOf(separator), quote: characterOf(quote) };
     const rows = parseRows(await readText(source, encoding), source.uri, dialect, (doubt) => context.log.warn(doubt));
-    const headerIndex = flag(step.parameters["process-headers"]) ? rows.findIndex(hasContent) : -1;
-    const header: readonly string[] = rows[headerIndex] ?? [];
+    const headerIndex = flag(step.parameters["process-headers"]) ? headerIndexOf(rows) : -1;
+    const titles = rows.slice(0, Math.max(0, headerIndex)).filter(hasContent);
+    const header: readonly string[] = rows[headerIndex]?.map((name) => name.trim()) ?? [];
     const records = rows.slice(headerIndex + 1, limit < 0 ? undefined : headerIndex + 1 + limit);
 
     return (out) => {
@@ -36,6 +37,10 @@ export const csvGenerator = defineGenerator({
         });
       };
       element("document", {}, () => {
+        for (const [title] of titles) {
+          out.text("\n    ");
+          element("comment", {}, title);
+        }
         writeRow("header", header);
         for (const [index, record] of records.entries()) writeRow("record", record, index + 1);
         out.text("\n");
@@ -49,6 +54,15 @@ function characterOf(parameter = ""): string | undefined {
   return (parameter.trim().replace("\\t", "\t") || parameter).at(0);
 }
 
+/** Rows above a table that fill only their first field are its titles, and name no columns. */
+function headerIndexOf(rows: readonly string[][]): number {
+  const isWide = (row: readonly string[]): boolean => hasContent(row.slice(1));
+  const firstWide = rows.findIndex(isWide);
+  const table = rows.slice(firstWide).filter(hasContent);
+  const isTable = table.length > 1 && table.filter(isWide).length > table.length / 2;
+  return isTable ? firstWide : rows.findIndex(hasContent);
+}
+
 function hasContent(row: readonly string[]): boolean {
-  return row.some((value) => value !== "");
+  return row.some((value) => value.trim() !== "");
 }

@@ -1,12 +1,16 @@
+import { isUtf8 } from "node:buffer";
+import { getEncoding } from "encoding-sniffer/sniffer";
 import { flag } from "../../config/configuration.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
+import { charsetOf } from "../../xml/encoding.js";
 import { type QName, qname, XHTML_NAMESPACE } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { Relay } from "../../xml/relay.js";
 import { toTree, type Xml } from "../../xml/xml.js";
 import { asPosted, POSTED_URI, postedContent } from "./posted.js";
+import { textOf } from "./read-text.js";
 import { selectionOf } from "./selection.js";
 
 const HTML_TYPES = /^(?:text\/(?:plain|html|xml)|application\/(?:xhtml\+)?xml)\b/i;
@@ -28,10 +32,15 @@ export const nekoHtmlGenerator = defineGenerator({
 async function generateHtml(step: Step, context: Context, isAlwaysXhtml: boolean): Promise<Xml> {
   const source = step.src ? context.open(srcWithQuery(step, context)) : undefined;
   const content = source ? await source.content() : postedContent(step, context, HTML_TYPES);
-  const [{ decodeHtml }, { parseHtml }] = await Promise.all([import("./html-text.js"), import("./html-to-xml.js")]);
-  const { html, doubt } = decodeHtml(content, step.parameters.encoding);
-  if (doubt) context.log.warn(`${source?.uri ?? POSTED_URI} ${doubt}`);
-  const { tree, declaresXhtml } = parseHtml(html);
+  const encoding = getEncoding(content.bytes, {
+    userEncoding: step.parameters.encoding,
+    transportLayerEncodingLabel: charsetOf(content.contentType),
+    defaultEncoding: isUtf8(content.bytes) ? "UTF-8" : "windows-1252",
+    // Browsers heed a meta element that comes late, too.
+    maxBytes: content.bytes.length,
+  });
+  const { parseHtml } = await import("./html-to-xml.js");
+  const { tree, declaresXhtml } = parseHtml(textOf(content, source?.uri ?? POSTED_URI, encoding));
   const select = await selectionOf(step);
   const result = toTree((out) => {
     // The namespace comes last, so that an XPath needs no prefixes.

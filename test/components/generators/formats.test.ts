@@ -12,12 +12,25 @@ describe("the csv generator", () => {
       named: "sep=|\nname|price\nThé|3,50",
       unicode: Buffer.from("\uFEFFname\tprice\r\nThé\t3,50\r\n", "utf16le"),
       typed: 'name, price\nThé, "3,50"',
+      spaced: 'name ,price \nThé,"3,50"\n  \n',
       padded: '\nname,price\nThé,"3,50"\n\n',
     };
     const site = await generatingSite("csv", "{1}", files, HEADERS);
     const { text } = await site.get("/clean");
     expect(text).toContain('<csv:field number="2" column="price">3,50</csv:field>');
     for (const name of Object.keys(files)) expect((await site.get(`/${name}`)).text, name).toBe(text);
+  });
+
+  it("takes the column names from below the titles, and keeps those as comments", async () => {
+    const { text } = await generate("csv", "Sales;\n;\nname;price\ntea;3,50\n", HEADERS);
+    expect(text).toContain("<csv:comment>Sales</csv:comment>");
+    expect(text).toMatch(/record number="1">.*column="price">3,50</s);
+    expect((await generate("csv", ",total\na,1\nb,2", HEADERS)).text).toContain('column="total">1<');
+  });
+
+  it("drops the spaces after separators only from a file that is typed with them", async () => {
+    expect((await generate("csv", "a, b\n1, 2")).text).toContain(">2<");
+    expect((await generate("csv", 'a,"he said, ""tea""",  b')).text).toContain(">  b<");
   });
 
   it("keeps to the separator that the sitemap names", async () => {
@@ -78,9 +91,19 @@ describe("the html generator", () => {
     expect(text).toContain('xlink:href="c"');
   });
 
-  it("decodes by the page's meta element", async () => {
-    expect((await generate("html", "<meta charset=utf-8><p>thé")).text).toContain("<p>thé</p>");
-    expect((await generate("html", Buffer.from([0x80]))).text).toContain("<body>€</body>");
+  it("decodes by the page's meta element, else as UTF-8 if it is that, else as windows-1252", async () => {
+    const site = await generatingSite("html", "{1}", {
+      named: Buffer.from("<meta charset=iso-8859-15><p>th\xe9 \xa4", "latin1"),
+      late: Buffer.from(`<!--${" ".repeat(2000)}--><meta charset=iso-8859-15><p>th\xe9 \xa4`, "latin1"),
+      unicode: "<p>thé €",
+      windows: Buffer.from("<p>th\xe9 \x80", "latin1"),
+      misnamed: Buffer.from("<meta charset=utf-8>\n<p>th\xe9 \x80", "latin1"),
+    });
+    for (const name of ["named", "late", "unicode", "windows"]) {
+      expect((await site.get(`/${name}`)).text, name).toContain("<p>thé €</p>");
+    }
+    expect((await site.get("/misnamed")).status).toBe(500);
+    expect(site.log.join()).toMatch(/misnamed:2:6.*not valid UTF-8/);
   });
 
   it("selects with an XPath that has no prefixes, and never with the client's", async () => {

@@ -4,27 +4,21 @@ import {
   ParseOption,
   XmlBufferInputProvider,
   XmlDocument,
-  XmlLibError,
   xmlCleanupInputProvider,
   xmlRegisterInputProvider,
 } from "libxml2-wasm";
+import { faultsIn, UNLIMITED } from "../../components/transformers/validation/libxml2.js";
 import { ImagoError } from "../../errors.js";
 import type { Context } from "../../pipeline/context.js";
 import { resolveUri } from "../../sources/uri.js";
 import { decodeXml } from "../../xml/decode.js";
+import { writtenDoctype } from "../../xml/dtd/written.js";
 import { rootElement } from "../../xml/node.js";
 import { type EntityLoader, parseXml } from "../../xml/parse.js";
 import { serializeToString } from "../../xml/serialize/index.js";
 import type { Tree } from "../../xml/tree.js";
 import type { Catalogs } from "./catalogs.js";
 
-const ASIDE = String.raw`<!--.*?-->|<\?.*?\?>`;
-const LITERAL = `"[^"]*"|'[^']*'`;
-/** The DOCTYPE of a well-formed document, with its internal subset (XML 1.0, production 28). */
-const DOCTYPE = new RegExp(
-  String.raw`^(?:${ASIDE}|[^<])*(<!DOCTYPE(?:${LITERAL}|[^"'[>])*(?:\[(?:${ASIDE}|${LITERAL}|[^\]])*\]\s*)?>)`,
-  "s",
-);
 /** No DTD knows of namespaces, yet a document must declare that of XInclude to use it. */
 const UNDECLARED_PREFIX = /^No declaration for attribute xmlns:/;
 
@@ -49,20 +43,18 @@ export function dtdProblemsOf(
   });
   try {
     const content = serializeToString((out) => tree.copy(0, out), { omitXmlDeclaration: true });
-    const option = ParseOption.XML_PARSE_DTDVALID | ParseOption.XML_PARSE_HUGE;
+    const option = ParseOption.XML_PARSE_DTDVALID | UNLIMITED;
     XmlDocument.fromString(doctype + content, { url: uri, option }).dispose();
     return [];
   } catch (error) {
-    if (!(error instanceof XmlLibError)) throw error;
-    return error.details.filter(({ message }) => !UNDECLARED_PREFIX.test(message));
+    return faultsIn(error, uri).filter(({ message }) => !UNDECLARED_PREFIX.test(message));
   } finally {
     xmlCleanupInputProvider();
   }
 }
 
-/** A tree does not keep the internal subset, so it comes from the file. */
 function ownDoctype(tree: Tree, uri: string, read: (uri: string) => Uint8Array): string {
-  const doctype = tree.facts.doctype && DOCTYPE.exec(decodeXml(read(uri), uri))?.[1];
+  const doctype = tree.facts.doctype && writtenDoctype(decodeXml(read(uri), uri));
   if (doctype) return doctype;
   throw new ImagoError("IMAGO_INVALID_DOCUMENT", "the document has no DOCTYPE to be validated against.", { uri });
 }

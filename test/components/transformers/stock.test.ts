@@ -77,6 +77,44 @@ it("sees an edit to a file that a schema includes", async () => {
   expect((await get("/page")).status).toBe(500);
 });
 
+it("keeps the declarations of a file that it inserts into", async () => {
+  const doctype = '<!DOCTYPE list [<!ENTITY é "$1"><!ATTLIST item id ID #IMPLIED>]>';
+  const { get, folder } = await through('<map:transform type="write-source"/>', {
+    "list.xml": `${doctype}<list/>`,
+    "page.xml": `<s:insert xmlns:s="http://apache.org/cocoon/source/1.0">
+      <s:source>list.xml</s:source><s:path>list</s:path><s:fragment><item/></s:fragment></s:insert>`,
+  });
+  await get("/page");
+  expect(readFileSync(join(folder, "list.xml"), "utf8")).toContain(`${doctype}\n<list><item`);
+});
+
+it("validates whatever is within Imago's limits, and gives no verdict where libxml2 gives up", async () => {
+  const nested = (depth) => "<a>".repeat(depth) + "</a>".repeat(depth);
+  const validating = `<map:generate src="{2}.xml"/><map:transform type="validate" src="a.{1}"/>`;
+  const { get, log } = await testSite(
+    {
+      "sitemap.xmap": sitemap(match("*/*", validating)),
+      "a.xsd": `<xs:schema ${XS} xmlns:c="urn:café"><xs:element name="a"/></xs:schema>`,
+      "a.rng": `<grammar xmlns="http://relaxng.org/ns/structure/1.0"><start><ref name="a"/></start>
+        <define name="a"><element><choice><name>a</name><name ns="urn:café">b</name></choice>
+          <mixed><zeroOrMore><ref name="a"/></zeroOrMore></mixed></element></define></grammar>`,
+      "deep.xml": nested(1000),
+      "deeper.xml": nested(2100),
+      "long.xml": `<a>${"x".repeat(10_100_000)}</a>`,
+      "named.xml": '<a><b xmlns="urn:café"/></a>',
+      "wrong.xml": '<c xmlns="urn:café"/>',
+    },
+    { limits: { "document-depth": 3000 } },
+  );
+  for (const language of ["xsd", "rng"]) {
+    for (const name of ["deep", "long", "named"]) expect((await get(`/${language}/${name}`)).status, name).toBe(200);
+    log.length = 0;
+    await get(`/${language}/wrong`);
+    await get(`/${language}/deeper`);
+    expect(log.join()).toMatch(/wrong.xml.*does not fit.*deeper.xml.*too deeply for the validator/s);
+  }
+});
+
 it("keeps one page with links to its neighbours, and strips namespaces", async () => {
   const { get } = await through(
     `<map:transform type="paginate" src="sheet.xml"><map:parameter name="page" value="2"/></map:transform>

@@ -2,7 +2,7 @@ import {
   type ErrorDetail,
   RelaxNGValidator,
   XmlBufferInputProvider,
-  XmlDocument,
+  type XmlDocument,
   XmlLibError,
   XsdValidator,
   xmlCleanupInputProvider,
@@ -18,6 +18,7 @@ import type { Receiver } from "../../../xml/receiver.js";
 import { Relay } from "../../../xml/relay.js";
 import { serializeToString } from "../../../xml/serialize/index.js";
 import type { Tree } from "../../../xml/tree.js";
+import { faultsIn, parseCopy } from "./libxml2.js";
 
 const XSD = "http://www.w3.org/2001/XMLSchema";
 const RELAX_NG = "http://relaxng.org/ns/structure/1.0";
@@ -39,12 +40,11 @@ export class Schema {
   problemsOf(tree: Tree): ErrorDetail[] {
     let document: XmlDocument | undefined;
     try {
-      document = XmlDocument.fromString(serializeToString((out) => tree.copy(0, out)));
+      document = parseCopy(Buffer.from(serializeToString((out) => tree.copy(0, out))));
       this.#compiled.validator.validate(document);
       return [];
     } catch (error) {
-      if (!(error instanceof XmlLibError)) throw error;
-      return error.details.length > 0 ? error.details : [{ message: "it does not fit.", level: 2, line: 0, col: 0 }];
+      return faultsIn(error, tree.facts.uri);
     } finally {
       document?.dispose();
     }
@@ -73,7 +73,7 @@ export async function loadSchema(src: string, grammar: string | undefined, conte
   }
   xmlRegisterInputProvider(new XmlBufferInputProvider(copies));
   try {
-    return new Schema(XmlDocument.fromBuffer(copies[copyName(0)], { url: copyName(0) }), language);
+    return new Schema(parseCopy(copies[copyName(0)], copyName(0)), language);
   } catch (error) {
     if (!(error instanceof XmlLibError)) throw error;
     const uri = uris.find((_, index) => copyName(index) === error.details[0]?.file) ?? source.uri;

@@ -4,6 +4,8 @@ import { setting } from "../../../config/configuration.js";
 import { defineTransformer } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import { refusePosted } from "../../../pipeline/posted.js";
+import { decodeXml } from "../../../xml/decode.js";
+import { writtenDoctype } from "../../../xml/dtd/written.js";
 import { qname } from "../../../xml/names.js";
 import { XmlNode } from "../../../xml/node.js";
 import { parseXml } from "../../../xml/parse.js";
@@ -88,9 +90,16 @@ async function write(instruction: XmlNode, path: string, uri: string, serializer
     if (method === "xml" && !isDocument(tree)) {
       return { action: "none", message: "the result would not be a document with one root element" };
     }
-    await replaceFile(path, serializeXml(tree, { method }));
+    const written = serializeXml(tree, { method });
+    const hasDoctype = bytes && old?.facts.doctype && method === "xml";
+    await replaceFile(path, hasDoctype ? withDoctypeOf(decodeXml(bytes, uri), decodeXml(written, uri)) : written);
     return { action: bytes ? "overwritten" : "new", message, serializer };
   });
+}
+
+/** A file keeps the declarations in its DOCTYPE. */
+function withDoctypeOf(old: string, changed: string): Uint8Array {
+  return Buffer.from(changed.replace(writtenDoctype(changed) ?? "", () => writtenDoctype(old) ?? ""));
 }
 
 function methodOf(serializer: string, instruction: XmlNode): SerializeOptions["method"] {

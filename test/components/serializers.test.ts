@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { type Files, sitemap, temporaryFolder, testSite } from "../support/site.js";
@@ -78,7 +79,72 @@ describe("the SVG serializer", () => {
     const site = await pngSite({ "doc.xml": image(outside), "inner.svg": image(outside) });
     expect((await site.get("/page")).status).toBe(500);
     site.write({ "doc.xml": image("inner.svg") });
-    expect((await picture(site)).corner).toEqual(CLEAR);
+    expect((await site.get("/page")).status).toBe(500);
+  });
+
+  it("follows references in styles and in the files that it refers to", async () => {
+    const paint = svg('<linearGradient id="g"><stop stop-color="red"/></linearGradient>');
+    const rect = '<rect width="40" height="20"/>';
+    const site = await pngSite({
+      "art/paint.svg": paint,
+      "art/red.svgz": gzipSync(redShape),
+      "art/inner.svg": image("red.svgz"),
+      "art/a.css": "rect { fill: url(paint.svg#g) }",
+      "art/own.svg": svg('<defs><rect id="r" width="40" height="20" fill="red"/></defs><use href="own.svg#r"/>'),
+    });
+    for (const document of [
+      image("art/inner.svg"),
+      image("art/own.svg"),
+      svg('<g xml:base="art/"><image width="40" height="20" href="inner.svg"/></g>'),
+      svg(rect.replace("/>", ' fill="url(art/paint.svg#g)"/>')),
+      svg(`<style>@import url("https://fonts.invalid/?a;b"); @import "art/a.css";</style>${rect}`),
+    ]) {
+      site.write({ "doc.xml": document });
+      expect((await picture(site)).corner, document).toEqual(RED);
+    }
+  });
+
+  it("draws a picture of any format upright and in its colours, or says why not", async () => {
+    const red = () => sharp(Buffer.from(redShape));
+    const site = await pngSite({
+      "doc.xml": image("picture"),
+      "cut.png": (await red().png().toBuffer()).subarray(0, -30),
+    });
+    for (const saved of [
+      red().tiff({ compression: "lzw" }),
+      red().withIccProfile("p3").png(),
+      red().rotate(270).withMetadata({ orientation: 6 }).jpeg(),
+    ]) {
+      site.write({ picture: await saved.toBuffer() });
+      const { corner } = await picture(site);
+      for (const [channel, level] of RED.entries()) expect(corner[channel]).toBeCloseTo(level, -1);
+    }
+    site.write({ "doc.xml": image("cut.png") });
+    expect((await site.get("/page")).status).toBe(500);
+    expect(site.log.join()).toContain('refers to "cut.png"');
+  });
+
+  it("draws what is larger than the renderer takes by itself", async () => {
+    const shape = `<path fill="red" d="M0 0H40V20H0Z${" ".repeat(11e6)}"/>`;
+    const site = await pngSite({ "doc.xml": image("large.svg"), "large.svg": svg(shape) });
+    expect((await picture(site)).corner).toEqual(RED);
+  });
+
+  it("keeps a TIFF's transparency and exact colours", async () => {
+    const site = await siteWith("SVGSerializer", "image/tiff", "", {
+      "doc.xml": svg('<path fill="red" d="M0 0H3V3H0"/>'),
+    });
+    const pixels = await sharp((await site.get("/page")).bytes)
+      .raw()
+      .toBuffer();
+    expect([[...pixels.subarray(0, 4)], [...pixels.subarray(-4)]]).toEqual([RED, CLEAR]);
+  });
+
+  it("loads nothing that a posted drawing names", async () => {
+    const pipeline = '<map:generate type="stream"/><map:serialize type="svg2png"/>';
+    const site = await testSite({ "sitemap.xmap": sitemap(pipeline), "red.svg": redShape });
+    await site.get("/page", { method: "POST", headers: { "content-type": "text/xml" }, body: image("red.svg") });
+    expect(site.log.join()).toContain("a posted document may use only data: URIs");
   });
 
   it("says so when the document is not SVG", async () => {

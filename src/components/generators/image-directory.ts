@@ -42,12 +42,15 @@ const START_OF_JPEG = 0xffd8;
 const MARKER = 0xff;
 const START_OF_SCAN = 0xda;
 const COMMENT = 0xfe;
+const EXIF = 0xe1;
+const ORIENTATION = 0x0112;
 const STARTS_OF_FRAME = [0xc0, 0xc1, 0xc2, 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf];
 
 /** Walks the segments before the first scan (T.81, B.2). sharp does not give a JPEG's comment. */
 function jpegAttributes(data: Buffer): Attributes {
   let size: Attributes = {};
   let comment: string | undefined;
+  let isSideways = false;
   let at = 2;
   while (at + 4 <= data.length && data[at] === MARKER && data[at + 1] !== START_OF_SCAN) {
     const kind = data[at + 1];
@@ -58,10 +61,25 @@ function jpegAttributes(data: Buffer): Attributes {
     const end = at + 2 + data.readUInt16BE(at + 2);
     const segment = data.subarray(at + 4, end);
     if (kind === COMMENT) comment ??= segment.toString("latin1").replaceAll("\0", "");
+    if (kind === EXIF && segment.toString("latin1", 0, 4) === "Exif") isSideways = liesSideways(segment.subarray(6));
     if (STARTS_OF_FRAME.includes(kind) && segment.length >= 5) {
       size = { width: segment.readUInt16BE(3), height: segment.readUInt16BE(1) };
     }
     at = end;
   }
-  return { ...size, comment };
+  return { ...(isSideways ? { width: size.height, height: size.width } : size), comment };
+}
+
+/** Whether browsers and the image reader give the picture a quarter turn (TIFF 6.0, section 2 and Orientation). */
+function liesSideways(tiff: Buffer): boolean {
+  if (tiff.length < 8) return false;
+  const view = new DataView(tiff.buffer, tiff.byteOffset, tiff.length);
+  const isLittleEndian = tiff[0] === 0x49;
+  const short = (at: number): number => (at + 2 <= tiff.length ? view.getUint16(at, isLittleEndian) : 0);
+  const directory = view.getUint32(4, isLittleEndian);
+  for (let index = 0; index < short(directory); index++) {
+    const entry = directory + 2 + 12 * index;
+    if (short(entry) === ORIENTATION) return short(entry + 8) >= 5;
+  }
+  return false;
 }

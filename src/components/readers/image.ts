@@ -3,12 +3,18 @@ import { flag } from "../../config/configuration.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import { defineReader } from "../../pipeline/component.js";
 import type { Step } from "../../pipeline/plan.js";
-import { checkPixels } from "../picture-limit.js";
+import { checkPixels, PICTURE_INPUT } from "../picture-limit.js";
 import { badParameter, numberParameter } from "../step-parameters.js";
 import { asksForSize, scaledSize } from "./image-size.js";
 import { resourceReader, setResourceHeaders } from "./resource.js";
 
 const DEFAULT_QUALITY = 0.9;
+/** By the step's mime-type. Any other gives JPEG. */
+const FORMATS = new Map<string | undefined, "png" | "gif" | "webp">([
+  ["image/png", "png"],
+  ["image/gif", "gif"],
+  ["image/webp", "webp"],
+]);
 const CHANNELS = ["Red", "Green", "Blue"];
 /** ITU-R BT.709. */
 const LUMINANCE: Matrix3x3[0] = [0.2126, 0.7152, 0.0722];
@@ -19,7 +25,7 @@ interface Colouring {
   readonly offsets: number[];
 }
 
-/** Sends the picture at `src` scaled or recoloured, as a JPEG. With nothing to change, it is the resource reader. */
+/** Sends the picture at `src` scaled or recoloured. With nothing to change, it is the resource reader. */
 export const imageReader = defineReader({
   name: "image",
   javaClasses: ["org.apache.cocoon.reading.ImageReader"],
@@ -35,18 +41,22 @@ export const imageReader = defineReader({
     const { bytes } = await source.content();
     const { default: sharp } = await import("sharp");
     try {
-      // Cameras and old programs write files that libvips warns of, and that every browser shows.
-      const image = sharp(bytes, { autoOrient: true, failOn: "error", limitInputPixels: false });
-      const { format, autoOrient: original } = await image.metadata();
-      if (format === "svg") throw new Error("it is SVG, which the svg2jpeg serializer draws");
-      checkPixels("the picture", original, { uri: source.uri });
+      const header = await sharp(bytes, PICTURE_INPUT).metadata();
+      if (header.format === "svg") throw new Error("it is SVG, which the svg2jpeg serializer draws");
+      const format = FORMATS.get(step.mimeType?.toLowerCase()) ?? "jpeg";
+      const frames = format === "gif" || format === "webp" ? (header.pages ?? 1) : 1;
+      const original = header.autoOrient;
+      checkPixels("the picture", { ...original, height: original.height * frames }, { uri: source.uri });
       const size = scaledSize(step, original);
-      checkPixels("the picture that is asked for", size);
-      image.flatten().resize({ ...size, fit: "fill" });
+      checkPixels("the picture that is asked for", { ...size, height: size.height * frames });
+      const image = sharp(bytes, { ...PICTURE_INPUT, pages: frames }).resize({ ...size, fit: "fill" });
+      if (format === "jpeg") image.flatten({ background: "white" });
       if (colouring) recolour(image, colouring);
-      const jpeg = await image.jpeg({ quality: Math.max(1, Math.round(quality * 100)) }).toBuffer();
+      // To sharp, a PNG with a quality is one with few colours.
+      const options = format === "png" ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
+      const encoded = await image.toFormat(format, options).toBuffer();
       // sharp's buffer is native memory, which cannot be transferred between threads.
-      return { body: new Uint8Array(jpeg), contentType: step.mimeType || "image/jpeg" };
+      return { body: new Uint8Array(encoded), contentType: step.mimeType || "image/jpeg" };
     } catch (error) {
       if (error instanceof ImagoError) throw error;
       const message = `the file cannot be read as a picture: ${messageOf(error)}`;

@@ -1,130 +1,175 @@
-import { lookup } from "mime-types";
-import { ImagoError, isNotFound, isUnavailable } from "../../errors.js";
+import { gunzipSync } from "node:zlib";
+import { ImagoError, messageOf } from "../../errors.js";
+import { currentLimits } from "../../limits.js";
 import type { Context } from "../../pipeline/context.js";
-import type { Content } from "../../sources/source.js";
-import { type QName, qname } from "../../xml/names.js";
-import { XmlNode } from "../../xml/node.js";
+import { resolveUri } from "../../sources/uri.js";
+import { qname } from "../../xml/names.js";
+import { rootElement, type XmlNode } from "../../xml/node.js";
 import { parseXml } from "../../xml/parse.js";
+import { decodeText } from "../../xml/plain-text.js";
 import type { Receiver } from "../../xml/receiver.js";
+import { TreeBuilder } from "../../xml/builder.js";
 import { serializeXml } from "../../xml/serialize/index.js";
-import { ATTRIBUTE, PROCESSING_INSTRUCTION } from "../../xml/tree.js";
-import { checkPixels } from "../picture-limit.js";
+import { ELEMENT, TEXT } from "../../xml/tree.js";
+import { checkPixels, PICTURE_INPUT } from "../picture-limit.js";
+import {
+  abridged,
+  follow,
+  isUnusable,
+  type Opened,
+  type Origin,
+  originWithin,
+  replaceInCss,
+  styleSheets,
+  unusable,
+} from "./references.js";
 
-const LOADING_ELEMENTS = new Set(["image", "feImage", "use"]);
-const LOADS_NOTHING = /^(?:#|data:|$)/i;
-const CSS_LINK = /^(?=.*\btype\s*=\s*["']text\/css["']).*\bhref\s*=\s*(["'])(.*?)\1/s;
+const LOADING_ELEMENTS = new Set(["image", "feImage", "use", "linearGradient", "radialGradient", "pattern", "filter"]);
+const LOADS_NOTHING = /^(?:#|$)/;
+/** A reference to something other than a part of this document. */
+const OUTWARD_CSS = /@import|url\((?![\s"']*#)/i;
+/** The renderer draws text in the server's fonts. */
+const FONT_FACE = /@font-face\s*\{[^}]*\}/gi;
+
+type Drawable = [type: string, bytes: Uint8Array];
 
 /**
- * The drawing with all that it refers to inside it, and `rootAttributes` set. The renderer gets bytes with no base URI
- * and then follows data: URIs only, so whatever it shows has come through the context.
+ * Puts all that a drawing refers to inside it, at any depth. The renderer gets bytes with no base URI and then follows
+ * data: URIs only, so whatever it shows has come through the context.
  */
-export async function selfContainedSvg(
-  root: XmlNode,
-  rootAttributes: Readonly<Record<string, string>>,
-  context: Context,
-  base = root.tree.entityUri(root.index),
-): Promise<Uint8Array> {
-  const load = (reference: string): Promise<string> => asDataUri(reference, base, context);
-  const inlined = new Map<string, string>();
-  for (const reference of references(root)) {
-    if (!LOADS_NOTHING.test(reference.trim())) inlined.set(reference, await load(reference));
-    await checkEmbedded(inlined.get(reference) ?? reference);
-  }
-  const imports: string[] = [];
-  for (const reference of styleSheets(root)) imports.push(`@import url("${await load(reference)}");`);
+export class Inliner {
+  readonly #context: Context;
+  /** The data: URI, by base and reference. */
+  readonly #made = new Map<string, string>();
 
-  const write = (out: Receiver): void => {
-    out.startElement(root.name, root.namespaces);
-    for (const [name, value] of Object.entries(rootAttributes)) out.attribute(qname(name), value);
-    for (const attribute of root.attributes()) {
-      if (!Object.hasOwn(rootAttributes, attribute.name.lexical)) attribute.copyTo(out);
-    }
-    if (imports.length > 0) {
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  async document(root: XmlNode, origin: Origin, rootAttributes: Record<string, string> = {}): Promise<Uint8Array> {
+    const out = new TreeBuilder(undefined);
+    const inner = await this.#start(root, origin, out, rootAttributes);
+    for (const sheet of styleSheets(root)) {
       out.startElement(qname("style", root.name.uri, root.name.prefix));
-      out.text(imports.join("\n"));
+      out.text(await this.#required(sheet, () => this.#sheet(sheet, origin)));
       out.endElement();
     }
-    const content = inlining(out, inlined);
-    for (const child of root.children()) child.copyTo(content);
+    await this.#finish(root, inner, out);
+    return serializeXml(out.finish(), { omitXmlDeclaration: true });
+  }
+
+  async #start(element: XmlNode, outer: Origin, out: Receiver, set: Record<string, string> = {}): Promise<Origin> {
+    const origin = originWithin(element, outer, this.#context);
+    out.startElement(element.name, element.namespaces);
+    for (const [name, value] of Object.entries(set)) out.attribute(qname(name), value);
+    for (const { name, stringValue: value } of element.attributes()) {
+      if (Object.hasOwn(set, name.lexical)) continue;
+      if (name.local === "href" && LOADING_ELEMENTS.has(element.name.local)) {
+        out.attribute(name, await this.#required(value, () => this.#dataUri(value.trim(), origin)));
+      } else {
+        out.attribute(name, OUTWARD_CSS.test(value) ? await this.#css(value, origin) : value);
+      }
+    }
+    return origin;
+  }
+
+  async #finish(element: XmlNode, origin: Origin, out: Receiver): Promise<void> {
+    if (element.name.local === "style") {
+      out.text(await this.#css(element.stringValue, origin));
+    } else if (element.name.local !== "foreignObject") {
+      for (const child of element.children()) {
+        if (child.kind === ELEMENT) await this.#finish(child, await this.#start(child, origin, out), out);
+        else if (child.kind === TEXT) out.text(child.stringValue);
+      }
+    }
     out.endElement();
-  };
-  return serializeXml(write, { omitXmlDeclaration: true });
-}
-
-function isReference(element: QName, attribute: QName): boolean {
-  return attribute.local === "href" && LOADING_ELEMENTS.has(element.local);
-}
-
-function references({ tree, index }: XmlNode): Set<string> {
-  const found = new Set<string>();
-  for (let node = index; node < tree.end(index); node++) {
-    if (tree.kind(node) !== ATTRIBUTE || !isReference(tree.name(tree.parent(node)), tree.name(node))) continue;
-    found.add(tree.stringValue(node));
   }
-  return found;
+
+  #css(text: string, origin: Origin): Promise<string> {
+    return replaceInCss(text.replace(FONT_FACE, ""), {
+      imported: async (reference) => (await this.#optional(reference, () => this.#sheet(reference, origin))) ?? "",
+      target: async (reference) => {
+        const uri = await this.#optional(reference, () => this.#dataUri(reference, origin));
+        return uri && `"${uri}"`;
+      },
+    });
+  }
+
+  async #sheet(reference: string, origin: Origin): Promise<string> {
+    const [source, inner] = await follow(reference, origin, this.#context);
+    return this.#css(decodeText((await source.content()).bytes, { uri: source.uri }), inner);
+  }
+
+  async #dataUri(reference: string, origin: Origin): Promise<string> {
+    if (LOADS_NOTHING.test(reference)) return reference;
+    const [file] = reference.split("#");
+    const fragment = reference.slice(file.length);
+    // Editors write a file's own name before the ids in it.
+    if (fragment && origin.base && resolveUri(file, origin.base) === origin.within.at(-1)) return fragment;
+    const key = `${origin.base} ${file}`;
+    if (!this.#made.has(key)) {
+      const [type, bytes] = await this.#drawable(...(await follow(file, origin, this.#context)));
+      this.#made.set(key, `data:image/${type};base64,${Buffer.from(bytes).toString("base64")}`);
+    }
+    return this.#made.get(key) + fragment;
+  }
+
+  /** The renderer leaves out, without a word, a picture that it cannot read. So it gets only what has been read here. */
+  async #drawable(source: Opened, origin: Origin): Promise<Drawable> {
+    const { bytes } = await source.content();
+    const isZipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
+    const picture = isZipped ? undefined : await plainPicture(bytes);
+    if (picture) return picture;
+    const root = rootElement(isZipped ? parseXml(unzipped(bytes), { uri: source.uri }) : await source.tree());
+    if (root?.name.local !== "svg") throw unusable("it is neither a picture nor SVG.");
+    return ["svg+xml", await this.document(root, origin)];
+  }
+
+  async #required(reference: string, load: () => Promise<string>): Promise<string> {
+    try {
+      return await load();
+    } catch (error) {
+      if (!isUnusable(error)) throw error;
+      // The drawing itself exists, so this is no 404.
+      const message = `the SVG refers to "${abridged(reference)}", which cannot be read: ${messageOf(error)}`;
+      throw new ImagoError("IMAGO_SERIALIZE", message);
+    }
+  }
+
+  /** CSS goes on without what it cannot load, such as the sheet of a web font. */
+  async #optional(reference: string, load: () => Promise<string>): Promise<string | undefined> {
+    try {
+      return await load();
+    } catch (error) {
+      if (!isUnusable(error)) throw error;
+      this.#context.log.warn(`the SVG's styles do without "${abridged(reference)}": ${messageOf(error)}`);
+      return undefined;
+    }
+  }
 }
 
-/** The renderer decodes an embedded picture whole, however small it is shown. What it cannot read, it leaves out. */
-async function checkEmbedded(reference: string): Promise<void> {
-  if (!/^\s*data:/i.test(reference)) return;
+/** A picture upright and in sRGB, which the renderer does not see to. Nothing for bytes that are no picture of pixels. */
+async function plainPicture(bytes: Uint8Array): Promise<Drawable | undefined> {
+  if (bytes.length === 0) return undefined;
   const { default: sharp } = await import("sharp");
-  const bytes = await fetch(reference).then(
-    async (response) => Buffer.from(await response.arrayBuffer()),
-    () => undefined,
-  );
-  if (!bytes?.length) return;
-  const header = await sharp(bytes, { limitInputPixels: false })
-    .metadata()
-    .catch(() => undefined);
-  if (header?.format === "svg") for (const inner of referencesIn(bytes)) await checkEmbedded(inner);
-  else if (header) checkPixels("a picture in the drawing", header);
-}
-
-function referencesIn(svg: Uint8Array): Iterable<string> {
+  const picture = sharp(bytes, PICTURE_INPUT);
+  const header = await picture.metadata().catch(() => undefined);
+  if (!header || header.format === "svg") return undefined;
+  // A picture is decoded whole, however small it is shown.
+  checkPixels("a picture in the drawing", header);
   try {
-    return references(new XmlNode(parseXml(svg)));
+    if (header.format === "jpeg")
+      return ["jpeg", await picture.jpeg({ quality: 95, chromaSubsampling: "4:4:4" }).toBuffer()];
+    return ["png", await picture.png().toBuffer()];
   } catch (error) {
-    if (isUnavailable(error)) return [];
-    throw error;
+    throw unusable(messageOf(error));
   }
 }
 
-/** What the xml-stylesheet instructions for CSS refer to. */
-export function styleSheets({ tree }: XmlNode): string[] {
-  return new XmlNode(tree)
-    .children()
-    .filter((child) => child.kind === PROCESSING_INSTRUCTION && child.name.local === "xml-stylesheet")
-    .flatMap((instruction) => CSS_LINK.exec(instruction.stringValue)?.[2] ?? [])
-    .filter((reference) => !LOADS_NOTHING.test(reference));
-}
-
-async function asDataUri(reference: string, base: string | undefined, context: Context): Promise<string> {
-  const [uri, fragment] = reference.trim().split("#");
-  let content: Content;
+function unzipped(svgz: Uint8Array): Uint8Array {
   try {
-    content = await context.open(uri, base).content();
+    return gunzipSync(svgz, { maxOutputLength: currentLimits()["document-size"] });
   } catch (error) {
-    // The image itself exists, so this is no 404.
-    if (!isNotFound(error)) throw error;
-    throw new ImagoError("IMAGO_SERIALIZE", `the SVG refers to "${uri}", which cannot be read: ${error.message}`);
+    throw unusable(messageOf(error));
   }
-  const type = content.contentType?.split(";")[0] || lookup(uri) || "";
-  return `data:${type};base64,${Buffer.from(content.bytes).toString("base64")}${fragment ? `#${fragment}` : ""}`;
-}
-
-function inlining(out: Receiver, inlined: ReadonlyMap<string, string>): Receiver {
-  let element = qname("svg");
-  return {
-    startElement(name, namespaces) {
-      element = name;
-      out.startElement(name, namespaces);
-    },
-    attribute: (name, value) => out.attribute(name, isReference(element, name) ? (inlined.get(value) ?? value) : value),
-    endElement: () => out.endElement(),
-    text: (value) => out.text(value),
-    rawText: (value) => out.rawText(value),
-    doctype() {},
-    comment() {},
-    processingInstruction() {},
-  };
 }

@@ -7,7 +7,8 @@ import { rootElement, type XmlNode } from "../../xml/node.js";
 import { SVG_NAMESPACE } from "../../xml/serialize/html-vocabulary.js";
 import type { Tree } from "../../xml/tree.js";
 import { toTree } from "../../xml/xml.js";
-import { selfContainedSvg } from "./svg-references.js";
+import { originOf } from "./references.js";
+import { Inliner } from "./svg-references.js";
 import { PIXELS_PER_INCH, sizeAttributes } from "./svg-size.js";
 
 const FORMATS = new Map<string, "png" | "jpeg" | "tiff">([
@@ -16,6 +17,10 @@ const FORMATS = new Map<string, "png" | "jpeg" | "tiff">([
   ["image/jpg", "jpeg"],
   ["image/tiff", "tiff"],
 ]);
+
+const PIXELS_PER_MM = PIXELS_PER_INCH / 25.4;
+/** By itself sharp writes a TIFF as lossy JPEG, without transparency, at one pixel a millimetre. */
+const TIFF_OPTIONS = { compression: "lzw", xres: PIXELS_PER_MM, yres: PIXELS_PER_MM };
 
 /** Draws SVG as the kind of image that the mime-type names. */
 export const svgSerializer = defineSerializer({
@@ -35,16 +40,15 @@ export const svgSerializer = defineSerializer({
       maxWidth: positiveHint(step, "max_width"),
       maxHeight: positiveHint(step, "max_height"),
     });
-    const svg = await selfContainedSvg(root, size, context, step.parameters.documentUrl);
+    const origin = originOf(root.tree, step.parameters.documentUrl ?? root.tree.entityUri(root.index));
+    const svg = await new Inliner(context).document(root, origin, size);
     const quality = Math.ceil(Math.min(positiveHint(step, "quality") ?? 0.75, 1) * 100);
     const { default: sharp } = await import("sharp");
     try {
-      const image = withBackground(
-        sharp(svg, { density: PIXELS_PER_INCH, limitInputPixels: false }),
-        step,
-        format === "jpeg",
-      );
-      const encoded = image.toFormat(format, format === "jpeg" ? { quality } : {});
+      // The drawing has passed Imago's limits. The renderer's would refuse 10 MB of path or embedded picture.
+      const image = sharp(svg, { density: PIXELS_PER_INCH, limitInputPixels: false, unlimited: true });
+      const options = { png: {}, jpeg: { quality }, tiff: TIFF_OPTIONS }[format];
+      const encoded = withBackground(image, step, format === "jpeg").toFormat(format, options);
       // sharp's buffer is native memory, which cannot be transferred between threads.
       return { body: new Uint8Array(await encoded.toBuffer()), contentType };
     } catch (error) {

@@ -1,10 +1,10 @@
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
 import { sitemap, testSite } from "../../support/site.js";
-import { parametersOf } from "../generators/generating-site.js";
+import { generatingSite, parametersOf } from "../generators/generating-site.js";
 
-function readingSite(type, content, parameters) {
-  const read = `<map:read type="${type}" src="input">${parametersOf(parameters)}</map:read>`;
+function readingSite(type, content, parameters, attributes = "") {
+  const read = `<map:read type="${type}" src="input" ${attributes}>${parametersOf(parameters)}</map:read>`;
   return testSite({ "sitemap.xmap": sitemap(`<map:match pattern="*">${read}</map:match>`), input: content });
 }
 
@@ -34,6 +34,9 @@ describe("the image reader", () => {
   it.each([
     ["a colour", picture("#00ff00"), 182],
     ["a grey", picture("#808080").removeAlpha().toColourspace("b-w"), 128],
+    ["a 16-bit", picture("#00ff00").toColourspace("rgb16"), 182],
+    ["a 16-bit grey", picture("#808080").toColourspace("grey16"), 128],
+    ["a wide-gamut", picture("#00ff00").withIccProfile("p3"), 182],
   ])("turns %s picture grey and then tints it", async (_kind, image, grey) => {
     const parameters = { grayscale: "true", scaleRed: "0.5", offsetBlue: "40" };
     const site = await readingSite("image", await image.png().toBuffer(), parameters);
@@ -41,6 +44,37 @@ describe("the image reader", () => {
     const pixels = await sharp(bytes).raw().toBuffer();
     for (const [channel, level] of [grey / 2, grey, grey + 40].entries())
       expect(pixels[channel]).toBeCloseTo(level, -1);
+  });
+
+  it("keeps transparency in a format that has it, and shows white in JPEG", async () => {
+    const clear = await picture("#00000000").png().toBuffer();
+    const site = await readingSite("image", clear, { width: "2" }, 'mime-type="image/{1}"');
+    const corner = async (type) =>
+      [
+        ...(await sharp((await site.get(`/${type}`)).bytes)
+          .ensureAlpha()
+          .raw()
+          .toBuffer()),
+      ].slice(0, 4);
+    expect(await corner("jpeg")).toEqual([255, 255, 255, 255]);
+    for (const type of ["png", "gif", "webp"]) expect((await corner(type))[3], type).toBe(0);
+  });
+
+  it("scales each frame of an animation", async () => {
+    const frames = await Promise.all(["red", "blue"].map((colour) => picture(colour).png().toBuffer()));
+    const film = await sharp(frames, { join: { animated: true } })
+      .gif()
+      .toBuffer();
+    const site = await readingSite("image", film, { width: "2" }, 'mime-type="image/gif"');
+    expect(await sharp((await site.get("/a")).bytes).metadata()).toMatchObject({ width: 2, height: 20, pages: 2 });
+  });
+
+  it("gives a photograph the size that the listing states for it", async () => {
+    const photo = await picture("red").withMetadata({ orientation: 6 }).jpeg().toBuffer();
+    const site = await readingSite("image", photo, { width: "100%" });
+    expect(await sharp((await site.get("/a")).bytes).metadata()).toMatchObject({ width: 40, height: 4 });
+    const listing = await generatingSite("imagedirectory", "photos", { "photos/a.jpg": photo });
+    expect((await listing.get("/a")).text).toContain('width="40" height="4"');
   });
 
   it("says so when the file is no picture", async () => {

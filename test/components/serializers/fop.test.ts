@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -47,15 +47,19 @@ describe.skipIf(lacks("Apache FOP", process.env.IMAGO_FOP || findProgram("fop"))
   it("draws the site's images, at any depth, and draws them again after an edit", async () => {
     const data = `data:image/png;base64,${(await png(15)).toString("base64")}`;
     const flow = `${graphic("a.png")}<block background-image="context://b.png">Text</block>
-      ${instream(image("c.png"))}${graphic("art/d.svg")}${graphic(data)}${graphic("missing.png")}`;
+      ${instream(image("c.png"))}${graphic("art/d.svg")}${graphic(data)}${graphic("missing.png")}
+      ${instream('<defs><image id="e" href="e.png" x:href="a.png" width="9" height="9"/></defs><use href="#e"/>')}
+      ${instream(`<g xml:base="art/">${image("f.png")}</g>`)}`;
     const site = await siteFor("fo2pdf", fo(flow), {
       "a.png": await png(11),
       "b.png": await png(12),
       "c.png": await png(13),
       "art/d.svg": svg(image("d.png")),
       "art/d.png": await png(14),
+      "e.png": await png(17),
+      "art/f.png": await png(18),
     });
-    expect(new Set(widths((await site.get("/page")).text))).toEqual(new Set([11, 12, 13, 14, 15]));
+    expect(new Set(widths((await site.get("/page")).text))).toEqual(new Set([11, 12, 13, 14, 15, 17, 18]));
     expect(site.log.join("\n")).toContain('"missing.png" is left out');
     site.write({ "art/d.png": await png(16) });
     expect(widths((await site.get("/page")).text)).toContain(16);
@@ -119,6 +123,18 @@ describe.skipIf(lacks("Apache FOP", process.env.IMAGO_FOP || findProgram("fop"))
     const site = await siteFor("fo2pdf", fo(flow));
     await site.get("/page");
     expect(site.log.filter((line) => line.startsWith("FOP: "))).toEqual([expect.stringContaining('"Absent,')]);
+  });
+
+  it("names the cause under Java's own logging, in any language", async () => {
+    const program = process.env.IMAGO_FOP || findProgram("fop");
+    const script = readFileSync(program, "utf8").replace(/^LOGCHOICE=.*/m, "");
+    const files = { "own-fop": script.replace("\n", "\nexport LC_ALL=C JDK_JAVA_OPTIONS=-Duser.language=de\n") };
+    const flow = '<block color="größer"><root/></block>';
+    const site = await siteFor("own", fo(flow), files, declared(FOP, "application/pdf", "<fop>./own-fop</fop>"));
+    chmodSync(join(site.folder, "own-fop"), 0o755);
+    const failure = await failureOf(site);
+    expect(failure).toMatch(/could not format the document: "fo:root" is not a valid child/);
+    expect(failure).toContain('FOP: Invalid property value encountered in color="größer"');
   });
 
   it("reports FOP's error without Java's details or the names of copies", async () => {

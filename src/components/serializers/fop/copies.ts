@@ -1,32 +1,27 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ImagoError, isUnavailable, messageOf } from "../../../errors.js";
+import { messageOf } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
-import type { Source } from "../../../sources/source.js";
 import { qname } from "../../../xml/names.js";
 import { rootElement, type XmlNode } from "../../../xml/node.js";
-import { parseXml } from "../../../xml/parse.js";
 import type { Receiver } from "../../../xml/receiver.js";
 import { TreeBuilder } from "../../../xml/builder.js";
 import { serializeXml } from "../../../xml/serialize/index.js";
 import { ELEMENT, TEXT } from "../../../xml/tree.js";
-import { styleSheets } from "../svg-references.js";
-import { binaryExtension, FO_NAMESPACE, isActive, treatmentOf, uriIn } from "./vocabulary.js";
-
-const CSS_REFERENCE = /(@import[^;]*;?|url\([^)]*\)?)/i;
-const IMPORTED = /^@import\s*(url\([^)]*\)|"[^"]*"|'[^']*')/i;
-const DEEPEST_REFERENCE = 8;
-
-/** Where a reference stands. */
-export interface Origin {
-  /** Without it, the sitemap. */
-  readonly base: string | undefined;
-  readonly isPosted: boolean;
-  /** The URIs that led here. */
-  readonly within: readonly string[];
-}
-
-type Opened = Pick<Source, "uri" | "content" | "tree">;
+import {
+  abridged,
+  follow,
+  fragmentOf,
+  isUnusable,
+  type Opened,
+  type Origin,
+  originWithin,
+  replaceInCss,
+  styleSheets,
+  unusable,
+  uriIn,
+} from "../references.js";
+import { binaryExtension, FO_NAMESPACE, isActive, nameForBatik, treatmentOf } from "./vocabulary.js";
 
 /**
  * FOP opens whatever a document names, past the site's guard. So it gets documents in which each reference has been
@@ -65,13 +60,16 @@ export class Copies {
     return relative.replace(/copy-\d+\.\w+/g, (name) => this.#references.get(name) ?? name);
   }
 
-  async #element(element: XmlNode, origin: Origin, out: Receiver, linkedCss = ""): Promise<void> {
+  async #element(element: XmlNode, outer: Origin, out: Receiver, linkedCss = ""): Promise<void> {
     const { name } = element;
     if (isActive(element)) return;
     const attributes = [];
+    const origin = originWithin(element, outer, this.#context);
     for (const attribute of element.attributes()) {
+      const written = nameForBatik(element, attribute);
+      if (!written) continue;
       const value = await this.#attribute(element, attribute, origin);
-      if (value !== undefined) attributes.push({ name: attribute.name, value });
+      if (value !== undefined) attributes.push({ name: written, value });
       // The element is nothing without what it names, and FOP would refuse the whole document.
       else if (["src", "href"].includes(attribute.name.local)) return;
     }
@@ -116,20 +114,13 @@ export class Copies {
     }
   }
 
-  async #css(text: string, origin: Origin): Promise<string> {
+  #css(text: string, origin: Origin): Promise<string> {
     // An escape could spell a reference that the pattern would miss.
-    const parts = text.replaceAll("\\", "").split(CSS_REFERENCE);
-    for (let index = 1; index < parts.length; index += 2) {
-      const part = parts[index];
-      if (part.startsWith("@")) {
-        parts[index] = await this.#imported(uriIn(IMPORTED.exec(part)?.[1] ?? ""), origin);
-      } else {
-        const reference = uriIn(part);
-        const target = reference.startsWith("#") ? fragmentOf(reference) : await this.#loaded(reference, origin);
-        parts[index] = target ? `url(${target})` : " none ";
-      }
-    }
-    return parts.join("");
+    return replaceInCss(text.replaceAll("\\", ""), {
+      imported: (reference) => this.#imported(reference, origin),
+      target: async (reference) =>
+        reference.startsWith("#") ? fragmentOf(reference) : this.#loaded(reference, origin),
+    });
   }
 
   async #imported(reference: string, origin: Origin): Promise<string> {
@@ -177,40 +168,11 @@ export class Copies {
     use: (source: Opened, inner: Origin) => Promise<Result>,
   ): Promise<Result | undefined> {
     try {
-      const isData = /^data:/i.test(reference);
-      if (reference === "") throw unusable("it names nothing.");
-      if (origin.isPosted && !isData) throw unusable("a posted document may use only data: URIs.");
-      const source = isData ? await dataSource(reference) : this.#context.open(reference, origin.base);
-      if (origin.within.includes(source.uri) || origin.within.length === DEEPEST_REFERENCE) {
-        throw unusable("it refers to itself, or lies too many references deep.");
-      }
-      const base = isData ? origin.base : source.uri;
-      return await use(source, { ...origin, base, within: [...origin.within, source.uri] });
+      return await use(...(await follow(reference, origin, this.#context)));
     } catch (error) {
-      const isUnknownScheme = error instanceof ImagoError && error.code === "IMAGO_UNSUPPORTED";
-      if (!isUnavailable(error) && !isUnknownScheme) throw error;
+      if (!isUnusable(error)) throw error;
       this.#context.log.warn(`"${abridged(reference)}" is left out of the formatted document: ${messageOf(error)}`);
       return undefined;
     }
   }
-}
-
-async function dataSource(uri: string): Promise<Opened> {
-  const response = await fetch(uri).catch(() => {
-    throw unusable("it is not a well-formed data: URI.");
-  });
-  const bytes = new Uint8Array(await response.arrayBuffer());
-  return { uri, content: async () => ({ bytes }), tree: async () => parseXml(bytes) };
-}
-
-function fragmentOf(reference: string): string {
-  return /#[\p{L}\p{N}_.:-]+$/u.exec(reference)?.[0] ?? "";
-}
-
-function abridged(reference: string): string {
-  return reference.replace(/^(data:.{30}).+/is, "$1…");
-}
-
-function unusable(reason: string): ImagoError {
-  return new ImagoError("IMAGO_BAD_SOURCE", reason);
 }

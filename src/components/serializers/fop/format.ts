@@ -5,6 +5,7 @@ import { ImagoError } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import { rootElement } from "../../../xml/node.js";
 import type { Tree } from "../../../xml/tree.js";
+import { originOf } from "../references.js";
 import { Copies } from "./copies.js";
 import { withBookmarks } from "./outlines.js";
 import { runFop } from "./process.js";
@@ -46,9 +47,7 @@ export async function formatFo(tree: Tree, context: Context, options: FormatOpti
   try {
     const copies = new Copies(folder, context);
     const { configuration, base } = await readUserConfig(options.userConfig, format, copies, context);
-    // A site's stylesheet may add its own images to a posted document; a client may not send FO or SVG that names any.
-    const isPosted = [...(tree.facts.postedNamespaces ?? [])].some((uri) => /\/(?:XSL\/Format|svg)$|\/fop/.test(uri));
-    const origin = { base: options.base ?? base, isPosted, within: [] };
+    const origin = originOf(tree, options.base ?? base);
     await writeFile(join(folder, "fop.xconf"), configuration);
     await writeFile(join(folder, "document.fo"), await copies.document(withBookmarks(root), origin));
     // -r relaxes validation, for FO that was written for FOP 0.20.

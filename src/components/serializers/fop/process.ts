@@ -6,8 +6,16 @@ import { ImagoError } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Copies } from "./copies.js";
 
-/** A line of Commons Logging's SimpleLog, which FOP's start scripts choose, or of java.util.logging. */
-const LOG_LINE = /^(?:\[(WARN|ERROR|FATAL)\] \S+ - |(WARNING|SEVERE): )(.*)/gm;
+/** Java's own logging words its levels in the system's language and writes in its encoding. These make one form. */
+const REPORT_OPTIONS = [
+  "-Dorg.apache.commons.logging.Log=org.apache.commons.logging.impl.SimpleLog",
+  "-Duser.language=en",
+  "-Dsun.stderr.encoding=UTF-8",
+  "-Dstderr.encoding=UTF-8",
+];
+const LOG_LINE = /^\[(WARN|ERROR|FATAL)\] \S+ - (.*)/gm;
+/** The head of a stack trace: all there is where Java itself fails, or a start script insists on another logger. */
+const THROWN = /^(?:Exception in thread "\w+" )?(?:[a-z]\w*\.)+(\w*(?:Exception|Error))\b(.*)/m;
 const JAVA_DETAIL = /(?:[a-z]\w*\.)+\w*(?:Exception|Error):? ?|\(See position [\d:-]+\)|\(No context info available\)/g;
 const PLACE_IN_COPY = /(?:file:)?\S*document\.fo(?::\d+)*:? ?/g;
 /** FOP says this of all bold or italic text that may fall back on these fonts, which have only one style. */
@@ -16,7 +24,8 @@ const NO_STYLED_SYMBOLS = /^Font "(Symbol|ZapfDingbats),[^"]*" not found\. Subst
 /** Runs FOP in the folder of the copies, and logs what it complains of. */
 export async function runFop(program: string, command: string[], copies: Copies, context: Context): Promise<void> {
   const path = program.includes("/") ? resolve(context.site.root, program) : program;
-  const child = spawn(path, command, { cwd: copies.folder, stdio: ["ignore", "ignore", "pipe"] });
+  const env = { ...process.env, JAVA_TOOL_OPTIONS: [process.env.JAVA_TOOL_OPTIONS, ...REPORT_OPTIONS].join(" ") };
+  const child = spawn(path, command, { env, cwd: copies.folder, stdio: ["ignore", "ignore", "pipe"] });
   if (child.pid !== undefined) child.once("exit", context.adoptProcess(child.pid));
   try {
     await once(child, "spawn");
@@ -31,14 +40,16 @@ export async function runFop(program: string, command: string[], copies: Copies,
 
   let cause: string | undefined;
   const messages = new Set<string>();
-  for (const [, simpleLevel, julLevel, line] of report.matchAll(LOG_LINE)) {
+  for (const [, level, line] of report.matchAll(LOG_LINE)) {
     const message = readable(line, copies);
     if (!NO_STYLED_SYMBOLS.test(message)) messages.add(message);
-    if (!(simpleLevel ?? julLevel).startsWith("WARN")) cause = message;
+    if (level !== "WARN") cause = message;
   }
   for (const message of messages) context.log.warn(`FOP: ${message}`);
   if (child.exitCode === 0) return;
   context.log.debug(`FOP's whole report:\n${report}`);
+  const thrown = THROWN.exec(report);
+  if (thrown) cause ??= readable(thrown[2].slice(1), copies) || thrown[1];
   cause ??= `it ended with ${child.signalCode ?? `status ${child.exitCode}`}. The log has its report at level debug.`;
   throw new ImagoError("IMAGO_SERIALIZE", `FOP could not format the document: ${cause}`);
 }

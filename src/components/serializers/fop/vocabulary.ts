@@ -1,7 +1,10 @@
+import { type QName, qname } from "../../../xml/names.js";
 import type { XmlNode } from "../../../xml/node.js";
+import { SVG_NAMESPACE } from "../../../xml/serialize/html-vocabulary.js";
 
 export const FO_NAMESPACE = "http://www.w3.org/1999/XSL/Format";
 
+const XLINK_HREF = qname("href", "http://www.w3.org/1999/xlink", "xlink");
 /** What runs code or changes attributes after they have been checked. */
 const ACTIVE_ELEMENTS = new Set(["script", "handler", "set", "animate", "foreignObject"]);
 const URI_ATTRIBUTES = new Set(["src", "href", "background-image"]);
@@ -37,11 +40,11 @@ export function treatmentOf(element: XmlNode, attribute: XmlNode): Treatment {
   return LOADING_VALUE.test(value) ? "drop" : "keep";
 }
 
-/** XSL 1.1, 5.11: a URI may stand alone or in `url()`, there with or without quotes. */
-export function uriIn(specification: string): string {
-  const text = specification.trim();
-  const inner = /^url\((.*)\)$/is.exec(text)?.[1].trim() ?? text;
-  return /^(["'])(.*)\1$/s.exec(inner)?.[2] ?? inner;
+/** FOP's SVG renderer knows only xlink:href. SVG 2's plain href outranks that, which then gets no name. */
+export function nameForBatik(element: XmlNode, { name }: XmlNode): QName | undefined {
+  if (name.local !== "href" || element.name.uri !== SVG_NAMESPACE) return name;
+  if (name.uri === "") return XLINK_HREF;
+  return element.attribute("href") === undefined ? name : undefined;
 }
 
 /** By their first bytes. None of them can be read as XML, and none refers to another file. */

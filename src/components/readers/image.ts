@@ -55,8 +55,7 @@ export const imageReader = defineReader({
       // To sharp, a PNG with a quality is one with few colours.
       const options = format === "png" ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
       const encoded = await image.toFormat(format, options).toBuffer();
-      // sharp's buffer is native memory, which cannot be transferred between threads.
-      return { body: new Uint8Array(encoded), contentType: step.mimeType || "image/jpeg" };
+      return { body: encoded, contentType: step.mimeType || "image/jpeg" };
     } catch (error) {
       if (error instanceof ImagoError) throw error;
       const message = `the file cannot be read as a picture: ${messageOf(error)}`;

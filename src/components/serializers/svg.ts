@@ -49,8 +49,7 @@ export const svgSerializer = defineSerializer({
       const image = sharp(svg, { density: PIXELS_PER_INCH, limitInputPixels: false, unlimited: true });
       const options = { png: {}, jpeg: { quality }, tiff: TIFF_OPTIONS }[format];
       const encoded = withBackground(image, step, format === "jpeg").toFormat(format, options);
-      // sharp's buffer is native memory, which cannot be transferred between threads.
-      return { body: new Uint8Array(await encoded.toBuffer()), contentType };
+      return { body: await encoded.toBuffer(), contentType };
     } catch (error) {
       throw new ImagoError("IMAGO_SERIALIZE", `the SVG cannot be drawn: ${messageOf(error)}`, step.location);
     }

@@ -53,7 +53,7 @@ export async function formatFo(tree: Tree, context: Context, options: FormatOpti
     // -r relaxes validation, for FO that was written for FOP 0.20.
     const command = ["-r", "-c", "fop.xconf", "-fo", "document.fo", "-out", format, "result"];
     await runFop(options.program || process.env.IMAGO_FOP || "fop", command, copies, context);
-    return new Uint8Array(await readFile(join(folder, "result")));
+    return await readFile(join(folder, "result"));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

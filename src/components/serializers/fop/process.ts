@@ -26,7 +26,6 @@ export async function runFop(program: string, command: string[], copies: Copies,
   const path = program.includes("/") ? resolve(context.site.root, program) : program;
   const env = { ...process.env, JAVA_TOOL_OPTIONS: [process.env.JAVA_TOOL_OPTIONS, ...REPORT_OPTIONS].join(" ") };
   const child = spawn(path, command, { env, cwd: copies.folder, stdio: ["ignore", "ignore", "pipe"] });
-  if (child.pid !== undefined) child.once("exit", context.adoptProcess(child.pid));
   try {
     await once(child, "spawn");
   } catch (error) {

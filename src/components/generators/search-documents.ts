@@ -6,6 +6,7 @@ import type { Step } from "../../pipeline/plan.js";
 import { DocumentInputs, type Remembered } from "../../records/folder/inputs.js";
 import { type FoundDocuments, type ListedDocument, type Reading, searchFolder } from "../../records/folder/search.js";
 import { textOf } from "../../records/folder/text.js";
+import { markFailed } from "../../sources/dependencies.js";
 import { entityLoader } from "../../sources/entities.js";
 import type { FileFacts, Source } from "../../sources/source.js";
 import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
@@ -120,7 +121,7 @@ function read({ path, uri }: ListedDocument, context: Context, remembered: Remem
     if (!(error instanceof ImagoError)) throw error;
     logLeftOut(uri, error, context);
     // The cause may pass without a change to the file, as when too many files are open.
-    if (!bytes) dependencies.uncacheable ??= error.message;
+    if (!bytes) markFailed(dependencies, error.message);
     return { dependencies };
   }
 }

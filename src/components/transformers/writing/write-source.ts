@@ -51,6 +51,7 @@ async function perform(instruction: XmlNode, serializer: string, context: Contex
   const result = await (behaviour === "delete" ? remove(path) : write(instruction, path, uri, serializer)).catch(
     (error: NodeJS.ErrnoException): Result => {
       if (!error.syscall && error.code !== "ELOCKED") throw error;
+      context.holdsFailure(`"${src}" could not be written`);
       // The system's own message holds the absolute path.
       return { action: "none", message: `unable to ${behaviour} source: ${error.code}` };
     },

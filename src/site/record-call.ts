@@ -18,9 +18,8 @@ export async function serveRecord({ uri, wants }: PipelineCall, { records, files
   });
   try {
     const address = parseRecordUri(uri);
-    const { version, modified, xml, miss } = await lookUp(records, address);
+    const { version, xml, miss } = await lookUp(records, address);
     dependencies.records.set(uri, version);
-    dependencies.modified = modified;
     if (miss) return { error: miss.toData(), ...trace };
     if (wants === "nothing") return giving("");
     if (address.id === undefined || xml === undefined) return { error: namesNoRecord(uri).toData(), ...trace };

@@ -24,7 +24,6 @@ export interface Sighting {
   readonly refused: boolean;
   /** What a directory listing shows of it. */
   readonly facts: string;
-  readonly modified: number;
 }
 
 /** Tells files by what they hold, which unlike a stamp is the same on every machine. Each version is read once. */
@@ -47,7 +46,7 @@ export class Contents {
     const { stamp, stats } = stampForReading(path);
     const admitted = stats && this.#admitted(path);
     if (!stats || !(stats.isFile() || (admitted && stats.isDirectory()))) {
-      return { stamp, content: ABSENT, refused: false, facts: "", modified: 0 };
+      return { stamp, content: ABSENT, refused: false, facts: "" };
     }
     // A file that is refused does not count as absent: a catalog may have led to it, past the guard.
     const real = admitted ?? (orOwn && this.#isOwn(path) ? realPathOf(path) : undefined);
@@ -56,7 +55,6 @@ export class Contents {
       content: real && (await this.#contentOf(real, stamp, stats)),
       refused: !admitted,
       facts: `${stats.size} ${Math.floor(stats.mtimeMs)} ${basename(path)}`,
-      modified: stats.mtimeMs,
     };
   }
 

@@ -65,11 +65,7 @@ export class SharedPages {
     };
     const matches = await Promise.all(page.files.map((file) => this.#matches(file, dependencies)));
     if (matches.includes(false)) return undefined;
-    if (needsRevalidation(dependencies)) {
-      if (!(await this.#revalidate(dependencies))) return undefined;
-      // A record may have been changed and changed back since the page was made.
-      dependencies.modified = Date.now();
-    }
+    if (needsRevalidation(dependencies) && !(await this.#revalidate(dependencies))) return undefined;
     return { output: { body, contentType, status }, digest, headers, dependencies };
   }
 
@@ -90,13 +86,12 @@ export class SharedPages {
   async #matches(file: SharedFile, dependencies: Dependencies): Promise<boolean> {
     let found = file.content === ABSENT;
     for (const path of this.#places.pathsOf(file)) {
-      const { stamp, content, refused, facts, modified } = await this.#contents.look(path, file.refused);
+      const { stamp, content, refused, facts } = await this.#contents.look(path, file.refused);
       addFile(dependencies, path, stamp);
       // On one machine, the absolute path may lead to the other server's copy, which this one may not read.
       const isOthers = content === undefined && found && file.content !== ABSENT;
       if (content === ABSENT || isOthers) continue;
       if (content !== file.content || refused !== file.refused || (file.facts ?? facts) !== facts) return false;
-      dependencies.modified = Math.max(dependencies.modified, modified);
       found = true;
     }
     if (file.facts !== undefined) dependencies.showsFileTimes = true;

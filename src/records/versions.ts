@@ -8,8 +8,6 @@ import type { CollectionInfo, RecordStore } from "./store.js";
 /** What a `records:` URI names at one moment. */
 export interface Found {
   readonly version: RecordVersion;
-  /** No earlier than its last change. */
-  readonly modified: number;
   /** Only a record has any. */
   readonly xml?: string;
   readonly miss?: ImagoError;
@@ -21,12 +19,11 @@ export async function lookUp(store: RecordStore, { collection, id }: RecordAddre
   const { standAlone } = await import("./record.js");
   try {
     return await store.read(collection, async (view) => {
-      const { modified } = view.info;
       const edition = editionOf(view.info);
       const row = await view.byId(id);
-      if (!row) return { version: { digest: NO_RECORD, edition }, modified, miss: noRecord(collection, id) };
+      if (!row) return { version: { digest: NO_RECORD, edition }, miss: noRecord(collection, id) };
       const [{ xml }] = await standAlone(view, [row]);
-      return { version: { digest: digestOf(xml), edition }, modified, xml };
+      return { version: { digest: digestOf(xml), edition }, xml };
     });
   } catch (error) {
     if (isNotFound(error)) return missingCollection(collection);
@@ -61,17 +58,16 @@ export async function recordsUnchanged(store: RecordStore, records: Dependencies
 async function lookUpCollection(store: RecordStore, name: string): Promise<Found> {
   if (name === "") {
     const edition = digestOf((await store.list()).map(editionOf).join());
-    // Nothing tells when a collection was dropped.
-    return { version: { digest: edition, edition }, modified: Date.now() };
+    return { version: { digest: edition, edition } };
   }
   const info = isCollectionName(name) ? await store.info(name) : undefined;
   if (!info) return missingCollection(name);
   const edition = editionOf(info);
-  return { version: { digest: edition, edition }, modified: info.modified };
+  return { version: { digest: edition, edition } };
 }
 
 function missingCollection(name: string): Found {
-  return { version: { digest: NO_RECORD, edition: NO_RECORD }, modified: Date.now(), miss: noCollection(name) };
+  return { version: { digest: NO_RECORD, edition: NO_RECORD }, miss: noCollection(name) };
 }
 
 /** With the time, as two servers may have started from copies of one store, and made different changes since. */

@@ -69,11 +69,11 @@ const EXPIRING = [
   match("address", ADDRESSED),
   match("public-address", setHeader("Cache-Control", "public, s-maxage=9, max-age=5") + ADDRESSED),
   match("styled/*", generate("{1}.xml") + transform() + AS_TEXT),
-  match("included/*", `${generate("{1}.xml")}<map:transform type="xinclude"/>${AS_TEXT}`),
+  match("included/*", `${generate("{1}.xml")}<map:transform type="include"/>${AS_TEXT}`),
 ].join("");
 
 const HANDLED = `${match("handled", generate("broken.xml") + AS_TEXT)}
-  <map:handle-errors>${generate("user.xml")}<map:serialize type="text" status-code="200"/></map:handle-errors>`;
+  <map:handle-errors when="always">${generate("user.xml")}<map:serialize type="text" status-code="200"/></map:handle-errors>`;
 
 function expiringSite() {
   const pipelines = `${ROUTES}</map:pipeline><map:pipeline type="expires">${EXPIRING}
@@ -91,8 +91,8 @@ function expiringSite() {
     "file.xml": '<p><include href="broken.xml"/></p>',
     "pipeline.xml": '<p><include href="cocoon:/plain/broken"/></p>',
     "optional.xml": '<p><include href="absent.xml"/></p>',
-    "fallback.xml": `<p xmlns:xi="http://www.w3.org/2001/XInclude">
-      <xi:include href="cocoon:/plain/broken"><xi:fallback>sorry</xi:fallback></xi:include></p>`,
+    "fallback.xml": `<p xmlns:i="http://apache.org/cocoon/include/1.0">
+      <i:include src="cocoon:/plain/broken"><i:fallback>sorry</i:fallback></i:include></p>`,
   });
 }
 

@@ -29,7 +29,7 @@ async function gatedSite(code: string, workers: number) {
   return {
     ...site,
     // Not vi.waitUntil, which would move the fake timers on.
-    async started(name: string) {
+    started: async (name: string) => {
       while (!existsSync(join(site.folder, `${name}.started`))) await setTimeout(10);
     },
     open: (...names: string[]) => site.write(Object.fromEntries(names.map((name) => [`${name}.open`, ""]))),

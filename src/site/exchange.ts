@@ -143,6 +143,8 @@ export class Exchange implements Routing {
     let answer = await this.#attempt(() => router.route(scope), wants);
     // When the server itself gives up, a handler has no better chance, and its status would hide that.
     for (let error = errorOf(answer); error && error.status !== 503 && router.canRecover; error = errorOf(answer)) {
+      // A handler may answer 200, and the client would take its form for accepted.
+      if (error.code === "IMAGO_FORM_ENCODING") break;
       // A handler's stages are not those that were asked for.
       if (this.#globalRedirect || this.lastStage !== undefined) break;
       if ("outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);

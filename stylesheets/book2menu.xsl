@@ -6,8 +6,9 @@
 
   <!-- The book's folder under xdocs/: empty, or ending in a slash. -->
   <xsl:param name="folder" select="''"/>
+  <!-- The way from the page to the top of the site. -->
+  <xsl:param name="root" select="replace($folder, '[^/]+', '..')"/>
 
-  <xsl:variable name="root" select="replace($folder, '[^/]+', '..')"/>
   <xsl:variable name="open-book" select="/book"/>
 
   <xsl:template match="/">

@@ -1,17 +1,19 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Lays out a menu and a body as a page. Every link is relative, so the site works under any base path. -->
+<!-- Lays out a menu and a body as a page. Links start from $root, so the site works under any base path. -->
 <xsl:stylesheet version="2.0"
     xmlns="http://www.w3.org/1999/xhtml"
     xmlns:h="http://www.w3.org/1999/xhtml"
     xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     exclude-result-prefixes="h">
 
-  <!-- The page's path from the top of the site, without ".html". -->
-  <xsl:param name="page"/>
+  <!-- The page's path from the top of the site, without ".html". The page for a missing one has none. -->
+  <xsl:param name="page" select="''"/>
+  <!-- The way from the page to the top of the site. -->
+  <xsl:param name="root" select="replace(replace($page, '[^/]+$', ''), '[^/]+', '..')"/>
 
-  <xsl:variable name="root" select="replace(replace($page, '[^/]+$', ''), '[^/]+', '..')"/>
   <xsl:variable name="heading" select="/site/h:article/h:h1[1]"/>
   <xsl:variable name="is-search" select="$page = 'search'"/>
+  <xsl:variable name="has-source" select="$page and not($is-search)"/>
   <xsl:variable name="query" select="/site[$is-search]//h:input/@value[normalize-space()]"/>
   <xsl:variable name="current" select="(/site/h:nav//h:a[replace(@href, '\.html$', '') = concat($root, $page)])[1]"/>
 
@@ -51,7 +53,7 @@
           <xsl:apply-templates select="h:nav"/>
           <main id="page-content">
             <xsl:apply-templates select="h:article"/>
-            <xsl:if test="not($is-search)">
+            <xsl:if test="$has-source">
               <nav class="pager" aria-label="Previous and next page">
                 <xsl:for-each select="$current/preceding::h:a[1]">
                   <a rel="prev" href="{@href}"><small>Previous</small> <xsl:value-of select="."/></a>
@@ -79,7 +81,7 @@
     </html>
   </xsl:template>
 
-  <xsl:template match="h:h1[. is $heading][not($is-search)]">
+  <xsl:template match="h:h1[. is $heading][$has-source]">
     <h1 class="banner">
       <xsl:copy-of select="@id"/>
       <img src="{$root}headers/{$page}.png" alt="{.}" width="1520" height="400"/>

@@ -1,41 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { browserPage, chromiumPath } from "../support/browser.js";
+import { serving } from "../support/cli.js";
 import { lacks } from "../support/needs.js";
 import { temporaryFolder } from "../support/site.js";
 import { bundledFiles } from "./files.js";
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
-
-/** Serves a copy of the bundled site under /cocoon, and gives its URL. */
-async function serveBundledSite() {
-  const port = await freePort();
-  const command = [join(import.meta.dirname, "../../dist/cli.js"), "serve", temporaryFolder(bundledFiles())];
-  const server = spawn(process.execPath, [...command, "--port", `${port}`, "--base-path", "/cocoon"], {
-    stdio: "ignore",
-  });
-  const exit = once(server, "exit");
-  onTestFinished(async () => {
-    server.kill();
-    await exit;
-  });
-  const url = `http://127.0.0.1:${port}/cocoon/`;
-  await vi.waitFor(async () => (await fetch(url)).text(), { timeout: 90_000 });
-  return url;
-}
-
 describe.skipIf(lacks("Chromium", chromiumPath))("the bundled site in Chromium", () => {
   it("can be read on a desktop and on a phone, under a base path and without script", async () => {
-    const url = await serveBundledSite();
+    const { port } = await serving(temporaryFolder(bundledFiles()), "--base-path", "/cocoon");
+    const url = `http://127.0.0.1:${port}/cocoon/`;
     const page = await browserPage({ javaScriptEnabled: false, viewport: { width: 1280, height: 800 } });
     page.setDefaultTimeout(90_000);
     const failures: string[] = [];
@@ -74,5 +47,11 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the bundled site in Chromium",
     await hit.click();
     await page.getByRole("heading", { level: 1, name: title }).waitFor();
     expect(failures).toEqual([]);
+
+    await page.goto(`${url}no/such/page.html`);
+    await page.getByRole("button", { name: "Menu" }).click();
+    await menu.getByRole("link", { name: "Your first site" }).click();
+    await page.waitForURL(`${url}first-site.html`);
+    expect(failures).toEqual([`${url}no/such/page.html`]);
   });
 });

@@ -67,7 +67,20 @@ describe("the bundled documentation", () => {
       .map((path) => path.replace(/^xdocs\/|\.\w+$/g, ""));
     const headers = pages.map((page) => `/headers/${page}.png`);
     expect(headers.filter((header) => !responses.has(header))).toEqual([]);
-    expect((await site.get("/absent.html")).status).toBe(404);
+  });
+
+  it("answers a missing page, or a book, with the menu and the search box, and a folder with its first page", async () => {
+    const site = await testSite(bundledFiles());
+    const books = ["/book.html", "/site/book.html", "/docs/book.html", "/headers/book.png", "/body-site/book.xml"];
+    for (const path of ["/absent.html", "/docs/absent.html", "/no/such/folder.html", "/absent", ...books]) {
+      const { status, text } = await site.get(path);
+      expect(status, path).toBe(404);
+      expect(text, path).toContain('<a href="/docs/sql.html">');
+      expect(text, path).toContain('<form role="search" action="/search.html">');
+    }
+    for (const [folder, first] of Object.entries({ "/site/": "/site/index.html", "/docs/": "/README.html" })) {
+      expect((await site.get(folder)).headers.location).toBe(first);
+    }
   });
 
   it("serves a new Markdown page with its links, and draws its header from its title", async () => {

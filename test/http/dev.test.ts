@@ -9,7 +9,7 @@ import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/sit
 const layout = (select: string) =>
   stylesheet(`<xsl:template match="/"><html xmlns="http://www.w3.org/1999/xhtml">
     <head><link rel="stylesheet" href="look.css"/></head>
-    <body><h1><xsl:value-of select="${select}"/></h1><img src="logo.svg"/></body>
+    <body><h1><xsl:value-of select="${select}"/></h1><img src="logo.svg"/><a href="data.zip">data</a></body>
   </html></xsl:template>`);
 
 const FILES = {
@@ -29,6 +29,7 @@ const FILES = {
   ),
   "a.xml": "<a>één</a>",
   "long.xml": `<a>${"word ".repeat(500)}</a>`,
+  "data.zip": "PK",
   "page.xsl": layout("."),
   "look.css": '@charset "utf-8"; h1 { color: rgb(1, 1, 1) }',
 };
@@ -36,7 +37,12 @@ const FILES = {
 async function developing(...args: string[]) {
   const folder = temporaryFolder(FILES);
   const server = await serving(folder, "--dev", ...args);
-  return { ...server, origin: `http://127.0.0.1:${server.port}`, write: (files = {}) => writeFiles(folder, files) };
+  return {
+    ...server,
+    folder,
+    origin: `http://127.0.0.1:${server.port}`,
+    write: (files = {}) => writeFiles(folder, files),
+  };
 }
 
 describe("imago serve --dev", () => {
@@ -82,7 +88,7 @@ describe("imago serve --dev", () => {
 
   it("opens the reload channel only to a page's ticket, and shuts down while one is open", async () => {
     const { get, origin, child } = await developing("--base-path", "/site");
-    expect((await get("/site/_imago/reload/script/guess")).status).toBe(403);
+    expect((await get("/site/_imago/reload/script/guess")).text).not.toContain("channel");
     expect((await get("/site/_imago/reload/channel/guess")).status).toBe(403);
     const script = await get(/<script src="(.*?)"/.exec((await get("/site/a.html")).text)?.[1] ?? "");
     const channel = await fetch(origin + /"(\/site\/.*?)"/.exec(script.text)?.[1]);
@@ -125,5 +131,23 @@ describe.skipIf(lacks("Chromium", chromiumPath))("a browser on imago serve --dev
     write({ "sitemap.xmap": FILES["sitemap.xmap"] });
     await shows("één!");
     expect(await page.locator("h1").textContent()).toBe("één!");
+  });
+
+  it("goes on reloading after a download and a restart, also a page that the Back button returns to", async () => {
+    const [{ origin, write, folder, port, child }, page] = await Promise.all([developing(), browserPage()]);
+    const shows = (text: string) => page.locator("h1", { hasText: text }).waitFor();
+    await page.goto(`${origin}/a.html`);
+    await page.goto(`${origin}/long.html`);
+    await Promise.all([page.waitForEvent("download"), page.getByRole("link").click()]);
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    write({ "long.xml": "<a>twee</a>", "a.xml": "<a>drie</a>" });
+    await serving(folder, "--dev", "--port", `${port}`);
+    await shows("twee");
+    await page.evaluate("history.back()");
+    await shows("drie");
+    write({ "a.xml": "<a>vier</a>" });
+    await shows("vier");
+    expect(page.url()).toBe(`${origin}/a.html`);
   });
 });

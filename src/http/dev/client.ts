@@ -10,14 +10,18 @@ export function clientScript(channel: string): string {
     if (document.hidden) return;
     events = new EventSource(channel);
     events.addEventListener("change", () => location.reload());
-    events.addEventListener("error", (event) => {
-      // The server answers but does not know this visit: it has been started again.
-      if (event.target.readyState === EventSource.CLOSED && !leaving) location.reload();
+    events.addEventListener("error", ({ target }) => {
+      if (target.readyState === EventSource.CLOSED) setTimeout(recover, 250);
     });
   }
-  let leaving = false;
-  addEventListener("beforeunload", () => (leaving = true));
-  addEventListener("pageshow", () => (leaving = false));
+
+  // A browser may close the channel as it follows a link, even one that turns out to be a download, and a proxy does
+  // while the server is down. Only a server that has been started again answers that it does not know this visit.
+  async function recover() {
+    const answer = await fetch(channel, { method: "POST" }).catch(() => {});
+    if (answer?.status === 403) location.reload();
+    else listen();
+  }
   document.addEventListener("visibilitychange", listen);
   listen();
 
@@ -34,3 +38,6 @@ export function clientScript(channel: string): string {
 })();
 `;
 }
+
+/** For a page from before the server's start, such as one that the Back button takes from the browser's cache. */
+export const OUTDATED_SCRIPT = `if (performance.getEntriesByType("navigation")[0]?.type !== "reload") location.reload();\n`;

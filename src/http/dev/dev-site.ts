@@ -21,13 +21,15 @@ const SHOWN = ["document", "frame", "iframe"];
 /** A site as its author wants it: errors in full, pages that reload themselves, and the time of each stage. */
 export class DevSite implements Responder {
   readonly reloader: Reloader;
-  readonly limits: Limits;
   readonly #site: OpenSite;
 
   constructor(site: OpenSite) {
     this.#site = site;
-    this.limits = site.limits;
-    this.reloader = new Reloader(`${site.basePath}/_imago/reload`, site.services.records);
+    this.reloader = new Reloader(`${site.basePath}/_imago/reload`, () => site.services.records);
+  }
+
+  get limits(): Limits {
+    return this.#site.limits;
   }
 
   async request(request: SiteRequest): Promise<SiteResponse> {

@@ -6,7 +6,7 @@ import type { RecordStore } from "../../records/store.js";
 import { recordsUnchanged } from "../../records/versions.js";
 import type { Dependencies } from "../../sources/dependencies.js";
 import { Snapshot } from "../../sources/stamp.js";
-import { clientScript } from "./client.js";
+import { clientScript, OUTDATED_SCRIPT } from "./client.js";
 
 const POLL_MS = 150;
 const MOST_REDIRECTS = 10;
@@ -21,7 +21,7 @@ export type Reads = Pick<Dependencies, "files" | "records">;
  */
 export class Reloader {
   readonly #path: string;
-  readonly #store: RecordStore;
+  readonly #store: () => RecordStore;
   readonly #secret = randomBytes(32);
   /** By ticket. */
   readonly #pages = new LRUCache<string, Reads>({ max: 1000 });
@@ -35,7 +35,7 @@ export class Reloader {
   #isPolling = false;
 
   /** `path` is where its routes lie. */
-  constructor(path: string, store: RecordStore) {
+  constructor(path: string, store: () => RecordStore) {
     this.#path = path;
     this.#store = store;
   }
@@ -73,12 +73,11 @@ export class Reloader {
 
   #startVisit(ticket: string, reply: FastifyReply): void {
     const reads = this.#pages.get(ticket);
-    if (!reads) return refuse(reply);
+    reply.headers({ "content-type": "text/javascript; charset=utf-8", "cache-control": "no-store" });
+    if (!reads) return void reply.send(OUTDATED_SCRIPT);
     const channel = randomUUID();
     this.#visits.set(channel, { files: new Map(reads.files), records: new Map(reads.records) });
-    void reply
-      .headers({ "content-type": "text/javascript; charset=utf-8", "cache-control": "no-store" })
-      .send(clientScript(encodeURI(`${this.#path}/channel/${channel}`)));
+    void reply.send(clientScript(encodeURI(`${this.#path}/channel/${channel}`)));
   }
 
   #listen(channel: string, reply: FastifyReply): void {
@@ -112,7 +111,7 @@ export class Reloader {
     const snapshot = new Snapshot();
     for (const [listener, { files, records }] of this.#listeners) {
       if (this.#told.has(listener)) continue;
-      if (snapshot.unchanged(files) && (await recordsUnchanged(this.#store, records))) continue;
+      if (snapshot.unchanged(files) && (await recordsUnchanged(this.#store(), records))) continue;
       listener.write("event: change\ndata:\n\n");
       this.#told.add(listener);
     }

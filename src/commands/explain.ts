@@ -1,9 +1,9 @@
 import { plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
+import { visit } from "../site/visit.js";
 import { Account } from "./explain/account.js";
 import { print } from "./print.js";
-import { visit } from "./visit.js";
 
 /** Prints how a page is made, or with `stage` the XML after that stage. False for an error status. */
 export function explain(options: SiteOptions, path: string, stage?: number): Promise<boolean> {
@@ -15,9 +15,9 @@ async function printAccount(options: SiteOptions, path: string): Promise<boolean
   const site = new OpenSite({ ...options, logDestination: { write: (line) => void log.push(line) } });
   const account = new Account(site);
   try {
-    const { response } = await visit(path, async (url) => {
-      const watched = await site.watch({ url, method: "HEAD" }, { fresh: true });
-      account.add(url, watched);
+    const { response } = await visit(path, async (request) => {
+      const watched = await site.watch({ ...request, method: "HEAD" }, { fresh: true });
+      account.add(request.url, watched);
       return watched;
     });
     await print(account.text());
@@ -33,7 +33,7 @@ async function printAccount(options: SiteOptions, path: string): Promise<boolean
 async function printStage(options: SiteOptions, path: string, stage: number): Promise<boolean> {
   const site = new OpenSite({ ...options, logDestination: plainLines });
   try {
-    const { response, error } = await visit(path, (url) => site.watch({ url }, { fresh: true, stage }));
+    const { response, error } = await visit(path, (request) => site.watch(request, { fresh: true, stage }));
     const { location } = response.headers;
     if (location) site.log.error(`the page has no stages: it redirects to ${location}`);
     if (error || location) return false;

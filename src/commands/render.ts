@@ -1,14 +1,14 @@
 import { plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
+import { visit } from "../site/visit.js";
 import { print } from "./print.js";
-import { visit } from "./visit.js";
 
 /** Writes one response to standard output, following redirects within the site. False for an error status. */
 export async function render(options: SiteOptions, path: string): Promise<boolean> {
   const site = new OpenSite({ ...options, logDestination: plainLines });
   try {
-    const { response } = await visit(path, async (url) => ({ response: await site.request({ url }) }));
+    const { response } = await visit(path, async (request) => ({ response: await site.request(request) }));
     if (response.headers.location) site.log.warn(`the page redirects to ${response.headers.location}`);
     await print(response.body);
     return response.status < 400;

@@ -6,10 +6,13 @@
     exclude-result-prefixes="q">
 
   <xsl:template name="explanation">
-    <h2 id="explain">Explain a URL</h2>
+    <h2>
+      <xsl:if test="not(notice = 'outdated')"><xsl:attribute name="id">explain</xsl:attribute></xsl:if>
+      <xsl:text>Explain a URL</xsl:text>
+    </h2>
     <form class="ask" method="post" action="{$home}/explain#explain">
       <xsl:apply-templates select="formToken"/>
-      <input type="text" name="url" value="{account/url}" aria-label="URL" placeholder="{basePath}/index.html"
+      <input type="text" name="url" value="{typed}" aria-label="URL" placeholder="{basePath}/index.html"
           required="required" autocapitalize="none" spellcheck="false"/>
       <button class="primary">Explain</button>
       <label>
@@ -26,12 +29,17 @@
     <p class="note{if (status >= 400) then ' fault' else ''}">
       <strong><xsl:value-of select="status"/></strong>
       <xsl:value-of select="'', contentType, q:time(ms)" separator=" · "/>
+      <xsl:if test="redirects"> · redirected to <xsl:value-of select="redirects" separator=" → "/></xsl:if>
+      <xsl:for-each select="location"> · not followed to <xsl:value-of select="."/></xsl:for-each>
       <xsl:for-each select="uncacheable"> · never cached: <xsl:value-of select="."/></xsl:for-each>
       <xsl:if test="not(rows)"> · answered before it reached the sitemap</xsl:if>
       <xsl:for-each select="distinct-values(rows[kind = 'error']/string-join((place, note), ' '))">
         <br/><xsl:value-of select="."/>
       </xsl:for-each>
     </p>
+    <xsl:for-each select="../ageMs[. > 2000]">
+      <p class="aside">This is how it was <xsl:value-of select="q:time(.)"/> ago. Press Explain to run it again.</p>
+    </xsl:for-each>
     <xsl:if test="rows">
       <div class="table" tabindex="0"><xsl:call-template name="diagram"/></div>
     </xsl:if>

@@ -12,7 +12,11 @@
     <p class="aside">
       <xsl:value-of select="'Up for', q:time(uptimeSeconds * 1000), 'with', q:bytes(memoryBytes), 'of memory.'"/>
     </p>
-    <xsl:if test="cleared">
+    <xsl:if test="notice = 'outdated'">
+      <!-- A refused Explain keeps its fragment, which must not scroll past this. -->
+      <p class="note fault" role="alert" id="explain">That page was from an earlier sign-in, so nothing was done. Try again here.</p>
+    </xsl:if>
+    <xsl:if test="notice = 'cleared'">
       <p class="note" role="status">
         <xsl:text>The cache was cleared.</xsl:text>
         <xsl:if test="sharedCache/state = 'down'"> The other servers will follow when Redis is back.</xsl:if>

@@ -1,42 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { browserPage, chromiumPath } from "../support/browser.js";
-import { serving } from "../support/cli.js";
-import { lacks } from "../support/needs.js";
-import { sitemap, stylesheet, temporaryFolder } from "../support/site.js";
-
-const TOKEN = "a-token-for-tests";
-const BEARER = { authorization: `Bearer ${TOKEN}` };
-const FORM = { "content-type": "application/x-www-form-urlencoded" };
-
-const FILES = {
-  "a.xml": "<p>red</p>",
-  "spin.xsl": stylesheet(`<xsl:template match="/"><xsl:call-template name="spin"/></xsl:template>
-    <xsl:template name="spin"><xsl:param name="n" select="60"/><xsl:if test="$n">
-      <xsl:for-each select="/ | /p">
-        <xsl:call-template name="spin"><xsl:with-param name="n" select="$n - 1"/></xsl:call-template>
-      </xsl:for-each>
-    </xsl:if></xsl:template>`),
-  "sitemap.xmap": sitemap(`
-    <map:match pattern="spin"><map:generate src="a.xml"/><map:transform src="spin.xsl"/><map:serialize/></map:match>
-    <map:match pattern="*.xml"><map:generate src="{1}.xml"/><map:serialize type="xml"/></map:match>
-    <map:match pattern="*.html"><map:generate src="cocoon:/{1}.xml"/><map:serialize/></map:match>`),
-};
-
-async function server(token = TOKEN, ...args: string[]) {
-  vi.stubEnv("IMAGO_TOKEN", token);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const { get, log, port } = await serving(temporaryFolder(FILES), ...args);
-  return {
-    get,
-    log,
-    origin: `http://127.0.0.1:${port}`,
-    post: (path: string, headers: object, body = "") =>
-      get(path, { method: "POST", headers: { ...FORM, ...headers } }, body),
-    status: async () => JSON.parse((await get("/_imago/status.json", { headers: BEARER })).text),
-  };
-}
+import { describe, expect, it } from "vitest";
+import { BEARER, server, TOKEN } from "./admin-server.js";
 
 describe("/_imago", () => {
   it("opens only health to those without the token, and lets nothing be stored", async () => {
@@ -69,7 +32,7 @@ describe("/_imago", () => {
     const json = await get("/_imago/status", { headers: { ...BEARER, accept: "application/json" } });
     expect(JSON.parse(json.text)).toMatchObject({
       cache: { hits: 1, misses: 1, hitRate: 0.5, entries: 1 },
-      pipelines: [{ place: expect.stringMatching(/^sitemap.xmap:5:/), slowestPath: "/a.xml", runs: 1 }],
+      pipelines: [{ place: expect.stringMatching(/^sitemap.xmap:10:/), slowestPath: "/a.xml", runs: 1 }],
     });
     const { text } = await get("/_imago/metrics", { headers: BEARER });
     expect(text).toContain('imago_cache_lookups_total{result="hit"} 1\n');
@@ -79,6 +42,34 @@ describe("/_imago", () => {
     expect(account.rows[1]).toMatchObject({ label: "match", subject: "*.html", note: '{1} = "a"' });
     expect((await post("/_imago/cache/clear", BEARER)).status).toBe(204);
     expect((await status()).cache.entries).toBe(0);
+  });
+
+  it("explains a path or a whole address, and follows its redirects as far as the site goes", async () => {
+    const { post, origin } = await server(TOKEN, "--base-path", "/shop");
+    const explain = async (url: string) =>
+      JSON.parse((await post("/_imago/explain", BEARER, `url=${encodeURIComponent(url)}`)).text);
+    for (const typed of [
+      "old",
+      " /shop/old ",
+      `${origin}/shop/old#x`,
+      `${origin.slice(7)}/old`,
+      "http://a.test:81/old",
+    ]) {
+      expect(await explain(typed), typed).toMatchObject({
+        url: "/shop/old",
+        redirects: ["/shop/moved", "/shop/a.html"],
+        status: 200,
+        files: expect.arrayContaining(["a.xml"]),
+      });
+    }
+    const { rows } = await explain("http://a.test:81/moved");
+    expect(rows.find(({ kind }) => kind === "redirect").subject).toBe("http://a.test:81/shop/a.html#top");
+    expect(await explain(`${origin}/shop`)).toMatchObject({ url: "/shop", redirects: ["/shop/"] });
+    expect(await explain("é b.html")).toMatchObject({ url: "/shop/%C3%A9%20b.html", status: 200 });
+    const unfollowed = { away: "http://elsewhere.invalid/a.html", root: "/a.html", loop: "/shop/loop" };
+    for (const [typed, location] of Object.entries(unfollowed)) {
+      expect(await explain(typed)).toMatchObject({ status: 302, redirects: [], location });
+    }
   });
 
   it("takes a session's POST only from its own origin and with its form token", async () => {
@@ -95,6 +86,7 @@ describe("/_imago", () => {
     }
     expect((await status()).pipelines).toEqual([]);
     expect((await post("/_imago/explain", { cookie, origin }, form)).status).toBe(200);
+    expect((await post("/_imago/sign-out", { cookie, origin: "http://127.0.0.1:1" }, form)).status).toBe(403);
     await post("/_imago/sign-out", { cookie, origin }, form);
     expect((await get("/_imago/status", { headers: { cookie } })).status).toBe(401);
   });
@@ -109,49 +101,5 @@ describe("/_imago", () => {
     const { pools, pipelines } = await status();
     expect(pools).toContainEqual(expect.objectContaining({ name: "file", size: 0, inUse: 0, uses: 1 }));
     expect(pipelines).toMatchObject([{ slowestPath: "/spin", failures: 1 }]);
-  });
-});
-
-describe.skipIf(lacks("Chromium", chromiumPath))("the status page", () => {
-  it("signs in by its form, draws a URL and clears the cache", async () => {
-    const { get, origin, status } = await server();
-    await get("/a.html");
-    const page = await browserPage();
-    await page.goto(`${origin}/_imago/status`);
-    const submit = async (field: string, value: string) => {
-      await page.getByLabel(field, { exact: true }).fill(value);
-      await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
-    };
-    await submit("Token", "wrong");
-    expect(await page.getByRole("alert").textContent()).toContain("not the token");
-    await submit("Token", TOKEN);
-    await submit("URL", "/a.html");
-    expect(await page.locator("svg .step .label").allTextContents()).toEqual([
-      "generate",
-      "serialize",
-      "generate",
-      "serialize",
-    ]);
-    await submit("URL", "/<b>&");
-    expect(await page.locator("svg .error").textContent()).toContain('"<b>&"');
-    await page.getByRole("button", { name: "Clear the cache" }).click();
-    await page.getByText("The cache was cleared.").waitFor();
-    expect((await status()).cache.entries).toBe(0);
-  });
-
-  it("opens from the printed link, also on another site, and drops the token from the address", async () => {
-    const { log, origin } = await server("");
-    const printed = () => /http:\S+token=[\w-]+/.exec(log.join("\n"))?.[0];
-    await expect.poll(printed).toBeDefined();
-    const viewer = createServer((_request, response) =>
-      response.setHeader("content-type", "text/html").end(`<a href="${printed()}">status</a>`),
-    );
-    onTestFinished(() => void viewer.close());
-    await once(viewer.listen(0, "127.0.0.1"), "listening");
-    const page = await browserPage();
-    await page.goto(`http://localhost:${viewer.address().port}/`);
-    await page.getByRole("link").click();
-    await page.getByText("Slowest pipelines").waitFor();
-    expect(page.url()).toBe(`${origin}/_imago/status`);
   });
 });

@@ -1,10 +1,12 @@
 import { describePlace, type Location } from "../../errors.js";
+import type { Connection } from "../../pipeline/context.js";
 import type { StepReport } from "../../pipeline/job.js";
 import type { Plan, Step } from "../../pipeline/plan.js";
 import type { Attempt, Explanation } from "../../site/explanation.js";
 import type { SiteRequest } from "../../site/messages.js";
 import { relativeToSite } from "../../site/report.js";
-import type { OpenSite } from "../../site/site.js";
+import type { OpenSite, Watched } from "../../site/site.js";
+import { visit } from "../../site/visit.js";
 import type { Decision } from "../../sitemap/routing.js";
 import { withoutCredentials } from "../../sources/remote/credentials.js";
 
@@ -21,6 +23,10 @@ interface Row extends Partial<StepReport> {
 /** A request's explanation in the order in which it is drawn, with paths from the site's folder. */
 export interface Account {
   readonly url: string;
+  /** Where redirects within the site led, in order. The status and type are those of the last. */
+  readonly redirects: string[];
+  /** Where the last answer points, if that was not followed. */
+  readonly location?: string;
   readonly status: number;
   readonly contentType?: string;
   readonly ms: number;
@@ -32,40 +38,57 @@ export interface Account {
   readonly requestValues: string[];
 }
 
-type Client = Pick<SiteRequest, "headers" | "connection">;
+interface Client {
+  readonly host: string;
+  readonly connection: Connection;
+}
 
-/** Makes a GET request for what the keeper typed. Unless `cached`, every step runs and the cache is left alone. */
+/**
+ * Makes a GET request for what the keeper typed, and follows its redirects. A whole address gives the request its host
+ * and scheme, but only this site is asked. Unless `cached`, every step runs and the cache is left alone.
+ */
 export async function accountOf(site: OpenSite, typed: string, client: Client, cached: boolean): Promise<Account> {
-  const url = siteUrlOf(typed.trim(), site.basePath);
+  const urls: string[] = [];
+  const explanations: Explanation[] = [];
+  const ask = async (request: SiteRequest, { protocol }: URL): Promise<Watched> => {
+    const connection: Connection = { ...client.connection, scheme: protocol === "https:" ? "https" : "http" };
+    const watched = await site.watch({ ...request, connection }, { fresh: !cached });
+    urls.push(request.url);
+    if (watched.explanation) explanations.push(watched.explanation);
+    return watched;
+  };
+  const origin = URL.parse(`${client.connection.scheme}://${client.host}`)?.origin ?? "http://localhost";
   const start = performance.now();
-  const { response, explanation } = await site.watch({ url, ...client }, { fresh: !cached });
+  const { response, explanation } = await visit(typed, ask, { origin, basePath: site.basePath });
   const ms = performance.now() - start;
   if (!Buffer.isBuffer(response.body)) response.body.destroy();
   const tidy = (text: string): string => withoutCredentials(relativeToSite(text, site.services.files.settings.root));
-  const read = explanation?.dependencies;
+  const allRead = (names: (read: Explanation["dependencies"]) => Iterable<string>): string[] => [
+    ...new Set(explanations.flatMap(({ dependencies }) => [...names(dependencies)])),
+  ];
+  const uncacheable = explanation?.dependencies.uncacheable;
+  const rows = explanations.flatMap((each) => rowsOf(each, 0));
   return {
-    url,
+    url: urls[0],
+    redirects: urls.slice(1),
+    location: response.headers.location,
     status: response.status,
     contentType: response.headers["content-type"],
     ms,
-    uncacheable: read?.uncacheable && tidy(read.uncacheable),
-    rows: (explanation ? rowsOf(explanation, 0) : []).map((row) => ({
+    uncacheable: uncacheable && tidy(uncacheable),
+    rows: rows.map((row) => ({
       ...row,
       subject: tidy(row.subject),
       place: row.place && tidy(row.place),
       note: row.note && tidy(row.note),
       uncacheable: row.uncacheable && tidy(row.uncacheable),
     })),
-    files: [...(read?.files.keys() ?? [])].map(tidy).sort(),
-    urls: [...(read?.urls.keys() ?? []), ...(read?.records.keys() ?? [])].map(tidy),
-    requestValues: [...(read?.requestKeys ?? [])],
+    files: allRead((read) => read.files.keys())
+      .map(tidy)
+      .sort(),
+    urls: allRead((read) => [...read.urls.keys(), ...read.records.keys()]).map(tidy),
+    requestValues: allRead((read) => read.requestKeys),
   };
-}
-
-/** Takes a path with or without the base path, or a whole address, whose host is ignored. */
-function siteUrlOf(typed: string, basePath: string): string {
-  const path = typed.replace(/^(?:https?:\/\/[^/?#]*)?\/?/i, "/").replace(/#.*/s, "");
-  return path.startsWith(`${basePath}/`) ? path : basePath + path;
 }
 
 function rowsOf({ name, attempts }: Explanation, depth: number): Row[] {

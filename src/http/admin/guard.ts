@@ -1,12 +1,13 @@
+import { STATUS_CODES } from "node:http";
 import { parse, serialize } from "cookie";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { connectionOf } from "../handler.js";
-import { type Credentials, isSecret, SESSION_SECONDS, type Session } from "./credentials.js";
+import { type Credentials, isSecret, type Refusal, SESSION_SECONDS, type Session } from "./credentials.js";
 import { formField, queryField, sendText, wantsPage } from "./messages.js";
 import type { Pages } from "./pages.js";
 
 const SAFE_METHODS = new Set(["GET", "HEAD"]);
-const FOREIGN = "Refused: this request did not come from the status page. Reload that page and try again.";
+const FOREIGN = "Nothing was done, as this request did not come from the status page.";
 
 /** Writes a refusal in the form of a scope's other errors. */
 type SendError = (reply: FastifyReply, status: number, text: string) => FastifyReply;
@@ -35,9 +36,14 @@ export class Guard {
   protectApi(scope: FastifyInstance, sendError: SendError): void {
     scope.addHook("onRequest", async (request, reply) => {
       const bearer = bearerOf(request);
-      if (bearer === undefined ? this.#mayRead(request) : this.#credentials.isToken(bearer)) return undefined;
-      const wrong = bearer !== undefined;
-      return sendError(challenge(reply, wrong), 401, adviceFor(wrong));
+      const mayUseCookie = bearer === undefined && SAFE_METHODS.has(request.method);
+      if (mayUseCookie && this.#sessionOfCookie(request)) return undefined;
+      const refusal = mayUseCookie ? this.#refuseCookie(request) : this.#refuseBearer(request, bearer);
+      if (!refusal) return undefined;
+      // The status page links to the API. Accept alone does not tell a browser: Java's client asks for HTML too.
+      const isBrowser = request.headers["sec-fetch-dest"] === "document" || cookieOf(request) !== undefined;
+      if (mayUseCookie && isBrowser && wantsPage(request)) return this.#refuse(request, reply, refusal);
+      return sendError(reply, challenge(reply, refusal).statusCode, adviceFor(refusal));
     });
   }
 
@@ -48,58 +54,85 @@ export class Guard {
 
   /** Takes the sign-in form. */
   async signIn(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    if (isForeign(request)) return sendText(reply, 403, FOREIGN);
-    return this.#openSession(formField(request, "token") ?? "", request, reply);
+    if (isForeign(request)) return this.sendFault(request, reply, 403, FOREIGN);
+    return this.#openSession(formField(request, "token") ?? "", "the sign-in form", request, reply);
   }
 
-  signOut(request: FastifyRequest, reply: FastifyReply): FastifyReply {
-    const session = this.sessionOf(request);
+  /** It asks for no session and no form token, so that it works from a tab of any age. */
+  async signOut(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    if (isForeign(request)) return this.sendFault(request, reply, 403, FOREIGN);
+    const session = this.#sessionOfCookie(request);
     if (session) this.#credentials.closeSession(session);
-    return reply.header("set-cookie", this.#cookie(request, "", 0)).redirect(`${this.home}/status`, 303);
+    return this.toStatusPage(reply.header("set-cookie", this.#cookie(request, "", 0)));
+  }
+
+  toStatusPage(reply: FastifyReply): FastifyReply {
+    return reply.redirect(`${this.home}/status`, 303);
+  }
+
+  /** Tells a browser on a page that leads back to the status page, and a program in plain text. */
+  async sendFault(request: FastifyRequest, reply: FastifyReply, status: number, text: string): Promise<FastifyReply> {
+    if (!wantsPage(request)) return sendText(reply, status, text);
+    return this.#pages.send(reply.code(status), "fault", { home: this.home, title: STATUS_CODES[status], text });
   }
 
   async #admit(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
     const bearer = bearerOf(request);
-    if (bearer !== undefined) return this.#credentials.isToken(bearer) ? undefined : this.#refuse(request, reply, true);
+    if (bearer !== undefined) {
+      const refusal = this.#refuseBearer(request, bearer);
+      return refusal && this.#refuse(request, reply, refusal);
+    }
     const isSafe = SAFE_METHODS.has(request.method);
+    // The images and scripts of a page on another site must not use up this browser's guesses.
+    const isLink = isSafe && (request.headers["sec-fetch-dest"] ?? "document") === "document";
     const linked = queryField(request, "token");
-    if (isSafe && linked !== undefined) return this.#openSession(linked, request, reply);
+    if (isLink && linked !== undefined) return this.#openSession(linked, "a link", request, reply);
     const session = this.#sessionOfCookie(request);
-    if (!session) return this.#refuse(request, reply, false);
-    if (!isSafe && isForeign(request)) return sendText(reply, 403, FOREIGN);
+    if (!session) return this.#refuse(request, reply, this.#refuseCookie(request));
+    if (!isSafe && isForeign(request)) return this.sendFault(request, reply, 403, FOREIGN);
     this.#admitted.set(request, session);
     return undefined;
   }
 
+  #refuseBearer(request: FastifyRequest, bearer: string | undefined): Refusal | undefined {
+    if (bearer === undefined) return {};
+    return this.#credentials.refuseToken(bearer, addressOf(request), "the Authorization header");
+  }
+
+  #refuseCookie(request: FastifyRequest): Refusal {
+    const id = cookieOf(request);
+    return id === undefined ? {} : this.#credentials.refuseSession(id, addressOf(request));
+  }
+
   #sessionOfCookie(request: FastifyRequest): Session | undefined {
-    return this.#credentials.session(parse(request.headers.cookie ?? "")[cookieName(request)] ?? "");
+    return this.#credentials.session(cookieOf(request) ?? "");
   }
 
-  #mayRead(request: FastifyRequest): boolean {
-    return SAFE_METHODS.has(request.method) && this.#sessionOfCookie(request) !== undefined;
-  }
-
-  #checkFormToken(request: FastifyRequest, reply: FastifyReply): FastifyReply | undefined {
+  async #checkFormToken(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
     const session = this.sessionOf(request);
     if (!session || SAFE_METHODS.has(request.method)) return undefined;
-    const isOwn = isSecret(formField(request, "form-token") ?? "", session.formToken);
-    return isOwn ? undefined : sendText(reply, 403, FOREIGN);
+    if (isSecret(formField(request, "form-token") ?? "", session.formToken)) return undefined;
+    if (!wantsPage(request)) return sendText(reply, 403, FOREIGN);
+    session.notice = "outdated";
+    return this.toStatusPage(reply);
   }
 
-  async #openSession(token: string, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    if (!this.#credentials.isToken(token)) return this.#refuse(request, reply, true);
-    const status = `${this.home}/status`;
-    reply.header("set-cookie", this.#cookie(request, this.#credentials.openSession().id, SESSION_SECONDS));
+  async #openSession(token: string, way: string, request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const refusal = this.#credentials.refuseToken(token, addressOf(request), way);
+    if (refusal) return this.#refuse(request, reply, refusal);
+    const { id } = this.#credentials.openSession(this.#sessionOfCookie(request));
+    reply.header("set-cookie", this.#cookie(request, id, SESSION_SECONDS));
     reply.header("referrer-policy", "no-referrer");
-    if (request.headers["sec-fetch-site"] !== "cross-site") return reply.redirect(status, 303);
+    if (request.headers["sec-fetch-site"] !== "cross-site") return this.toStatusPage(reply);
     // After a link on another site, such as a log viewer, a redirect would arrive without the Strict cookie.
-    return sendText(reply.header("refresh", `0; url=${status}`), 200, "Signed in.");
+    return sendText(reply.header("refresh", `0; url=${this.home}/status`), 200, "Signed in.");
   }
 
-  async #refuse(request: FastifyRequest, reply: FastifyReply, wrong: boolean): Promise<FastifyReply> {
-    challenge(reply, wrong);
-    if (wantsPage(request)) return this.#pages.send(reply, "sign-in", { home: this.home, wrong });
-    return sendText(reply, 401, adviceFor(wrong));
+  async #refuse(request: FastifyRequest, reply: FastifyReply, refusal: Refusal): Promise<FastifyReply> {
+    const { statusCode } = challenge(reply, refusal);
+    if (!wantsPage(request)) return sendText(reply, statusCode, adviceFor(refusal));
+    const undone = !refusal.ofToken && !SAFE_METHODS.has(request.method);
+    return this.#pages.send(reply, "sign-in", { home: this.home, ...refusal, undone });
   }
 
   #cookie(request: FastifyRequest, value: string, maxAge: number): string {
@@ -109,18 +142,31 @@ export class Guard {
   }
 }
 
+function addressOf(request: FastifyRequest): string {
+  return connectionOf(request).remoteAddress;
+}
+
 function bearerOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(.*)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
-/** RFC 6750, 3. */
-function challenge(reply: FastifyReply, wrong: boolean): FastifyReply {
-  return reply.code(401).header("www-authenticate", `Bearer realm="imago"${wrong ? ', error="invalid_token"' : ""}`);
+/** RFC 6750, 3, and RFC 6585, 4. */
+function challenge(reply: FastifyReply, { ofToken, waitSeconds }: Refusal): FastifyReply {
+  if (waitSeconds) return reply.code(429).header("retry-after", waitSeconds);
+  return reply.code(401).header("www-authenticate", `Bearer realm="imago"${ofToken ? ', error="invalid_token"' : ""}`);
 }
 
-function adviceFor(wrong: boolean): string {
-  const cause = wrong ? "The token is wrong." : "A token is needed.";
+function adviceFor({ ofToken, waitSeconds }: Refusal): string {
+  if (waitSeconds) return `Too many wrong guesses have come from your address. Try again in ${waitSeconds} s.`;
+  const cause = ofToken ? "The token is wrong." : "A token is needed.";
   return `${cause} Send "Authorization: Bearer" with the server's IMAGO_TOKEN.`;
+}
+
+/** The site's pages share the origin, so a browser adds the cookie to what their scripts ask for. That does not count. */
+function cookieOf(request: FastifyRequest): string | undefined {
+  const { "sec-fetch-dest": destination, "sec-fetch-mode": mode } = request.headers;
+  if (destination === "empty" && mode !== "navigate") return undefined;
+  return parse(request.headers.cookie ?? "")[cookieName(request)] || undefined;
 }
 
 /** The ports of a host share their cookies, and one server's sign-in must not end another's. */

@@ -8,12 +8,19 @@ export const HEADERS = {
   "cache-control": "no-store",
   "cache-status": "imago; fwd=bypass",
   "content-security-policy": POLICY,
+  // A page of the site, which has the same origin, must not open one of these in a window and read it.
+  "cross-origin-opener-policy": "same-origin",
   "cross-origin-resource-policy": "same-origin",
   // With no-referrer, browsers would send our own forms with "Origin: null".
   "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
   "x-frame-options": "DENY",
 };
+
+/** Browsers do not show a sandboxed page that has an opener policy. */
+export function inSandbox(reply: FastifyReply, policy: string): FastifyReply {
+  return reply.removeHeader("cross-origin-opener-policy").header("content-security-policy", policy);
+}
 
 /** A field of the query. Of a repeated one, the first. */
 export function queryField({ url }: FastifyRequest, name: string): string | undefined {

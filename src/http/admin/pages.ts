@@ -21,7 +21,7 @@ export class Pages {
   }
 
   /** `name` is the root element of the document that the stylesheets get. */
-  async send(reply: FastifyReply, name: "status" | "sign-in", data: object): Promise<FastifyReply> {
+  async send(reply: FastifyReply, name: "status" | "sign-in" | "fault", data: object): Promise<FastifyReply> {
     this.#site ??= new OpenSite({
       folder: packaged("sitemaps/status"),
       allowPaths: [packaged("stylesheets"), packaged("xdocs/images")],

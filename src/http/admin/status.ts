@@ -18,7 +18,7 @@ export async function statusOf(site: OpenSite, publishing: Publishing): Promise<
   return {
     site: basename(root),
     uptimeSeconds: Math.round(process.uptime()),
-    memoryBytes: process.memoryUsage.rss(),
+    memoryBytes: process.memoryUsage.rss() + site.services.threads.memoryBytes,
     ...site.statistics(),
     queue: await queueStatusOf(publishing, root),
   };

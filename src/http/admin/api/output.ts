@@ -1,7 +1,7 @@
 import type { FastifyReply } from "fastify";
 import { lookup } from "mime-types";
 import { ImagoError } from "../../../errors.js";
-import { POLICY } from "../messages.js";
+import { inSandbox, POLICY } from "../messages.js";
 import type { Call, PathValues } from "./operation.js";
 
 /**
@@ -24,8 +24,8 @@ export async function sendOutput({ reply, publishing, id, path }: Call & PathVal
     throw new ImagoError("IMAGO_NOT_FOUND", `The publication "${id}" has no output "${path}". Its state lists them.`);
   }
   // With no charset, a page's own declaration of its encoding holds.
-  return reply
+  return inSandbox(reply, SANDBOX)
     .type(lookup(path) || "application/octet-stream")
-    .headers({ "content-length": output.size, "content-security-policy": SANDBOX })
+    .header("content-length", output.size)
     .send(output.stream);
 }

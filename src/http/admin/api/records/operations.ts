@@ -3,7 +3,7 @@ import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { ImagoError } from "../../../../errors.js";
 import { layoutOf } from "../../../../records/fields.js";
-import { POLICY, preferredType } from "../../messages.js";
+import { inSandbox, POLICY, preferredType } from "../../messages.js";
 import { defineOperation, type Operation } from "../operation.js";
 import { ClaimQuery, SearchQuery, SliceQuery, UpdateRequest } from "./requests.js";
 import { Facts, PlacedRecord, Results, Slice, Updated } from "./responses.js";
@@ -145,5 +145,5 @@ function sendRecord(reply: FastifyReply, record: z.infer<typeof PlacedRecord>): 
 
 /** Stored XML may hold XHTML or SVG. In a sandbox it has no origin, runs no script and sends no form. */
 function asXml(reply: FastifyReply): FastifyReply {
-  return reply.type(`${XML_TYPE}; charset=utf-8`).header("content-security-policy", `sandbox; ${POLICY}`);
+  return inSandbox(reply, `sandbox; ${POLICY}`).type(`${XML_TYPE}; charset=utf-8`);
 }

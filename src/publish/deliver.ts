@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
-import { copyFile, mkdir, rename, rm } from "node:fs/promises";
+import { copyFile, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { makeFolder, syncToDisk } from "../durable.js";
 import { ImagoError, messageOf } from "../errors.js";
 import { realPathOf } from "../sources/guard.js";
 
@@ -19,10 +20,12 @@ export async function deliver(outputs: readonly string[], from: string, to: stri
     for (const { origin, target, draft } of moves) {
       if (realPathOf(target) === realPathOf(resolve(source))) throw new Error(`${target} is the document itself`);
       if (statSync(target, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${target} is a folder`);
-      made.push((await mkdir(dirname(target), { recursive: true })) ?? draft);
+      made.push(makeFolder(dirname(target)) ?? draft);
       await copyFile(origin, draft);
+      await syncToDisk(draft);
     }
     for (const { draft, target } of moves) await rename(draft, target);
+    for (const folder of new Set(moves.map(({ target }) => dirname(target)))) await syncToDisk(folder);
   } catch (error) {
     await Promise.allSettled(made.map((path) => rm(path, { recursive: true, force: true })));
     throw new ImagoError(

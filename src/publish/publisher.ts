@@ -71,7 +71,10 @@ export class Publisher implements Compiler {
       const folders = foldersOf(loaded, new Catalogs([...settings.catalogs, ...catalogs]));
       const allowPaths = [...settings.allowedPaths, ...folders];
       // A runner's small cache is its own, and its log is a publication's.
-      return new Runner({ ...options, folder: settings.root, allowPaths, redis: undefined }, catalogs);
+      return new Runner(
+        { ...options, folder: settings.root, state: settings.stateFolder, allowPaths, redis: undefined },
+        catalogs,
+      );
     });
   }
 

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordSettings } from "../config/settings.js";
+import { makeFolder, syncToDisk } from "../durable.js";
 import type { PostgresStore } from "./postgres/postgres-store.js";
 import type { RecordStore } from "./store.js";
 
@@ -57,12 +58,13 @@ async function loadEngine({ stateFolder, records }: StorePlace): Promise<RecordS
   return new SqliteStore(join(stateFolder, "records"));
 }
 
-function identityOf(stateFolder: string): string {
+async function identityOf(stateFolder: string): Promise<string> {
   const file = join(stateFolder, "mirror-id");
   if (!statSync(file, { throwIfNoEntry: false })?.size) {
-    mkdirSync(stateFolder, { recursive: true });
+    makeFolder(stateFolder);
     // Two servers may start at once. Both append, and the first line counts.
     appendFileSync(file, `${randomUUID()}\n`, { flush: true });
+    await syncToDisk(stateFolder);
   }
   return readFileSync(file, "utf8").split("\n")[0];
 }

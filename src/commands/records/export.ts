@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { PassThrough, Readable, type Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
+import { syncToDisk } from "../../durable.js";
 import { ImagoError } from "../../errors.js";
 import { exportRecords } from "../../records/export.js";
 import type { RecordStore } from "../../records/store.js";
@@ -61,6 +62,7 @@ async function writeWhole(document: Readable, out: string, signal: AbortSignal):
     if (old && !old.isFile()) throw unwritable(out, `it is ${old.isDirectory() ? "a folder" : "no ordinary file"}`);
     await pipeline(document, createWriteStream(draft, { mode: old?.mode, flush: true }), { signal });
     await rename(draft, target);
+    await syncToDisk(dirname(target));
   } catch (error) {
     await Promise.allSettled([rm(draft)]);
     throw explained(error, out);

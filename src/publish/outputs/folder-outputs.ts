@@ -1,5 +1,6 @@
 import { access, constants, mkdir, open, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { foldersOf, makeFolder, syncToDisk } from "../../durable.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import type { Log } from "../../log.js";
 import type { OutputFile, Outputs } from "./outputs.js";
@@ -16,7 +17,7 @@ export class FolderOutputs implements Outputs {
 
   async prepare(): Promise<void> {
     try {
-      await mkdir(this.#root, { recursive: true });
+      makeFolder(this.#root);
       await access(this.#root, constants.W_OK);
     } catch (error) {
       const remedy = "Choose a folder that can be written with --state.";
@@ -30,11 +31,18 @@ export class FolderOutputs implements Outputs {
 
   async stage(token: string): Promise<string> {
     const folder = this.folderOf(token);
+    makeFolder(this.#root);
     await mkdir(folder, { recursive: true });
     return folder;
   }
 
-  async keep(): Promise<void> {}
+  async keep(token: string, paths: readonly string[], signal: AbortSignal): Promise<void> {
+    const files = paths.map((path) => join(this.#root, token, path));
+    for (const path of [...files, ...foldersOf(files, this.#root)]) {
+      signal.throwIfAborted();
+      await syncToDisk(path);
+    }
+  }
 
   async open(token: string, path: string): Promise<OutputFile | undefined> {
     const file = await open(join(this.#root, token, path)).catch(ignoreMissing);

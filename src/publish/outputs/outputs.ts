@@ -15,7 +15,7 @@ export interface Outputs {
   prepare(): Promise<void>;
   /** Makes the folder that a run writes into. */
   stage(token: string): Promise<string>;
-  /** Stores the staged files whole, where every server finds them. After a failure it may be called again. */
+  /** Stores the staged files whole and to last, where every server finds them. After a failure it may be called again. */
   keep(token: string, paths: readonly string[], signal: AbortSignal): Promise<void>;
   /** A download that has begun goes on though its output is discarded. The caller reads or destroys the stream. */
   open(token: string, path: string): Promise<OutputFile | undefined>;

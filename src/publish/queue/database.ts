@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
+import { makeFolder } from "../../durable.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import { openDatabase } from "../../sql/sqlite/open.js";
 
@@ -39,6 +39,13 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `;
 
+/** How each kind of transaction starts. A `note` outlives the process, but only a `write` waits for the disk. */
+const STARTS = {
+  read: "BEGIN DEFERRED",
+  note: "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+  write: "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+};
+
 /** The queue's file, opened on first use. Its thread never waits for a lock: a transaction is tried again later. */
 export class QueueDatabase {
   readonly #file: string;
@@ -51,7 +58,7 @@ export class QueueDatabase {
   }
 
   /** `work` may be run more than once. */
-  async transaction<T>(kind: "DEFERRED" | "IMMEDIATE", work: () => T): Promise<T> {
+  async transaction<T>(kind: keyof typeof STARTS, work: () => T): Promise<T> {
     const deadline = performance.now() + PATIENCE_MS;
     for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
       try {
@@ -83,9 +90,9 @@ export class QueueDatabase {
     this.#connection?.close();
   }
 
-  #attempt<T>(kind: string, work: () => T): T {
+  #attempt<T>(kind: keyof typeof STARTS, work: () => T): T {
     if (this.#closed) throw new ImagoError("IMAGO_BUSY", "the queue is shutting down. Try again later.");
-    this.run(`BEGIN ${kind}`);
+    this.#connected().exec(STARTS[kind]);
     try {
       const result = work();
       this.run("COMMIT");
@@ -95,9 +102,12 @@ export class QueueDatabase {
     }
   }
 
+  #connected(): Sqlite.Database {
+    return (this.#connection ??= connect(this.#file));
+  }
+
   #prepared(sql: string): Sqlite.Statement {
-    this.#connection ??= connect(this.#file);
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#connected().prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
@@ -114,13 +124,11 @@ function isLocked(error: unknown): boolean {
 }
 
 function connect(file: string): Sqlite.Database {
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   const connection = openDatabase(file, { timeout: 0 });
   try {
     const isNew = formatOf(connection) === 0;
     connection.pragma("journal_mode = WAL");
-    // A commit reaches the system at once, and so outlives the process, but does not wait for the disk.
-    connection.pragma("synchronous = NORMAL");
     if (isNew) connection.transaction(() => formatOf(connection) === 0 && connection.exec(SCHEMA)).immediate();
     return connection;
   } catch (error) {

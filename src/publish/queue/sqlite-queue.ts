@@ -78,13 +78,14 @@ export class SqliteQueue implements Queue {
   }
 
   renew(lease: Lease, { progress, lines }: Report): Promise<boolean> {
+    // A power cut ends the lease anyway.
     return this.#write(() => {
       const job = this.#held(lease);
       if (!job || job.removed) return false;
       const sql = "UPDATE jobs SET expires = ?, progress = ?, log = ? WHERE place = ?";
       this.#database.run(sql, this.#expiry(), progress, logWith(job, lines), job.place);
       return true;
-    });
+    }, "note");
   }
 
   finish(lease: Lease, outcome: Outcome): Promise<Ending | undefined> {
@@ -142,7 +143,7 @@ export class SqliteQueue implements Queue {
   }
 
   output(id: string): Promise<Output | undefined> {
-    return this.#database.transaction("DEFERRED", () => {
+    return this.#database.transaction("read", () => {
       const result = this.#result(id);
       return result?.token ? { token: result.token, files: JSON.parse(result.files) } : undefined;
     });
@@ -158,8 +159,8 @@ export class SqliteQueue implements Queue {
   }
 
   /** Nothing watches the clock: whoever comes next ends the leases that are overdue. */
-  #write<T>(work: () => T): Promise<T> {
-    return this.#database.transaction("IMMEDIATE", () => {
+  #write<T>(work: () => T, kind: "write" | "note" = "write"): Promise<T> {
+    return this.#database.transaction(kind, () => {
       for (const job of this.#database.rows<Job>(EXPIRED, this.#now())) this.#lose(job);
       return work();
     });
@@ -167,8 +168,8 @@ export class SqliteQueue implements Queue {
 
   /** Takes the write lock only if a lease is overdue. */
   async #read<T>(work: () => T): Promise<T> {
-    const overdue = await this.#database.transaction("DEFERRED", () => this.#database.row(EXPIRED, this.#now()));
-    return overdue ? this.#write(work) : this.#database.transaction("DEFERRED", work);
+    const overdue = await this.#database.transaction("read", () => this.#database.row(EXPIRED, this.#now()));
+    return overdue ? this.#write(work) : this.#database.transaction("read", work);
   }
 
   #lose(job: Job): void {

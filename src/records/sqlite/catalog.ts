@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { makeFolder } from "../../durable.js";
 import { storeClosed } from "../faults.js";
 import { Connection, failedWith, patiently, StoreFault } from "./connection.js";
 import { CATALOG_SCHEMA, hasFormat } from "./format.js";
@@ -94,7 +95,7 @@ export class Catalog {
 
   #attempt<Result>(work: (connection: Connection) => Result): { result: Result; waste: string[] } {
     if (this.#isClosed) throw storeClosed();
-    this.#system(() => mkdirSync(this.#folder, { recursive: true }));
+    this.#system(() => makeFolder(this.#folder));
     const connection = new Connection(this.#file, "create");
     try {
       if (!hasFormat(connection)) connection.exec("PRAGMA journal_mode = WAL");

@@ -1,5 +1,6 @@
-import { mkdir, open, readFile, rename, stat } from "node:fs/promises";
+import { open, readFile, rename, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { makeFolder, syncToDisk } from "../../../durable.js";
 
 /** Outlasts the ten seconds after which the lock of a stopped thread lapses. */
 const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 50, randomize: true };
@@ -9,13 +10,15 @@ function companion(path: string, ending: string): string {
   return join(dirname(path), `.${basename(path)}.${ending}`);
 }
 
-/** Runs `work` while no other thread or process works on the file. */
+/** Runs `work` while no other thread or process works on the file. A name that it gives or removes lasts. */
 export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   const { lock } = await import("proper-lockfile");
-  await mkdir(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const release = await lock(path, { realpath: false, lockfilePath: companion(path, "lock"), retries: RETRIES });
   try {
-    return await work();
+    const result = await work();
+    await syncToDisk(dirname(path));
+    return result;
   } finally {
     await release();
   }

@@ -9,8 +9,8 @@ export interface Escaping {
   readonly guardsLineEnds: boolean;
   /** Names the place, where it allows no character reference. */
   readonly literalPlace?: string;
-  /** What Xalan 2.7.2 writes in such a place for a character that the encoding lacks. */
-  readonly substitute?: "reference" | "question mark";
+  /** What stands in such a place for a character that the encoding lacks. */
+  readonly substitute?: (codePoint: number) => string;
 }
 
 function escaping(rules: Partial<Omit<Escaping, "plain">>): Escaping {
@@ -21,6 +21,10 @@ function escaping(rules: Partial<Omit<Escaping, "plain">>): Escaping {
     return Number(printable && entities[character] === undefined);
   });
   return { plain, entities, controls, guardsLineEnds, literalPlace, substitute };
+}
+
+function reference(codePoint: number): string {
+  return `&#${codePoint};`;
 }
 
 const MARKUP = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
@@ -47,9 +51,20 @@ export const HTML = syntax(MARKUP, { "&": "&amp;", '"': "&quot;" }, "replace");
 /** Text with output escaping disabled. What the encoding lacks is escaped all the same (XSLT 1.0, 16.4). */
 export const UNESCAPED = escaping({});
 export const IN_MARKUP = escaping({ literalPlace: "a name or DOCTYPE" });
-export const IN_COMMENT = escaping({
-  literalPlace: "a comment or processing instruction",
-  substitute: "question mark",
+export const IN_COMMENT = escaping({ literalPlace: "a comment or processing instruction", substitute: reference });
+/** JavaScript and JSON. */
+export const IN_SCRIPT = escaping({
+  literalPlace: "a script element",
+  substitute: (codePoint) =>
+    String.fromCodePoint(codePoint)
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join(""),
 });
-export const IN_SCRIPT = escaping({ literalPlace: "a script or style element", substitute: "reference" });
-export const PLAIN_TEXT = escaping({ literalPlace: "plain text", controls: "keep", substitute: "reference" });
+/** A script element of another type, which as a rule holds a template of HTML. */
+export const IN_DATA_BLOCK = escaping({ literalPlace: "a script element", substitute: reference });
+export const IN_STYLE = escaping({
+  literalPlace: "a style element",
+  substitute: (codePoint) => `\\${codePoint.toString(16)} `,
+});
+export const PLAIN_TEXT = escaping({ literalPlace: "plain text", controls: "keep", substitute: reference });

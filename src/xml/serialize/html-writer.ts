@@ -1,7 +1,7 @@
 import type { QName } from "../names.js";
 import type { Namespaces } from "../namespaces.js";
 import type { Doctype } from "../receiver.js";
-import { HTML, IN_SCRIPT, XML_1_0 } from "./escaping.js";
+import { type Escaping, HTML, IN_DATA_BLOCK, IN_SCRIPT, IN_STYLE, XML_1_0 } from "./escaping.js";
 import { BOOLEAN_ATTRIBUTES } from "./html-vocabulary.js";
 import { GREATER_THAN, MarkupWriter } from "./markup-writer.js";
 import type { SerializeOptions } from "./options.js";
@@ -9,6 +9,7 @@ import type { ByteSink } from "./sink.js";
 import type { Tag } from "./tags.js";
 
 const OUTSIDE_PRINTABLE_ASCII = /[^ !#-~]+/g;
+const SCRIPT_TYPES = /^$|^module$|^importmap$|(?:j|java|ecma)script|json/i;
 
 /** Writes the html and xhtml methods: both are read by HTML parsers, and xhtml is well-formed XML too. */
 export class HtmlWriter extends MarkupWriter {
@@ -19,6 +20,8 @@ export class HtmlWriter extends MarkupWriter {
   /** Where the latest start tag begins. */
   #tagStart = 0;
   #metaStart = 0;
+  /** For the language of the latest `script` or `style`. */
+  #inScript: Escaping = IN_SCRIPT;
   /** The depth of an open `meta` that names an encoding. Ours replaces it (Serialization 3.1, 7.4.13). */
   #replacedMetaDepth = -1;
 
@@ -34,6 +37,8 @@ export class HtmlWriter extends MarkupWriter {
     this.settle();
     this.#tagStart = this.sink.length;
     super.startElement(name, namespaces);
+    const element = this.open[this.open.length - 1];
+    if (element.html.isScript) this.#inScript = element.lowerCase === "style" ? IN_STYLE : IN_SCRIPT;
   }
 
   override endElement(): void {
@@ -53,6 +58,9 @@ export class HtmlWriter extends MarkupWriter {
   protected override writeAttribute(tag: Tag, value: string): void {
     const element = this.open[this.open.length - 1];
     const { role, uriAttributes } = element.html;
+    if (element.html.isScript && element.lowerCase === "script" && tag.lowerCase === "type") {
+      this.#inScript = SCRIPT_TYPES.test(value.trim()) ? IN_SCRIPT : IN_DATA_BLOCK;
+    }
     if (role === "meta") this.#noticeEncoding(tag.lowerCase, value);
     if (!this.#isXml && isMinimizable(tag, value) && element.name.uri === "") {
       this.markup(` ${tag.name.lexical}`);
@@ -87,7 +95,7 @@ export class HtmlWriter extends MarkupWriter {
   protected override writeVerbatim(text: string): void {
     if (!this.#literalScripts) super.writeVerbatim(text);
     // Text must not end its element. JavaScript, JSON and CSS all read "\/" as "/".
-    else this.sink.content(text.replace(/<\/(?=script|style)/gi, "<\\/"), IN_SCRIPT);
+    else this.sink.content(text.replace(/<\/(?=script|style)/gi, "<\\/"), this.#inScript);
   }
 
   protected override endInstruction(value: string): string {

@@ -175,11 +175,7 @@ export class MarkupWriter implements Receiver {
 
   /** The data of a processing instruction, with its end. */
   protected endInstruction(value: string): string {
-    // A character that the encoding lacks may become "?" too.
-    const { charset } = this.sink;
-    const parted = value.replace(/(.)(?=>)/gsu, (before) =>
-      before === "?" || !charset.has(before.codePointAt(0) ?? 0) ? `${before} ` : before,
-    );
+    const parted = value.replaceAll("?>", "? >");
     return `${parted}?>`;
   }
 

@@ -6,8 +6,8 @@ import type { Escaping } from "./escaping.js";
 
 const FIRST_CAPACITY = 1 << 16;
 const LARGEST_SPARE = 1 << 22;
-/** The longest form of one character: `&#1114111;`. */
-const LONGEST_CHARACTER = 10;
+/** The longest form of one character: `\udbff\udfff`. */
+const LONGEST_CHARACTER = 12;
 
 /** The last document's buffer, so that the next need not grow one again. */
 let spare: Buffer | undefined;
@@ -91,13 +91,13 @@ export class ByteSink {
     else if (needsReference(codePoint, escaping)) this.#ascii(`&#${codePoint};`);
     else if (this.charset.has(codePoint)) this.#utf8(codePoint);
     else if (escaping.literalPlace === undefined) this.#ascii(`&#${codePoint};`);
-    else if (this.#substitutes && escaping.substitute)
-      this.#ascii(escaping.substitute === "reference" ? `&#${codePoint};` : "?");
+    else if (this.#substitutes && escaping.substitute) this.#ascii(escaping.substitute(codePoint));
     else throw unencodable(codePoint, this.charset, escaping.literalPlace);
   }
 
   #replacement(escaping: Escaping): void {
-    if (escaping.literalPlace !== undefined && !this.charset.has(REPLACEMENT_CHARACTER)) this.#ascii("?");
+    if (escaping.literalPlace !== undefined && !this.charset.has(REPLACEMENT_CHARACTER))
+      this.#ascii(escaping.substitute?.(REPLACEMENT_CHARACTER) ?? "?");
     else this.#character(REPLACEMENT_CHARACTER, escaping);
   }
 

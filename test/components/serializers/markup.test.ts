@@ -11,11 +11,19 @@ describe("a character that the encoding lacks", () => {
   const document = "<p><!--é€--><?i €>?><script>é€𝔄</script></p>";
 
   it.each([
-    ["HTMLSerializer", "<p><!--é?--><?i ?&gt;><script>é&#8364;&#120068;</script></p>"],
-    ["XMLSerializer", "<p><!--é?--><?i ? >?><script>é&#8364;&#120068;</script></p>"],
+    ["HTMLSerializer", "<p><!--é&#8364;--><?i &#8364;&gt;><script>é\\u20ac\\ud835\\udd04</script></p>"],
+    ["XMLSerializer", "<p><!--é&#8364;--><?i &#8364;>?><script>é&#8364;&#120068;</script></p>"],
     ["TextSerializer", "é&#8364;&#120068;"],
   ])("gets a stand-in from %s", async (name, expected) => {
     expect(await page(`serialization.${name}`, "text/plain", LATIN, document)).toContain(expected);
+  });
+
+  it("is escaped in the language of its script or style", async () => {
+    const parts =
+      '<style>€a</style><script type="text/template">€</script><script type="application/ld+json">€</script>';
+    expect(await page("serialization.HTMLSerializer", "text/html", LATIN, `<p>${parts}</p>`)).toContain(
+      '<style>\\20ac a</style><script type="text/template">&#8364;</script><script type="application/ld+json">\\u20ac<',
+    );
   });
 });
 

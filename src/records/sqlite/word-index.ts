@@ -9,8 +9,10 @@ const TAGGED = OWN_COLUMNS + 1;
 const COLUMNS = [...Array.from({ length: OWN_COLUMNS }, (_, number) => `f${number}`), "rest", "tagged"];
 /** For private use, so it is in no word. It parts the values in a column, and a field's number from a word. */
 const MARK = "\uE000";
-/** A term in this many entries is common. */
-const COMMON = 10_000;
+/** An index of this many entries is sampled, in so many stretches of so many positions. */
+const SAMPLED_FROM = 10_000;
+const STRETCHES = 16;
+const STRETCH = 100;
 
 /** Wide merges rewrite the index seldom. A larger `hashsize` gains nothing, as pending words outgrow the processor's cache. */
 const SCHEMA = `
@@ -100,14 +102,24 @@ export class WordIndex {
 
   /**
    * The phrases that decide the score. To weigh a phrase, bm25 visits every entry that has it, however few match the
-   * query. So common ones, which weigh little, only filter. If all are common, the one that seems rarest is weighed.
+   * query. It gives no weight to one that half of the entries have, so those that a sample shows far beyond that only filter.
    */
   #telling(phrases: readonly string[]): readonly string[] {
-    if (phrases.length === 1) return phrases;
-    const sql = `${MATCHING} ORDER BY rowid LIMIT 1 OFFSET ${COMMON - 1}`;
-    const commonAt = phrases.map((phrase) => this.#connection.column<number>(sql, phrase)[0] ?? Infinity);
-    const latest = Math.max(...commonAt);
-    return phrases.filter((_, index) => commonAt[index] === latest);
+    const [last] = this.#connection.column<number | null>("SELECT max(id) FROM words_docsize");
+    if (phrases.length === 1 || last === null || last < SAMPLED_FROM) return phrases;
+    const sql =
+      "SELECT count(*) FROM words WHERE words MATCH ? AND rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER)";
+    const starts = Array.from(
+      { length: STRETCHES },
+      (_, n) => 1 + Math.floor((n * (last - STRETCH)) / (STRETCHES - 1)),
+    );
+    const isEverywhere = (phrase: string): boolean =>
+      starts.every(
+        (start) => this.#connection.column<number>(sql, phrase, start, start + STRETCH - 1)[0] > 0.6 * STRETCH,
+      );
+    // Each look at a prefix reads all the words that have it.
+    const telling = phrases.filter((phrase) => phrase.endsWith("*") || !isEverywhere(phrase));
+    return telling.length > 0 ? telling : phrases;
   }
 
   /** Undefined if a term names a field that no entry has had. */

@@ -29,6 +29,8 @@ export interface ImportOptions {
   readonly layout: Layout;
   /** The path of a file, whose import resumes; or a stream, which leaves nothing if it fails. */
   readonly input: string | AsyncIterable<Uint8Array>;
+  /** The site's, for the DTDs and entities of a file. */
+  readonly catalogs?: readonly string[];
   /** In milliseconds since 1970. */
   readonly expires?: number;
   readonly signal?: AbortSignal;
@@ -65,7 +67,11 @@ export async function importRecords(store: RecordStore, options: ImportOptions):
 }
 
 /** Stores the records that the draft lacks, and gives the markup after the last. */
-async function fill(draft: Draft, raw: RawInput, { layout, signal, onProgress }: ImportOptions): Promise<string> {
+async function fill(
+  draft: Draft,
+  raw: RawInput,
+  { layout, catalogs, signal, onProgress }: ImportOptions,
+): Promise<string> {
   const uri = inputUri(raw.file);
   const resumed = draft.resumed?.length ?? 0;
   let bookmark: Bookmark = draft.resumed ? JSON.parse(draft.resumed.bookmark) : { bytes: 0 };
@@ -74,7 +80,8 @@ async function fill(draft: Draft, raw: RawInput, { layout, signal, onProgress }:
   report();
   if (bookmark.tail !== undefined) return bookmark.tail;
 
-  const batches = splitInBatches(documentBlocks(raw), { layout, file: raw.file, from: bookmark.checkpoint }, signal);
+  const splitting = { layout, file: raw.file, catalogs, from: bookmark.checkpoint };
+  const batches = splitInBatches(documentBlocks(raw), splitting, signal);
   for await (const { ancestors, packedRows, checkpoint, tail, bytes } of batches) {
     const rows = unpackRows(packedRows);
     bookmark = { bytes, checkpoint, tail };

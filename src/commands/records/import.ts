@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
+import { catalogsOf, readXconf } from "../../config/xconf.js";
 import { layoutOf } from "../../records/fields.js";
 import { importRecords } from "../../records/import.js";
 import { print } from "../print.js";
@@ -20,9 +22,18 @@ export function importFile(file: string, flags: ImportFlags): Promise<void> {
   const outcome = file === "-" ? "Nothing was imported." : "The same command resumes the import.";
   return interruptible(outcome, async (signal) => {
     const input = file === "-" ? addAbortSignal(signal, process.stdin) : file;
+    const root = resolve(flags.site);
+    const catalogs = catalogsOf(readXconf(root), root);
     const meter = new ImportMeter();
     const { name, length } = await withStore(flags, (store) =>
-      importRecords(store, { name: flags.collection, layout, input, signal, onProgress: (now) => meter.show(now) }),
+      importRecords(store, {
+        name: flags.collection,
+        layout,
+        input,
+        catalogs,
+        signal,
+        onProgress: (now) => meter.show(now),
+      }),
     ).finally(() => meter.stop());
     await print(`Imported ${counted(length, "record")} into ${name}.\n`);
   });

@@ -28,6 +28,7 @@ export interface SplitOptions {
   readonly layout: Layout;
   /** Its folder may hold its DTD. A stream has none. */
   readonly file?: string;
+  readonly catalogs?: readonly string[];
   readonly from?: Checkpoint;
   readonly batchRows?: number;
 }
@@ -64,7 +65,10 @@ export class Splitter implements Receiver {
   #length: number;
   readonly #rows = new RowPacker();
 
-  constructor({ layout, file, from, batchRows = BATCH_ROWS }: SplitOptions, onBatch: (batch: SplitBatch) => void) {
+  constructor(
+    { layout, file, catalogs = [], from, batchRows = BATCH_ROWS }: SplitOptions,
+    onBatch: (batch: SplitBatch) => void,
+  ) {
     this.#layout = layout;
     this.#extractor = extractorOf(layout);
     this.#envelope = new Envelope(layout.record, from);
@@ -73,7 +77,7 @@ export class Splitter implements Receiver {
     this.#onBatch = onBatch;
     this.#stream = new XmlStream(this, {
       uri: inputUri(file),
-      loadEntity: file === undefined ? undefined : neighbourLoader(file),
+      loadEntity: file === undefined ? undefined : neighbourLoader(file, catalogs),
       unreadRemedy: PUT_IT_BESIDE,
       longestNode: LONGEST_STRETCH,
       gaps: from?.gaps,

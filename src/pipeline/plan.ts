@@ -38,6 +38,8 @@ export interface Step {
   readonly untrusted: readonly string[];
   /** For those that are so only in part: their pieces, with such text at the odd places. */
   readonly pieces?: Readonly<Record<string, readonly string[] | undefined>>;
+  /** Such text in `src`, and in that of each part. */
+  readonly untrustedSources?: readonly string[];
   /** For a serializer or reader: the type that the step or else its declaration gives. */
   readonly mimeType?: string;
   /** For a serializer that nests others: all that the sitemap declares, by name. */

@@ -35,22 +35,30 @@ export function resolveParameters(
 export function resolveStep(template: StepTemplate, level: Level | undefined, context: RouteContext): Step {
   const { declaration, location } = template;
   const { parameters, untrusted, pieces } = resolveParameters(template.parameters, level, context);
+  const untrustedSources: string[] = [];
+  const srcOf = (src: Template | undefined): string => {
+    if (!src || src.constant !== undefined) return src?.constant ?? "";
+    const { text, trusted, pieces = ["", text] } = src.evaluate(level, context);
+    if (!trusted) untrustedSources.push(...pieces.filter((_, place) => place % 2 === 1));
+    return text;
+  };
   return {
     declaration,
-    src: textOf(template.src, level, context),
+    src: srcOf(template.src),
+    untrustedSources,
     parameters,
     untrusted,
     pieces,
     mimeType: textOf(template.mimeType, level, context) || declaration.configuration.attributes["mime-type"],
-    parts: template.parts?.map((part) => resolvePart(part, level, context)),
+    parts: template.parts?.map((part) => resolvePart(part, srcOf(part.src), level, context)),
     serializers: template.serializers,
     location,
   };
 }
 
-function resolvePart(part: PartTemplate, level: Level | undefined, context: RouteContext): Part {
+function resolvePart(part: PartTemplate, src: string, level: Level | undefined, context: RouteContext): Part {
   return {
-    src: textOf(part.src, level, context),
+    src,
     element: textOf(part.element, level, context),
     ns: textOf(part.ns, level, context),
     prefix: textOf(part.prefix, level, context),

@@ -5,8 +5,9 @@ export const jxGenerator = defineGenerator({
   name: "jx",
   javaClasses: ["org.apache.cocoon.generation.JXTemplateGenerator", "org.apache.cocoon.template.JXTemplateGenerator"],
   async generate(step, context) {
-    const { runTemplate } = await import("./jx/template.js");
-    return runTemplate(await context.open(step.src).tree({ positions: true }), step, context);
+    const { runTemplate, templateFrom } = await import("./jx/template.js");
+    const source = context.open(step.src);
+    return runTemplate(templateFrom(source, await source.tree({ positions: true }), step, context), step, context);
   },
 });
 
@@ -18,7 +19,7 @@ export const jxTransformer = defineTransformer({
     "org.apache.cocoon.template.JXTemplateTransformer",
   ],
   async transform(input, step, context) {
-    const { runTemplate } = await import("./jx/template.js");
-    return runTemplate(input, step, context);
+    const { runTemplate, templateFromInput } = await import("./jx/template.js");
+    return runTemplate(templateFromInput(input, step, context), step, context);
   },
 });

@@ -66,10 +66,29 @@ describe("a JX template", () => {
     expect(await site.content("/view/page", { headers: { "x-user": "two" } })).toBe("two<b/>");
   });
 
+  it("lets the attributes for digits and grouping beat a number's pattern", async () => {
+    const settings = [
+      "",
+      'maxFractionDigits="1"',
+      'minFractionDigits="4"',
+      'isGroupingUsed="false"',
+      'minIntegerDigits="7"',
+      'maxIntegerDigits="2"',
+    ];
+    const numbers = settings.map((each) => `<jx:formatNumber value="1234.567" pattern="#,##0.00" ${each}/>`);
+    const site = await flowSite({ "page.xml": template(numbers.join("|")) });
+    expect(await site.content("/view/page")).toBe("1,234.57|1,234.6|1,234.5670|1234.57|0,001,234.57|34.57");
+  });
+
   it("is never a posted document", async () => {
     const site = await flowSite({});
-    const request = { method: "POST", headers: { "content-type": "text/xml" }, body: Buffer.from("<a>${1 + 1}</a>") };
-    expect(await site.failure("/posted", request)).toContain("is not run as a JX template");
+    const post = (body: string) => ({
+      method: "POST",
+      headers: { "content-type": "text/xml" },
+      body: Buffer.from(body),
+    });
+    expect(await site.content("/posted", post("<p>${1 + 1}</p>"))).toBe("${1 + 1}");
+    expect((await site.get("/posted", post(template('<jx:import uri="sitemap.xmap"/>')))).status).toBe(400);
   });
 
   it("names the file and line of an error", async () => {

@@ -29,6 +29,31 @@ function symbolOf(instruction: Instruction): string {
   return own ?? parts.find((part) => part.type === "currency")?.value ?? "";
 }
 
+/** As in Java, the attributes for digits and grouping beat the pattern. */
+function withDigitAttributes(pattern: string, instruction: Instruction): string {
+  const zerosIn = (digits: string) => digits.replace(/[^0]/g, "").length;
+  return pattern.replace(
+    /'[^']*'|([#0][#0,]*|(?=\.[#0]))(?:\.([#0]*))?(E0+)?/g,
+    (all, whole?: string, fraction = "", exponent = "") => {
+      if (whole === undefined || exponent) return all;
+      const most = instruction.integer("maxFractionDigits");
+      const least = Math.min(instruction.integer("minFractionDigits") ?? zerosIn(fraction), most ?? Infinity);
+      const decimals = "0".repeat(least).padEnd(most ?? fraction.length, "#");
+      const group = instruction.option("isGroupingUsed") === "false" ? 0 : (/,([#0]+)$/.exec(whole)?.[1].length ?? 0);
+      const digits = "0"
+        .repeat(instruction.integer("minIntegerDigits") ?? zerosIn(whole))
+        .padStart(whole ? group + 1 : 0, "#");
+      return (group ? `${digits.slice(0, -group)},${digits.slice(-group)}` : digits) + (decimals && `.${decimals}`);
+    },
+  );
+}
+
+/** Drops the leading digits beyond maxIntegerDigits. */
+function withinIntegerDigits(instruction: Instruction, number: number, isPercent: boolean): number {
+  const digits = instruction.integer("maxIntegerDigits");
+  return digits === undefined ? number : number % 10 ** (digits - (isPercent ? 2 : 0));
+}
+
 function formatByPattern(instruction: Instruction, number: number, pattern: string): string {
   const { decimalSeparator, groupingSeparator } = numberLocale(localeOf(instruction));
   // A pattern is written with English signs, whatever the locale.
@@ -41,11 +66,12 @@ export function numberText(instruction: Instruction): string {
   const value = instruction.shown("value");
   if (isNull(value)) return "";
   const pattern = instruction.option("pattern");
-  if (pattern !== undefined) return formatByPattern(instruction, numberOf(value), pattern);
+  if (pattern !== undefined) {
+    const number = withinIntegerDigits(instruction, numberOf(value), pattern.includes("%"));
+    return formatByPattern(instruction, number, withDigitAttributes(pattern, instruction));
+  }
   const locale = intlTag(localeOf(instruction));
   const type = choice(instruction, "type", ["number", "currency", "percent"]);
-  const integerDigits = instruction.integer("maxIntegerDigits");
-  const limit = integerDigits === undefined ? Infinity : 10 ** (integerDigits - (type === "percent" ? 2 : 0));
   const format = new Intl.NumberFormat(locale, {
     style: type === "number" ? "decimal" : type,
     currency: type === "currency" ? currencyOf(instruction) : undefined,
@@ -55,7 +81,7 @@ export function numberText(instruction: Instruction): string {
     maximumFractionDigits: instruction.integer("maxFractionDigits"),
     roundingMode: "halfEven",
   });
-  const parts = format.formatToParts(numberOf(value) % limit);
+  const parts = format.formatToParts(withinIntegerDigits(instruction, numberOf(value), type === "percent"));
   return parts.map((part) => (part.type === "currency" ? symbolOf(instruction) : part.value)).join("");
 }
 

@@ -3,6 +3,8 @@ import { expressionOf, type Part } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { isNull, numberOf, reject, textOf } from "./values.js";
 
+export const JX = "http://apache.org/cocoon/templates/jx/1.0";
+
 /** An element of a template, whose attributes are evaluated in a scope. */
 export class Instruction {
   constructor(

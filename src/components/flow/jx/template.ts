@@ -1,19 +1,21 @@
 import { ImagoError, type Location, messageOf } from "../../../errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
+import { refusePosted } from "../../../pipeline/posted.js";
+import type { Source } from "../../../sources/source.js";
 import { isNCName, type QName, qname, XML_NAMESPACE } from "../../../xml/names.js";
 import { rootElement, XmlNode } from "../../../xml/node.js";
 import { parseXml } from "../../../xml/parse.js";
 import { serializeToString } from "../../../xml/serialize/index.js";
 import { DOCUMENT, ELEMENT, PROCESSING_INSTRUCTION, TEXT, type Tree } from "../../../xml/tree.js";
+import { withClientTextQuoted } from "./authorship/quoting.js";
 import { expressionOf, partsOf } from "./expressions.js";
 import { dateText, numberText } from "./format.js";
-import { Instruction } from "./instruction.js";
+import { Instruction, JX } from "./instruction.js";
 import { TemplateOutput } from "./output.js";
 import { outermostScope, type Scope } from "./scope.js";
 import { isNodeList, isNull, MacroBody, reject, textOf } from "./values.js";
 
-const JX = "http://apache.org/cocoon/templates/jx/1.0";
 /** How deep macros and imports may nest. */
 const MOST_CALLS = 500;
 
@@ -87,9 +89,6 @@ class TemplateRun {
   ) {}
 
   runDocument(tree: Tree, frame: Frame): void {
-    if (tree.facts.posted) {
-      throw new ImagoError("IMAGO_UNSUPPORTED", "a document made from a request's body is not run as a JX template.");
-    }
     this.#runAll(new XmlNode(tree).children(), frame);
   }
 
@@ -124,11 +123,12 @@ class TemplateRun {
       for (const part of partsOf(node.stringValue, (node.parent ?? node).namespaces)) out.value(part.shown(scope));
     }
     if (node.kind !== ELEMENT) return;
+    const macro = this.#macros.get(`${node.name.local} ${node.name.uri}`);
+    if (node.name.uri === JX || macro) refusePosted(node);
     if (node.name.uri === JX) return this.#runInstruction(new Instruction(node, scope), frame);
 
     const attributes = node.attributes().filter(({ name }) => name.uri !== JX);
     const valueOf = (attribute: XmlNode) => expressionOf(attribute.stringValue, node.namespaces);
-    const macro = this.#macros.get(`${node.name.local} ${node.name.uri}`);
     if (macro) {
       const args = attributes.map((each) => [each.name.local, valueOf(each).value(scope) ?? ""] as const);
       return this.#call(macro, new Map(args), node.children(), frame);
@@ -214,7 +214,8 @@ class TemplateRun {
   }
 
   #import(instruction: Instruction, frame: Frame): void {
-    const tree = this.context.open(instruction.text("uri")).treeNow({ positions: true });
+    const source = this.context.open(instruction.text("uri"));
+    const tree = templateFrom(source, source.treeNow({ positions: true }), this.step, this.context);
     const scope = instruction.has("context") ? frame.scope.about(instruction.value("context")) : frame.scope;
     this.runDocument(tree, { ...frame, scope, depth: frame.depth + 1 });
   }
@@ -256,6 +257,19 @@ class TemplateRun {
       this.#runAll(body, { ...frame, scope });
     }
   }
+}
+
+/** A file is the site's own, whoever chose it. */
+export function templateFrom(source: Source, tree: Tree, step: Step, context: Context): Tree {
+  return source.file() ? tree : withClientTextQuoted(tree, [...stepsBefore(step, context), step], context);
+}
+
+export function templateFromInput(input: Tree, step: Step, context: Context): Tree {
+  return withClientTextQuoted(input, stepsBefore(step, context), context);
+}
+
+function stepsBefore(step: Step, { provenance: { stages } }: Context): readonly Step[] {
+  return stages.slice(0, stages.indexOf(step));
 }
 
 export function runTemplate(template: Tree, step: Step, context: Context): Tree {

@@ -8,11 +8,12 @@ import { rootElement, XmlNode } from "../../../xml/node.js";
 import { parseXml } from "../../../xml/parse.js";
 import { serializeToString } from "../../../xml/serialize/index.js";
 import { DOCUMENT, ELEMENT, PROCESSING_INSTRUCTION, TEXT, type Tree } from "../../../xml/tree.js";
-import { withClientTextQuoted } from "./authorship/quoting.js";
+import { stepsBefore } from "../../authorship/client-text.js";
 import { expressionOf, partsOf } from "./expressions.js";
 import { dateText, numberText } from "./format.js";
 import { Instruction, JX } from "./instruction.js";
 import { TemplateOutput } from "./output.js";
+import { withClientTextQuoted } from "./quoting.js";
 import { outermostScope, type Scope } from "./scope.js";
 import { isNodeList, isNull, MacroBody, reject, textOf } from "./values.js";
 
@@ -266,10 +267,6 @@ export function templateFrom(source: Source, tree: Tree, step: Step, context: Co
 
 export function templateFromInput(input: Tree, step: Step, context: Context): Tree {
   return withClientTextQuoted(input, stepsBefore(step, context), context);
-}
-
-function stepsBefore(step: Step, { provenance: { stages } }: Context): readonly Step[] {
-  return stages.slice(0, stages.indexOf(step));
 }
 
 export function runTemplate(template: Tree, step: Step, context: Context): Tree {

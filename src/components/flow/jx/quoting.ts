@@ -1,12 +1,12 @@
-import { ImagoError } from "../../../../errors.js";
-import type { Context } from "../../../../pipeline/context.js";
-import type { Step } from "../../../../pipeline/plan.js";
-import { TreeBuilder } from "../../../../xml/builder.js";
-import { XmlNode } from "../../../../xml/node.js";
-import { ATTRIBUTE, ELEMENT, TEXT, Tree } from "../../../../xml/tree.js";
-import { JX } from "../instruction.js";
-import { type ClientText, clientTextOf, wordsOf } from "./client-text.js";
-import { SiteText } from "./site-text.js";
+import { ImagoError } from "../../../errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Step } from "../../../pipeline/plan.js";
+import { TreeBuilder } from "../../../xml/builder.js";
+import { XmlNode } from "../../../xml/node.js";
+import { ATTRIBUTE, ELEMENT, TEXT, Tree } from "../../../xml/tree.js";
+import { JX } from "./instruction.js";
+import { type ClientText, clientTextOf, wordsOf } from "../../authorship/client-text.js";
+import { SiteText } from "../../authorship/site-text.js";
 
 // After a stylesheet, a client's text looks like the site's. So each expression is traced to the site's files, and one
 // that the client may have written, in whole or in part, is quoted.

@@ -1,11 +1,11 @@
 import { pathToFileURL } from "node:url";
 import { lookup } from "mime-types";
-import { ImagoError } from "../../../../errors.js";
-import type { Context } from "../../../../pipeline/context.js";
-import type { Step } from "../../../../pipeline/plan.js";
-import type { Source } from "../../../../sources/source.js";
-import type { XmlNode } from "../../../../xml/node.js";
-import type { Tree } from "../../../../xml/tree.js";
+import { ImagoError } from "../../errors.js";
+import type { Context } from "../../pipeline/context.js";
+import type { Step } from "../../pipeline/plan.js";
+import type { Source } from "../../sources/source.js";
+import type { XmlNode } from "../../xml/node.js";
+import type { Tree } from "../../xml/tree.js";
 import { type Filling, placeOf, Spelling } from "./spelling.js";
 
 const NOT_TEXT = /^(?:image\/(?!svg)|audio|video|font)|pdf|zip/;
@@ -30,7 +30,7 @@ function spellingOf(source: Source, type: string): Spelling | undefined {
   return ofTrees.get(tree);
 }
 
-/** The expressions in the files and sitemap parameters from which a template was made. */
+/** The text and the JX expressions in the files and sitemap parameters from which a document was made. */
 export class SiteText {
   readonly #spellings: readonly Spelling[];
   readonly #begun: readonly string[];
@@ -50,6 +50,10 @@ export class SiteText {
     this.#spellings = [...files, ...parameters.map((text) => new Spelling(text))];
     this.#begun = [...new Set(this.#spellings.flatMap(({ begun }) => [...begun]))].sort((a, b) => b.length - a.length);
     this.#nested = this.#spellings.flatMap(({ whole }) => [...whole].filter((each) => /.[$#]\{/s.test(each)));
+  }
+
+  includes(phrase: string): boolean {
+    return this.#spellings.some((spelling) => spelling.includes(phrase));
   }
 
   spells(expression: string): boolean {

@@ -1,5 +1,6 @@
-import { ATTRIBUTE, ELEMENT, TEXT, type Tree } from "../../../../xml/tree.js";
-import { XmlNode } from "../../../../xml/node.js";
+import { ATTRIBUTE, ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
+import { XmlNode } from "../../xml/node.js";
+import { folded } from "./client-text.js";
 
 const XSLT = "http://www.w3.org/1999/XSL/Transform";
 /** From an opening brace to the closing one or, failing that, to the end; or a last sign that a brace may follow. */
@@ -36,8 +37,10 @@ export class Spelling {
   readonly begun: Set<string> = new Set();
   /** By place. Those of `xsl:attribute` are under `/@name`, as they may land on any element. */
   readonly fillings: Map<string, Filling[]> = new Map();
+  readonly #content: Tree | string;
 
   constructor(content: Tree | string) {
+    this.#content = content;
     if (typeof content === "string") {
       // It may be a script, which joins its strings.
       for (const text of [content, ...literalsIn(content)]) this.#note(text);
@@ -50,6 +53,13 @@ export class Spelling {
       else if (node.kind === ELEMENT) this.#readElement(node);
       else if (node.kind === ATTRIBUTE) this.#readAttribute(node, isStylesheet);
     }
+  }
+
+  /** `phrase` is folded. */
+  includes(phrase: string): boolean {
+    const content = this.#content;
+    const texts = typeof content === "string" ? [content] : [content.text, content.values];
+    return texts.some((text) => folded(text).includes(phrase));
   }
 
   #readElement(element: XmlNode): void {

@@ -1,8 +1,8 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { decodeHTML } from "entities/decode";
-import type { Provenance } from "../../../../pipeline/context.js";
-import type { Step } from "../../../../pipeline/plan.js";
-import { variantOf } from "../../../../pipeline/request.js";
+import type { Context, Provenance } from "../../pipeline/context.js";
+import type { Step } from "../../pipeline/plan.js";
+import { variantOf } from "../../pipeline/request.js";
 
 const PRINTABLE = /^[ -~\s]+$/;
 const DECODING_ROUNDS = 3;
@@ -10,6 +10,11 @@ const DECODING_ROUNDS = 3;
 /** Runs of letters, and of digits, in one case. */
 export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
+}
+
+/** In one case, and with single spaces. */
+export function folded(text: string): string {
+  return text.toLowerCase().replace(/\s+/g, " ");
 }
 
 function unescaped(text: string): string {
@@ -31,7 +36,7 @@ function readingsOf(value: string): Set<string> {
   return readings;
 }
 
-/** What a client has sent into a template. A stylesheet may have cut, joined and decoded it, so words are compared. */
+/** What a client has sent into a document. A stylesheet may have cut, joined and decoded it, so words are compared. */
 export class ClientText {
   /** Whether it has any of the characters that open and close expressions. */
   readonly hasSyntax: boolean;
@@ -56,6 +61,11 @@ export class ClientText {
     return false;
   }
 
+  /** Each reading, folded and trimmed. */
+  phrases(): string[] {
+    return this.#readings.map((reading) => folded(reading).trim());
+  }
+
   includes(text: string): boolean {
     return this.#readings.some((reading) => reading.includes(text));
   }
@@ -77,6 +87,10 @@ function stringsIn(data: unknown): string[] {
   return [...found].filter((value) => typeof value === "string");
 }
 
+export function stepsBefore(step: Step, { provenance: { stages } }: Context): readonly Step[] {
+  return stages.slice(0, stages.indexOf(step));
+}
+
 /** Takes only what the result's cache key and variant cover, so that equal keys give equal pages. */
 export function clientTextOf(steps: readonly Step[], { dependencies, request }: Provenance): ClientText | undefined {
   const files = [...dependencies.files.keys()];
@@ -88,7 +102,7 @@ export function clientTextOf(steps: readonly Step[], { dependencies, request }: 
   const unkeyed =
     dependencies.uncacheable === undefined
       ? []
-      : [request.body, request.uploads, request.flowData, request.failure?.message];
+      : [request.body, request.parameters.map(({ file }) => file?.bytes), request.flowData, request.failure?.message];
   const texts = stringsIn([steps.map(untrustedParameters), sources, values, unkeyed]).filter((text) => text !== "");
   return texts.length > 0 ? new ClientText(texts) : undefined;
 }

@@ -13,11 +13,20 @@ const LONGEST_RETRY_MS = 1000;
  * and show only their `message`, as their other fields may hold the password.
  */
 export function connectRedis({ url }: RedisSettings, options: Omit<RedisOptions, "replyMapping"> = {}): Redis {
-  const client = new Redis(url, {
+  // ioredis would leave these as text, which it then ignores or passes on unread.
+  const address = new URL(url);
+  const takeNumber = (name: string): number | undefined => {
+    const text = address.searchParams.get(name);
+    address.searchParams.delete(name);
+    return text === null ? undefined : Number(text);
+  };
+  const [connectTimeout = CONNECT_TIMEOUT_MS, keepAlive] = ["connectTimeout", "keepAlive"].map(takeNumber);
+  const client = new Redis(address.href, {
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     autoResendUnfulfilledCommands: false,
-    connectTimeout: CONNECT_TIMEOUT_MS,
+    connectTimeout,
+    keepAlive,
     // A frozen server never answers a goodbye, and must not keep the process from ending.
     disconnectTimeout: 0,
     retryStrategy: (attempts) => Math.min(attempts * RETRY_STEP_MS, LONGEST_RETRY_MS),
@@ -25,8 +34,12 @@ export function connectRedis({ url }: RedisSettings, options: Omit<RedisOptions,
     reconnectOnError: ({ message }) => message.startsWith("READONLY"),
     ...options,
   });
-  // Without a listener, ioredis prints each failed attempt.
-  return client.on("error", () => {});
+  // This also keeps ioredis from printing each failed attempt.
+  return client.on("error", (error: Error & { command?: { name: string } }) => {
+    if (error.command?.name !== "select") return;
+    // ioredis would go on in database 0, which may be another site's. Throwing fails its handshake instead.
+    throw new Error(`it refuses database ${client.options.db} (${error.message})`);
+  });
 }
 
 /** Whether the client is ready, after waiting for that until its next failure or for `ms` at most. */

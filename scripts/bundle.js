@@ -16,7 +16,6 @@ const STARTS = {
   server: "http/server.js",
   thread: "site/render-thread.js",
   xslt: "xslt/compiler.js",
-  sqlite: "sql/sqlite/child.js",
   split: "records/split/thread.js",
 };
 

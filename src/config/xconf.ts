@@ -10,6 +10,7 @@ import { type EntityLoader, parseXml } from "../xml/parse.js";
 import { type Configuration, childrenNamed, readConfiguration, setting } from "./configuration.js";
 import { readProperties, withProperties } from "./properties.js";
 import type { DataSourceSettings } from "./settings.js";
+import { parseSqliteUrl } from "./sqlite-url.js";
 
 const STOCK_CATALOGS = ["WEB-INF/entities/catalog", "WEB-INF/entities/catalog.xml"];
 
@@ -35,7 +36,7 @@ export function dataSourcesOf(xconf: Configuration | undefined, root: string): D
     .flatMap((section) => section.children)
     .map((configuration) => {
       const url = setting(configuration, "dburl") ?? "";
-      const file = /^jdbc:sqlite:(?:file:)?(?!:memory:)([^?]+)/i.exec(url)?.[1];
+      const file = parseSqliteUrl(url)?.path;
       return {
         name: configuration.attributes.name ?? "",
         url,

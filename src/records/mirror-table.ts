@@ -13,8 +13,6 @@ const MARK = "imago_mirror_";
 const SYSTEM_COLUMNS = ["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
 /** SQLite takes 32,766 in a statement, and PostgreSQL twice that. */
 const MOST_PARAMETERS = 30_000;
-/** The SQLite process ends with the one that has started it. */
-const UNADOPTED = { adoptProcess: () => () => {} };
 
 /** `begin` shuts out other mirrors. `find` gives a row if a table exists, with the text in which to look for the mark. */
 const SQLITE = {
@@ -157,7 +155,7 @@ export class MirrorTable {
   }
 
   async #run(sql: string, parameters: readonly Cell[] = []): Promise<readonly Cell[]> {
-    const result = await this.#connection.execute({ sql, parameters }, UNADOPTED);
+    const result = await this.#connection.execute({ sql, parameters });
     return "cells" in result ? result.cells : [];
   }
 }

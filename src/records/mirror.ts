@@ -34,8 +34,7 @@ export class Mirror {
       this.#known = { progress: await this.#advance(new MirrorTable(connection, table, owner), batch) };
       return true;
     } finally {
-      // Closing rolls back what a failure has left.
-      await pool.release(connection, !connection.inTransaction && !connection.lost);
+      await pool.release(connection);
     }
   }
 

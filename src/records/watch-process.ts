@@ -63,7 +63,7 @@ async function start({ site, tellsChanges }: WatchSetup): Promise<void> {
     void takeTurns([step]);
   }
   void send({ type: "ready" });
-  // All SQLite statements run in one process, where a mirror that waited for another's lock would block them both.
+  // The mirrors of one database take turns, since each would only wait for the other's lock.
   const byDatabase = new Map<string, Step[]>();
   for (const settings of site.records.mirrors) {
     const { collection, source, table } = settings;

@@ -1,10 +1,6 @@
 import type { ImagoError } from "../errors.js";
-import { currentLimits, type Limits, pastLimit } from "../limits.js";
-import type { Context } from "../pipeline/context.js";
+import { type Limits, pastLimit } from "../limits.js";
 import type { Dialect } from "./dialect.js";
-
-/** How many prepared statements a connection keeps. */
-export const KEPT_STATEMENTS = 200;
 
 /** A value as the database spells it, or NULL. */
 export type Cell = string | null;
@@ -17,8 +13,6 @@ export function isNumber(parameter: Parameter): parameter is Exclude<Parameter, 
 }
 
 export interface Statement {
-  /** It leaves a setting or a temporary object on its connection. */
-  readonly leavesState?: boolean;
   readonly sql: string;
   readonly parameters: readonly Parameter[];
 }
@@ -37,7 +31,10 @@ export interface Connection {
   readonly inTransaction: boolean;
   /** A lost connection never reopens: the rest of a transaction must not run outside it. */
   readonly lost: boolean;
-  execute(statement: Statement, context: Pick<Context, "adoptProcess">): Promise<Result>;
+  /** `isLast` promises that only `reset` follows, outside any transaction, so the two can share a round trip. */
+  execute(statement: Statement, isLast?: boolean): Promise<Result>;
+  /** Rolls back, and undoes all else that statements have left in the session. Afterwards it is as new, or lost. */
+  reset(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -51,15 +48,9 @@ export class QueryError extends Error {
   }
 }
 
-export type ResultLimit = "sql-rows" | "sql-size";
-export type ResultLimits = Pick<Limits, ResultLimit>;
-
-/** The limit that a result of this size passes, if any. */
-export function limitPassed(rows: number, characters: number, limits: ResultLimits): ResultLimit | undefined {
-  if (rows > limits["sql-rows"]) return "sql-rows";
-  return characters > limits["sql-size"] ? "sql-size" : undefined;
-}
-
-export function resultTooLarge(limit: ResultLimit): ImagoError {
-  return pastLimit(limit, currentLimits(), "the query's result", { advice: "Narrow it with WHERE or LIMIT." });
+/** The error for a result of this size, if it passes a limit. */
+export function resultTooLarge(rows: number, characters: number, limits: Limits): ImagoError | undefined {
+  if (rows <= limits["sql-rows"] && characters <= limits["sql-size"]) return undefined;
+  const limit = rows > limits["sql-rows"] ? "sql-rows" : "sql-size";
+  return pastLimit(limit, limits, "the query's result", { advice: "Narrow it with WHERE or LIMIT." });
 }

@@ -9,6 +9,8 @@ export interface Place {
   readonly next: string;
   /** The word before the innermost open bracket. */
   readonly bracketOwner: string;
+  /** Whether the statement has GROUP BY or DISTINCT, for which an expression must be known again where it is repeated. */
+  readonly repeatsExpressions: boolean;
 }
 
 /** What must be known of a database's SQL to keep a value a value. */
@@ -19,6 +21,8 @@ export interface Dialect {
   encodeString(text: string): string;
   /** Whether the database takes no parameter here, and reads a literal as a value. */
   needsLiteral(place: Place, parameter: Parameter): boolean;
+  /** Whether a placeholder names its position, and so can stand in several places. */
+  readonly numbersPlaceholders: boolean;
   /** `position` counts from 1. */
   placeholder(position: number, parameter: Parameter): string;
   /** Throws for a statement that a site may not run. `words` are its tokens but for blanks, in lower case. */

@@ -35,7 +35,7 @@ export class ConnectionPool {
   static readonly #bySource = new Map<string, ConnectionPool>();
 
   static async of(source: DataSourceSettings, log: Log): Promise<ConnectionPool> {
-    const key = `${source.name} ${source.file ?? source.url}`;
+    const key = `${source.name} ${source.file} ${source.url}`;
     let pool = ConnectionPool.#bySource.get(key);
     if (pool === undefined) {
       pool = new ConnectionPool(await loadDriver(source), source, log);
@@ -59,7 +59,7 @@ export class ConnectionPool {
         min: poolSize(source, "min", log),
         max: poolSize(source, "max", log),
         testOnBorrow: true,
-        // The last one used is open already, and has its statements prepared.
+        // The last one used is open already.
         fifo: false,
         evictionRunIntervalMillis: IDLE_MS,
         softIdleTimeoutMillis: IDLE_MS,
@@ -73,8 +73,10 @@ export class ConnectionPool {
     return this.#pool.borrowed < this.#pool.max ? this.#pool.acquire() : this.#create();
   }
 
-  release(connection: Connection, reusable: boolean): Promise<void> {
+  /** Leaves nothing behind for the next borrower, and no lock once it has returned. */
+  async release(connection: Connection): Promise<void> {
+    await connection.reset();
     if (!this.#pool.isBorrowedResource(connection)) return connection.close();
-    return reusable ? this.#pool.release(connection) : this.#pool.destroy(connection);
+    return connection.lost ? this.#pool.destroy(connection) : this.#pool.release(connection);
   }
 }

@@ -44,7 +44,8 @@ export class QueryRunner {
     this.#out = out;
   }
 
-  async run(query: Query, outer: readonly OuterRow[] = []): Promise<void> {
+  /** `isLast` says that the document has no further query, apart from those within this one. */
+  async run(query: Query, isLast: boolean, outer: readonly OuterRow[] = []): Promise<void> {
     const names = this.#namesOf(query);
     let own: Lease | undefined;
     this.#out.startElement(names.rowset);
@@ -52,14 +53,16 @@ export class QueryRunner {
       const source = findDataSource(query.settings, this.#context.site.dataSources);
       if (flag(query.settings["own-connection"])) own = await Lease.take(source, this.#context);
       const lease = own ?? this.#shared.get(source) ?? (await this.#share(source));
-      const parts = query.parts.map((part) =>
-        typeof part !== "string" && "level" in part ? ancestorValue(part, outer) : part,
-      );
-      await this.#writeResult(query, await lease.execute({ ...query, parts }), names, outer);
+      const filled = (part: Part | AncestorValue): Part =>
+        typeof part !== "string" && "level" in part ? ancestorValue(part, outer) : part;
+      const endsLease = (isLast && query.nested.length === 0) || own !== undefined;
+      const result = await lease.execute(() => ({ ...query, parts: query.parts.map(filled) }), endsLease);
+      await this.#writeResult(query, result, names, outer);
     } catch (thrown) {
       if (!(thrown instanceof QueryError)) throw thrown;
       const detail = thrown.detail === undefined ? "" : ` (${thrown.detail})`;
       this.#log("error", `${query.name ? `query "${query.name}"` : "a query"} failed: ${thrown.message}${detail}`);
+      this.#context.holdsFailure("a query failed");
       this.#out.startElement(names.element("error"));
       this.#out.text(toXmlCharacters(thrown.message));
       this.#out.endElement();
@@ -115,7 +118,7 @@ export class QueryRunner {
     for (let start = 0; start < values.length; start += elements.length) {
       out.startElement(names.row);
       this.#writeCells(elements, values, start);
-      for (const nested of query.nested) await this.run(nested, [...outer, { columns, cells, start }]);
+      for (const nested of query.nested) await this.run(nested, false, [...outer, { columns, cells, start }]);
       out.endElement();
     }
   }

@@ -15,7 +15,15 @@ export interface Template {
 /** With a leading zero, digits are a code: they stay text, which a numeric column still converts. */
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
-const STATEFUL_STATEMENT = /^(?:pragma|set|declare|listen|prepare|create (?:local |global )?temp(?:orary)?) /;
+/** What a statement does to a transaction. "undo" goes back to a savepoint. */
+export type Control = "begin" | "commit" | "rollback" | "undo";
+
+const CONTROLS: [Control, RegExp][] = [
+  ["begin", /^(?:begin|start|savepoint)\b/],
+  ["undo", /^rollback (?:\S+ ){0,2}to /],
+  ["rollback", /^(?:rollback|abort)\b(?! prepared)/],
+  ["commit", /^(?:commit|end)\b(?! prepared|.* and chain)/],
+];
 
 /** JDBC's `{call f(…)}` and `{? = call f(…)}`. */
 const CALL_ESCAPE = /^\s*\{\s*(\?\s*=\s*)?call\s([^]*)\}\s*$/i;
@@ -29,7 +37,7 @@ export function numberOrText(value: Cell): Parameter {
  * Reads the author's SQL without the values, so that no value can change how it is read. Each value, with the string
  * that it stands in, then becomes a parameter or, where the grammar allows none, one literal that is quoted here.
  */
-export function composeStatement(template: Template, dialect: Dialect): Statement {
+export function composeStatement(template: Template, dialect: Dialect): Statement & { readonly control?: Control } {
   const values: Cell[] = [];
   let text = "";
   for (const part of template.parts) {
@@ -46,7 +54,8 @@ export function composeStatement(template: Template, dialect: Dialect): Statemen
 
   const composer = new Composer(template, dialect, values, words, call);
   for (const token of tokens) composer.add(token);
-  return { ...composer.finish(), leavesState: STATEFUL_STATEMENT.test(words.slice(0, 5).join(" ")) };
+  const opening = words.slice(0, 5).join(" ");
+  return { ...composer.finish(), control: CONTROLS.find(([, pattern]) => pattern.test(opening))?.[0] };
 }
 
 function withoutNul(text: string): string {
@@ -60,6 +69,7 @@ class Composer {
   readonly #values: Iterator<Cell, undefined>;
   readonly #words: readonly string[];
   readonly #isFunctionCall: boolean;
+  readonly #repeatsExpressions: boolean;
   readonly #parameters: Parameter[] = [];
   readonly #markersSeen = new Set<number>();
   readonly #bracketOwners: string[] = [];
@@ -75,6 +85,7 @@ class Composer {
     this.#values = values.values();
     this.#words = words;
     this.#isFunctionCall = call !== null;
+    this.#repeatsExpressions = words.includes("group") || words.includes("distinct");
     this.#lastMarker = call?.[1] === undefined ? 0 : 1;
   }
 
@@ -149,11 +160,21 @@ class Composer {
       previous: this.#previous,
       next: this.#words[this.#at + 1] ?? "",
       bracketOwner: this.#bracketOwners.at(-1) ?? "",
+      repeatsExpressions: this.#repeatsExpressions,
     };
     if (!this.#dialect.needsLiteral(place, parameter)) {
-      return this.#dialect.placeholder(this.#parameters.push(parameter), parameter);
+      return this.#dialect.placeholder(this.#positionOf(parameter), parameter);
     }
     if (parameter === null) return "NULL";
     return isNumber(parameter) ? parameter.number : this.#dialect.encodeString(withoutNul(parameter));
+  }
+
+  /** Equal numbers share a parameter, so that expressions which hold them are equal too. */
+  #positionOf(parameter: Parameter): number {
+    const shares = this.#repeatsExpressions && this.#dialect.numbersPlaceholders && isNumber(parameter);
+    const index = shares
+      ? this.#parameters.findIndex((each) => isNumber(each) && each.number === parameter.number)
+      : -1;
+    return index < 0 ? this.#parameters.push(parameter) : index + 1;
   }
 }

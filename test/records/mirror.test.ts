@@ -10,7 +10,7 @@ import { Mirror } from "../../dist/records/mirror.js";
 import { settingsOf } from "../../dist/site/options.js";
 import { serving } from "../support/cli.js";
 import { lacks } from "../support/needs.js";
-import { initdb, startPostgres } from "../support/postgres.js";
+import { initdb, pgbouncer, startPostgres } from "../support/postgres.js";
 import { temporaryFolder } from "../support/site.js";
 import { eventually, person, siteWithRecords } from "./following.js";
 
@@ -200,6 +200,18 @@ describe.skipIf(lacks("PostgreSQL", initdb))("a mirror in PostgreSQL", { timeout
   });
 
   behavesAsMirror(open);
+
+  describe.skipIf(lacks("PgBouncer", pgbouncer))("behind PgBouncer in transaction mode", () => {
+    it("is kept by several servers", async () => {
+      const { importPeople, update, start, gives, logged } = mirroredSite(open(await server.pooledUrl()), "pooled");
+      await importPeople(person("a", "Al"));
+      await Promise.all([start(), start()]);
+      await gives("SELECT name FROM pooled", [{ name: "Al" }]);
+      await update({ a: person("a", "Alice") });
+      await gives("SELECT name FROM pooled", [{ name: "Alice" }]);
+      expect(logged("held up")).toEqual([]);
+    });
+  });
 
   /** A way to the database that can be cut. */
   async function relay() {

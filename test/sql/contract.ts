@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeEach, expect, it } from "vitest";
-import { type database, Q, query } from "./fixture.js";
+import { type database, Q, queries, query } from "./fixture.js";
 
 const anError = (text: string) => [expect.stringMatching(new RegExp(`^error: .*${text}`))];
 
@@ -44,6 +44,7 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
     const page = await db.run(query("select * from absent") + query("select name from tea where id = 1"));
     expect(page).toMatch(/^<rowset><error>.*absent.*<\/error><\/rowset><rowset><row><name>Sencha/);
     expect(db.log).toEqual([expect.stringMatching(/\/sitemap.xmap:7:9 IMAGO_SQL .*absent/)]);
+    expect(db.failures).toHaveLength(1);
   });
 
   it.each([
@@ -134,6 +135,43 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
     await db.run(query("begin") + query("delete from tea") + query("select absent"));
     expect(db.log.at(-1)).toContain("rolled back");
     expect(await db.values("select count(*) from tea")).toEqual(["3"]);
+  });
+
+  it.each(["insert into tea values (2, 'Twin')", "select absent", "select ?", `select 1 from tea order by ${Q}`])(
+    "commits nothing of a transaction in which %s has failed",
+    async (failing) => {
+      const statements = ["begin", "delete from tea where id = 1", failing, "delete from tea where id = 3", "commit"];
+      const page = await db.run(queries(...statements, "select count(*) as n from tea"), { q: "id" });
+      expect(page).toMatch(/is not run.*is rolled back.*<n>3<\/n>/);
+    },
+  );
+
+  it("goes on after a failure from a savepoint that it returns to", async () => {
+    const failure = ["savepoint s", "delete from tea", "select absent", "rollback to savepoint s"];
+    await db.run(
+      queries("begin", "delete from tea where id = 1", ...failure, "delete from tea where id = 2", "commit"),
+    );
+    expect(await db.values("select id from tea")).toEqual(["3"]);
+  });
+
+  it("runs nothing of a transaction that could not begin", async () => {
+    await db.run(queries("begin wrongly", "delete from tea", "rollback", "delete from tea where id = 1"));
+    expect(await db.values("select count(*) from tea")).toEqual(["2"]);
+  });
+
+  it("commits each query by itself outside a transaction, even beside one that fails", async () => {
+    await db.run(queries("delete from tea where id = 1", "select absent", "delete from tea where id = 2", "vacuum"));
+    expect(db.failures).toHaveLength(1);
+    expect(await db.values("select id from tea")).toEqual(["3"]);
+  });
+
+  it("takes one value in both SELECT and GROUP BY, or DISTINCT and ORDER BY", async () => {
+    const q = "2";
+    expect(await db.values(`select id / ${Q} from tea group by id / ${Q} order by 1`, { q })).toEqual(["0", "1"]);
+    const text = `name || '${Q}'`;
+    expect(await db.values(`select ${text} from tea where '${Q}' > id group by ${text}`, { q })).toEqual(["Sencha2"]);
+    expect(await db.values(`select distinct id / ${Q} from tea order by id / ${Q}`, { q })).toEqual(["0", "1"]);
+    await expectValueKept(db, `select distinct '[${Q}]'`);
   });
 
   it("rolls back when the request fails", async () => {

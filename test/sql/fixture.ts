@@ -1,4 +1,3 @@
-// The SQLite process is forked from the built files, so these tests load those.
 import { join } from "node:path";
 import { sqlTransformer } from "../../dist/components/transformers/sql.js";
 import { parseXml } from "../../dist/xml/parse.js";
@@ -22,18 +21,19 @@ export function query(sql: string, more = "") {
   return `<execute-query><query>${sql}</query>${more}</execute-query>`;
 }
 
+export function queries(...statements: string[]) {
+  return statements.map((sql) => query(sql)).join("");
+}
+
 /** The sql transformer on one data source. Each call of `run` is one request. */
 export function database(source) {
   const log: string[] = [];
-  const processes: number[] = [];
+  const failures: string[] = [];
   const write = (line: string) => void log.push(line);
   const context = {
     site: { root: "/site", dataSources: [source] },
     log: { debug: write, info: write, warn: write, error: write },
-    adoptProcess(pid: number) {
-      processes.push(pid);
-      return () => void processes.splice(processes.indexOf(pid), 1);
-    },
+    holdsFailure: (reason: string) => void failures.push(reason),
   };
 
   /** `request` holds the parameters that come from the request, and `sitemap` those that the sitemap spells. */
@@ -55,5 +55,5 @@ export function database(source) {
       .map((node) => tree.stringValue(node));
   }
 
-  return { run, values, log, processes };
+  return { run, values, log, failures };
 }

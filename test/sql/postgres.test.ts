@@ -1,10 +1,12 @@
 import { Worker } from "node:worker_threads";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { lacks } from "../support/needs.js";
-import { initdb, startPostgres } from "../support/postgres.js";
+import { initdb, pgbouncer, startPostgres } from "../support/postgres.js";
 import { databaseContract, expectValueKept } from "./contract.js";
-import { database, dataSource, Q, query } from "./fixture.js";
+import { database, dataSource, Q, queries, query } from "./fixture.js";
 import { scriptRunning } from "./thread.js";
+
+const REFUSED = expect.stringContaining("could not be made");
 
 describe.skipIf(lacks("PostgreSQL", initdb))("PostgreSQL", () => {
   let server: Awaited<ReturnType<typeof startPostgres>>;
@@ -19,7 +21,110 @@ describe.skipIf(lacks("PostgreSQL", initdb))("PostgreSQL", () => {
   });
   afterAll(() => server.stop());
 
-  databaseContract(open);
+  describe("reached directly", () => {
+    databaseContract(open);
+    sessionContract(open);
+  });
+
+  describe.skipIf(lacks("PgBouncer", pgbouncer))("behind PgBouncer in transaction mode", () => {
+    let url: string;
+    const openPooled = (changes = {}) => open({ url, ...changes });
+    const others = (count: number) => Array.from({ length: count }, (_, index) => openPooled({ name: `db${index}` }));
+
+    beforeAll(async () => {
+      url = await server.pooledUrl();
+      // Has the pooler open several sessions.
+      await Promise.all(others(3).map((db) => db.values("select pg_sleep(0.05)")));
+    });
+
+    databaseContract(openPooled);
+    sessionContract(openPooled, () => url);
+
+    it("gives each of several clients its own rows and its own settings", async () => {
+      const visit = async ({ run }, q: number) => {
+        const read = `select current_setting('app.user') || '/${q}' as seen -- ${"long ".repeat(2000)}`;
+        const first = "select coalesce(current_setting('app.user', true), '') as before";
+        for (let round = 0; round < 10; round++) {
+          const page = await run(queries(first, `select set_config('app.user', '${q}', false)`, "select absent", read));
+          expect(page).toMatch(new RegExp(`<before/>.*<seen>${q}/${q}</seen>`));
+        }
+      };
+      await Promise.all(others(4).map(visit));
+    });
+  });
+
+  function sessionContract(openOne: typeof open, url = () => server.url) {
+    it.each([[[]], [["begin", "select absent"]]])("leaves no state in any session, after %j", async (ending) => {
+      const { run, values } = openOne();
+      await values("create sequence if not exists tickets");
+      await values(`create or replace function litter() returns void language plpgsql as $$ begin
+        perform set_config('app.user', 'alice', false), pg_advisory_lock(7), nextval('tickets');
+        create temp table basket (n int); execute 'prepare mine as select 1'; listen news;
+        execute 'declare page cursor with hold for select 1'; set role pg_monitor; end $$`);
+      const state = `select coalesce(current_setting('app.user', true), '') as visitor, current_user::text, count(*) from (
+        select from pg_locks where locktype = 'advisory' union all select from pg_class where relname = 'basket'
+        union all select from pg_prepared_statements union all select from pg_listening_channels()
+        union all select from pg_cursors where name = 'page') as leftovers`;
+      expect(await run(queries("select litter()", state, ...ending))).toMatch(/>alice<.*>pg_monitor<.*>5</);
+      expect(await values("select litter()")).toEqual([""]);
+      for (let turn = 0; turn < 4; turn++) {
+        expect(await values(state)).toEqual(["", server.user, "0"]);
+        expect(await values("select lastval()")).toEqual([expect.stringContaining("not yet defined")]);
+      }
+    });
+
+    it("gives every request the settings of the URL", async () => {
+      const parameters = "readOnly=true&currentSchema=pg_catalog,public&queryTimeout=70&options=-c%20app.shop=a%5C%20b";
+      const { values } = openOne({ url: `${url()}?${parameters}` });
+      const sql = "select current_schema(), current_setting('statement_timeout'), current_setting('app.shop')";
+      for (const _ of [1, 2]) {
+        expect(await values(sql)).toEqual(["pg_catalog", "70s", "a b"]);
+        expect(await values("create table public.forbidden ()")).toEqual([expect.stringContaining("read-only")]);
+        await values("set default_transaction_read_only = off");
+      }
+    });
+
+    it("gives dates, digits and letters as JDBC does, whatever the database's settings", async () => {
+      const { values } = open();
+      await values("create database legacy encoding 'LATIN1' template template0");
+      await values("alter database legacy set datestyle = 'SQL, DMY'");
+      await values("alter database legacy set extra_float_digits = 0");
+      const legacy = openOne({ url: url().replace(/postgres$/, "legacy") });
+      for (const _ of [1, 2]) {
+        const sql = "select date '04/03/2026', 0.1::float8 + 0.2, chr(233), length('é')";
+        expect(await legacy.values(sql)).toEqual(["2026-03-04", "0.30000000000000004", "é", "1"]);
+      }
+    });
+  }
+
+  it("falls back to no TLS only where the URL allows that", async () => {
+    const ask = (parameters: string) => open({ url: `${server.url}?${parameters}` }).values("select 1");
+    expect(await ask("sslmode=prefer")).toEqual(["1"]);
+    for (const strict of ["sslmode=REQUIRE", "ssl", "ssl=TRUE"]) expect(await ask(strict)).toEqual([REFUSED]);
+  });
+
+  it("runs with parameters that only tune Java's driver", async () => {
+    const tuning = "prepareThreshold=0&defaultRowFetchSize=50&charSet=UTF-8&tcpKeepAlive=true&targetServerType=primary";
+    expect(await open({ url: `${server.url}?${tuning}&socketTimeout=30` }).values("select 1")).toEqual(["1"]);
+  });
+
+  it.each([
+    ["sslmode=required", "sslmode must be"],
+    ["sslmod=require", '"sslmod"'],
+    ["sslfactory=com.example.Pinning", "sslfactory must be"],
+    ["sslrootcert=absent.crt", "absent.crt"],
+    ["channelBinding=require", "channelBinding must be"],
+    ["readOnly=yes", "readOnly must be"],
+    ["options=-F", "options must"],
+    ["options=-c%20role=nobody", "nobody"],
+    ["targetServerType=secondary", "targetServerType"],
+    ["password=half&secret", "the parameter after password"],
+  ])("refuses a URL with %s", async (parameter, cause) => {
+    const db = open({ url: `${server.url}?${parameter}` });
+    expect(await db.values("select 1")).toEqual([REFUSED]);
+    expect(db.log).toEqual([expect.stringContaining(cause)]);
+    expect(db.log[0]).not.toContain("secret");
+  });
 
   it.each([
     `select E'\\x5b${Q}\\135'`,

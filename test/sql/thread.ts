@@ -4,7 +4,7 @@ export function scriptRunning(driver: "Sqlite" | "Postgres", source: object, sta
   return `import(${JSON.stringify(module)}).then(async ({ ${driver}Connection }) => {
     const connection = new ${driver}Connection(${JSON.stringify(source)});
     for (const sql of ${JSON.stringify(statements)}) {
-      await connection.execute({ sql, parameters: [] }, { adoptProcess: () => () => {} });
+      await connection.execute({ sql, parameters: [] });
     }
   })`;
 }

@@ -15,6 +15,9 @@ export const initdb = findProgram(
   versions.map((version) => join(DEBIAN_FOLDER, version, "bin")),
 );
 
+/** For `lacks("PgBouncer", pgbouncer)`. */
+export const pgbouncer = findProgram("pgbouncer", ["/usr/sbin"]);
+
 /** PostgreSQL refuses to run as root. */
 function serverAccount() {
   if (process.getuid?.() !== 0) return undefined;
@@ -22,8 +25,26 @@ function serverAccount() {
   return { uid: id("-u"), gid: id("-g") };
 }
 
-/** A real server in a temporary folder, on loopback. */
-export async function startPostgres() {
+/** Starts a server, and waits until its log says `ready`. Gives a function that ends it. */
+async function launchServer(program: string, args: string[], options: object, ready: string) {
+  const server = spawn(program, args, options);
+  const exited = once(server, "exit");
+  await new Promise<void>((resolve, reject) => {
+    let log = "";
+    server.stderr.on("data", (chunk) => {
+      log += chunk;
+      if (log.includes(ready)) resolve();
+    });
+    server.on("exit", () => reject(new Error(`${program} did not start:\n${log}`)));
+  });
+  return (signal: NodeJS.Signals) => {
+    server.kill(signal);
+    return exited;
+  };
+}
+
+/** A real server in a temporary folder, on loopback. With `tls`, it has a certificate for db.test, signed by itself. */
+export async function startPostgres({ tls = false } = {}) {
   if (initdb === undefined) throw new Error("PostgreSQL is not installed");
   const [user, password] = ["keeper", "tea-for-two"];
   const folder = mkdtempSync(join(tmpdir(), "imago-postgres-"));
@@ -36,28 +57,39 @@ export async function startPostgres() {
 
   const port = await freePort();
   const address = ["-h", "127.0.0.1", "-p", String(port), "-k", ""];
-  const launch = async () => {
-    const server = spawn(join(dirname(initdb), "postgres"), ["-D", "data", "-F", ...address], options);
-    const exited = once(server, "exit");
-    await new Promise<void>((resolve, reject) => {
-      let log = "";
-      server.stderr.on("data", (chunk) => {
-        log += chunk;
-        if (log.includes("ready to accept connections")) resolve();
-      });
-      server.on("exit", () => reject(new Error(`PostgreSQL did not start:\n${log}`)));
-    });
-    return (signal: NodeJS.Signals) => {
-      server.kill(signal);
-      return exited;
-    };
-  };
+  if (tls) {
+    const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "data/server.key"];
+    const request = ["req", "-x509", ...key, "-subj", "/CN=db.test", "-out", "data/server.crt"];
+    execFileSync("openssl", request, { ...options, stdio: "ignore" });
+    address.push("-l", "-c", "ssl_ca_file=server.crt");
+  }
+  const postgres = join(dirname(initdb), "postgres");
+  const launch = () => launchServer(postgres, ["-D", "data", "-F", ...address], options, "ready to accept connections");
+  const poolers = [];
   let halt = await launch();
   return {
     url: `jdbc:postgresql://127.0.0.1:${port}/postgres`,
     port,
     user,
     password,
+    certificate: join(folder, "data/server.crt"),
+    key: join(folder, "data/server.key"),
+    /** Puts PgBouncer in front, in transaction mode, and gives its URL. It lends its sessions in turn. */
+    async pooledUrl() {
+      const poolerPort = await freePort();
+      const settings = `[databases]
+        * = host=127.0.0.1 port=${port} user=${user} password=${password}
+        [pgbouncer]
+        listen_addr = 127.0.0.1
+        listen_port = ${poolerPort}
+        unix_socket_dir =
+        auth_type = any
+        pool_mode = transaction
+        server_round_robin = 1`;
+      writeFileSync(join(folder, "pooler.ini"), settings.replace(/^ +/gm, ""));
+      poolers.push(await launchServer(pgbouncer, ["pooler.ini"], options, "process up"));
+      return `jdbc:postgresql://127.0.0.1:${poolerPort}/postgres`;
+    },
     /** Shuts it down for the length of the work, and starts it again with its data. */
     async whileDown(work: () => unknown) {
       await halt("SIGINT");
@@ -68,6 +100,7 @@ export async function startPostgres() {
       }
     },
     async stop() {
+      for (const haltPooler of poolers) await haltPooler("SIGKILL");
       await halt("SIGQUIT");
       rmSync(folder, { recursive: true, force: true });
     },

@@ -38,7 +38,7 @@ export const sqlTransformer = defineTransformer({
           child.copyTo(out);
         } else if (next === child.index) {
           pending.pop();
-          await runner.run(reader.read(child, parent.kind === ELEMENT));
+          await runner.run(reader.read(child, parent.kind === ELEMENT), pending.length === 0);
         } else {
           child.copyStartTo(out);
           await writeChildren(child);

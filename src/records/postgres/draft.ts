@@ -44,9 +44,7 @@ export class PostgresDraft implements Draft {
     endSession: () => Promise<void>,
   ): Promise<PostgresDraft> {
     try {
-      await session.run(
-        `SET LOCAL lock_timeout = '${LOCK_WAIT}'; SELECT pg_advisory_lock(${session.lockKey("import", name)})`,
-      );
+      await session.lock(session.lockKey("import", name), LOCK_WAIT);
     } catch (error) {
       throw failedWith(error, LOCK_NOT_AVAILABLE) ? beingImported(name) : error;
     }
@@ -107,8 +105,9 @@ export class PostgresDraft implements Draft {
     }
   }
 
-  close(): Promise<void> {
-    return this.#endSession();
+  async close(): Promise<void> {
+    await this.#session.unlock();
+    await this.#endSession();
   }
 
   get #table(): string {

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { type ErrorCode, ImagoError, messageOf } from "../../errors.js";
+import { UrlError } from "../../sql/url-parameters.js";
 
 export const UNIQUE_VIOLATION = "23505";
 export const LOCK_NOT_AVAILABLE = "55P03";
@@ -34,6 +35,7 @@ export function misconfigured(source: string, problem: string): DatabaseFault {
 /** Never repeats a host, user or database name, in which a mistyped URL may have put the password. */
 export function faultOf(source: string, thrown: unknown): ImagoError {
   if (thrown instanceof ImagoError) return thrown;
+  if (thrown instanceof UrlError) return misconfigured(source, thrown.message);
   if (!(thrown instanceof pg.DatabaseError)) {
     return unreachable(source, (thrown as NodeJS.ErrnoException).code ?? messageOf(thrown), LOST);
   }

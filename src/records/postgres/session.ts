@@ -3,12 +3,15 @@ import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import type { RecordDatabase } from "../../config/settings.js";
 import type { ImagoError } from "../../errors.js";
+import { checksClients, isBehindPooler, setAll } from "../../sql/postgres/server.js";
+import type { Target } from "../../sql/postgres/url.js";
 import { failedWith, faultOf, LOST, misconfigured } from "./faults.js";
 
 /** The server is to notice soon that a client's machine has gone, since that frees its locks. */
-const SETTINGS = `
-  SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
-  SET default_transaction_isolation = 'read committed'; SET jit = off`;
+const KEEP_ALIVE = { tcp_keepalives_idle: "30", tcp_keepalives_interval: "10", tcp_keepalives_count: "3" };
+const SETTINGS = Object.entries({ ...KEEP_ALIVE, jit: "off" });
+/** Keeps a pooler from taking the session back, however long its user takes. */
+const HOLD = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0";
 const FAREWELL_MS = 1000;
 
 /** One connection, which runs statements in turn and throws coded errors. Once it is lost, it stays so. */
@@ -21,6 +24,9 @@ export class Session {
   isReused = false;
   readonly #client: pg.PoolClient;
   #schema: string | undefined;
+  /** Behind a pooler, the SQL that starts each transaction: what was set for a session would stay with the pooler. */
+  #localSettings: string | undefined;
+  #isHeld = false;
   #failure: ImagoError | undefined;
   #last: Promise<unknown> = Promise.resolve();
 
@@ -40,20 +46,39 @@ export class Session {
   }
 
   /** Comes before any other use. */
-  async prepare(): Promise<void> {
+  async prepare(target: Target): Promise<void> {
+    const isPooled = await this.#inTurn(() => isBehindPooler(this.#client, target));
+    const settings = new Map([...SETTINGS, ...target.settings, ["default_transaction_isolation", "read committed"]]);
+    // Ends a statement whose client was killed.
+    if (await this.#inTurn(() => checksClients(this.#client)))
+      settings.set("client_connection_check_interval", "500ms");
     const [{ encoding, schema }] = await this.rows<{ encoding: string; schema: string | null }>(
-      `${SETTINGS}; SELECT current_setting('server_encoding') AS encoding, current_schema() AS schema`,
+      `${setAll(settings, isPooled ? "transaction" : "session")};
+       SELECT current_setting('server_encoding') AS encoding, current_schema() AS schema`,
     );
+    if (isPooled) this.#localSettings = setLocally(settings);
     if (encoding !== "UTF8") {
       const problem = `the database has the encoding ${encoding}. Name one that was created with ENCODING 'UTF8'.`;
       throw misconfigured(this.source, problem);
     }
     this.#schema ??= schema ?? undefined;
     if (!this.#schema) throw misconfigured(this.source, "the user has no current schema. Give <records> a schema.");
-    // Ends a statement whose client was killed. Servers before version 14, and those on Windows, lack the check.
-    await this.run("SET client_connection_check_interval = '500ms'").catch((error: unknown) => {
-      if (this.isLost) throw error;
-    });
+  }
+
+  /**
+   * Takes an advisory lock until the session ends. A pooler lends a session only while a transaction is open, and
+   * closes one that is given up then. So from here on, whatever ends a transaction begins the next.
+   */
+  async lock(key: string, wait: string): Promise<void> {
+    this.#isHeld = this.#localSettings !== undefined;
+    const lock = `SET LOCAL lock_timeout = '${wait}'; SELECT pg_advisory_lock(${key})`;
+    await this.run(this.#isHeld ? `${HOLD}; ${lock}; ${this.#ending("COMMIT")}` : lock);
+  }
+
+  /** Frees the lock at once: a pooler would close its session a little after this one. Never rejects. */
+  async unlock(): Promise<void> {
+    if (!this.#isHeld) return;
+    await this.run(`${this.#ending("ROLLBACK")}; SELECT pg_advisory_unlock_all()`).catch(ignore);
   }
 
   /** A table's name for SQL, with its schema: the search path could lead to another site's. */
@@ -69,7 +94,12 @@ export class Session {
 
   /** Without values there may be several statements, which take one round trip. The rows are those of the last. */
   async rows<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
-    const results = [await this.#inTurn(() => this.#client.query(sql, values))].flat();
+    const send = () => {
+      const startsTransaction = this.#client.getTransactionStatus() === "I" && !sql.startsWith("ROLLBACK");
+      const needsSettings = this.#localSettings && startsTransaction && values.length === 0;
+      return this.#client.query(needsSettings ? `${this.#localSettings}; ${sql}` : sql, values);
+    };
+    const results = [await this.#inTurn(send)].flat();
     return results[results.length - 1].rows;
   }
 
@@ -91,9 +121,9 @@ export class Session {
   /** `setup` is SQL to run first. */
   async transaction<Result>(work: () => Promise<Result>, setup = ""): Promise<Result> {
     try {
-      await this.run(`BEGIN; ${setup}`);
+      await this.run(`${this.#isHeld ? this.#ending("COMMIT") : "BEGIN"}; ${setup}`);
       const result = await work();
-      await this.run("COMMIT");
+      await this.run(this.#ending("COMMIT"));
       return result;
     } catch (error) {
       await this.rollBack();
@@ -103,7 +133,7 @@ export class Session {
 
   /** Never rejects: a connection that cannot roll back is ended, which does the same. */
   async rollBack(): Promise<void> {
-    await this.run("ROLLBACK").catch((error: ImagoError) => this.end(error));
+    await this.run(this.#ending("ROLLBACK")).catch((error: ImagoError) => this.end(error));
   }
 
   /** Hangs up, which frees its locks. What is under way, and whatever is asked later, fails with `reason`. */
@@ -118,6 +148,10 @@ export class Session {
   release(): void {
     this.isReused = true;
     this.#client.release(this.isLost);
+  }
+
+  #ending(how: "COMMIT" | "ROLLBACK"): string {
+    return this.#isHeld ? `${how}; ${HOLD}; ${this.#localSettings}` : how;
   }
 
   #inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
@@ -135,6 +169,15 @@ export class Session {
     this.#last = result.then(ignore, ignore);
     return result;
   }
+}
+
+/** Unlike a call of set_config, these may come before a BEGIN that chooses an isolation level. */
+function setLocally(settings: ReadonlyMap<string, string>): string {
+  // Every table is named with its schema.
+  const needed = [...settings].filter(([name]) => name !== "search_path");
+  return needed
+    .map(([name, value]) => `SET LOCAL ${name.replace(/^default_(?=transaction)/, "")} = ${pg.escapeLiteral(value)}`)
+    .join("; ");
 }
 
 function ignore(): void {}

@@ -1,7 +1,8 @@
 import pg from "pg";
 import type { RecordDatabase } from "../../config/settings.js";
 import type { ImagoError } from "../../errors.js";
-import { clientConfig } from "../../sql/postgres/url.js";
+import { refusesChoice } from "../../sql/postgres/tls.js";
+import { type Target, targetOf } from "../../sql/postgres/url.js";
 import { storeClosed } from "../faults.js";
 import { DatabaseFault, failedWith, faultOf, LOST, NO_TABLE, unreachable } from "./faults.js";
 import { Session } from "./session.js";
@@ -25,7 +26,10 @@ export interface Opened<Start> {
 /** A bounded pool of sessions. Those that wait in it keep no process running. */
 export class Sessions {
   readonly #database: RecordDatabase;
-  readonly #pool: pg.Pool;
+  readonly #target: Target;
+  /** One for each way to connect, with TLS and without. The one that the server has last let in comes first. */
+  #pools: readonly pg.Pool[];
+  #isClosed = false;
   /** How long the server may take to let a client in, or to answer its opening. 0 is no limit. */
   readonly #patienceMs: number;
   readonly #byClient = new WeakMap<pg.PoolClient, Session>();
@@ -34,20 +38,26 @@ export class Sessions {
   readonly #waits = new Set<(error: ImagoError) => void>();
 
   constructor(database: RecordDatabase) {
-    const config = clientConfig(database.source);
     this.#database = database;
-    this.#patienceMs = config.connectionTimeoutMillis ?? 0;
-    this.#pool = new pg.Pool({
-      ...config,
-      types: TYPES,
-      max: database.connections,
-      idleTimeoutMillis: IDLE_MS,
-      allowExitOnIdle: true,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
+    try {
+      this.#target = targetOf(database.source);
+    } catch (thrown) {
+      throw faultOf(database.source.name, thrown);
+    }
+    this.#patienceMs = this.#target.choices[0].connectionTimeoutMillis ?? 0;
+    this.#pools = this.#target.choices.map((config) => {
+      const pool = new pg.Pool({
+        ...config,
+        types: TYPES,
+        max: database.connections,
+        idleTimeoutMillis: IDLE_MS,
+        allowExitOnIdle: true,
+        keepAlive: config.keepAlive ?? true,
+        keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
+      });
+      // The pool has already dropped the idle connection that failed.
+      return pool.on("error", () => {});
     });
-    // The pool has already dropped the idle connection that failed.
-    this.#pool.on("error", () => {});
   }
 
   /**
@@ -60,7 +70,7 @@ export class Sessions {
       const giveUp = () => void session.end(unreachable(session.source, "it does not answer"));
       const deadline = this.#patienceMs > 0 ? setTimeout(giveUp, this.#patienceMs) : undefined;
       try {
-        if (!session.isReused) await session.prepare();
+        if (!session.isReused) await session.prepare(this.#target);
         return { session, start: await opening(session) };
       } catch (error) {
         const isOutdated = session.isReused && failedWith(error, LOST, NO_COLUMN, ...NO_TABLE);
@@ -90,23 +100,26 @@ export class Sessions {
   }
 
   async close(): Promise<void> {
-    if (this.#pool.ending) return;
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     // It settles only when an attempt to connect has timed out, too.
-    void this.#pool.end();
+    for (const pool of this.#pools) void pool.end();
     for (const reject of this.#waits) reject(storeClosed());
     await Promise.all([...this.#inUse].map((session) => this.end(session)));
   }
 
-  #take(): Promise<Session> {
-    if (this.#pool.ending) return Promise.reject(storeClosed());
+  #take([pool, ...others] = this.#pools): Promise<Session> {
+    if (this.#isClosed) return Promise.reject(storeClosed());
     return new Promise((resolve, reject) => {
       this.#waits.add(reject);
-      this.#pool.connect((error, client) => {
+      pool.connect((error, client) => {
         this.#waits.delete(reject);
+        if (!client && others.length > 0 && refusesChoice(error)) return resolve(this.#take(others));
         if (!client) return reject(this.#refusal(error));
+        this.#pools = [pool, ...this.#pools.filter((each) => each !== pool)];
         const session = this.#byClient.get(client) ?? new Session(client, this.#database);
         this.#byClient.set(client, session);
-        if (this.#pool.ending) return session.release();
+        if (this.#isClosed) return session.release();
         this.#inUse.add(session);
         resolve(session);
       });

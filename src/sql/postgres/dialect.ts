@@ -80,11 +80,15 @@ export const postgresDialect: Dialect = {
     return text.includes("\\") ? `E${literal.replaceAll("\\", "\\\\")}` : literal;
   },
 
-  needsLiteral({ statement, previous, next, bracketOwner }, parameter) {
+  needsLiteral({ statement, previous, next, bracketOwner, repeatsExpressions }, parameter) {
     if (!BINDING_STATEMENTS.has(statement)) return true;
+    // Two parameters are two expressions. One for both would not do for text, which takes its type from each place.
+    if (repeatsExpressions && !isNumber(parameter)) return true;
     // The server finds no type for a parameter in `concat($1)` or `$1 IS NULL`.
     return !isNumber(parameter) && (isName(previous) || isName(bracketOwner) || next === "is");
   },
+
+  numbersPlaceholders: true,
 
   placeholder(position, parameter) {
     return isNumber(parameter) ? `($${position}::${numberType(parameter.number)})` : `$${position}`;

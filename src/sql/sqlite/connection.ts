@@ -1,56 +1,129 @@
-import { basename } from "node:path";
+import { mkdirSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type Sqlite from "better-sqlite3";
+import { LRUCache } from "lru-cache";
 import type { DataSourceSettings } from "../../config/settings.js";
-import { currentLimits } from "../../limits.js";
-import { ImagoError } from "../../errors.js";
-import type { Context } from "../../pipeline/context.js";
-import { type Connection, QueryError, type Result, resultTooLarge, type Statement } from "../connection.js";
+import { ImagoError, messageOf } from "../../errors.js";
+import { type Connection, QueryError, type Result, type Statement } from "../connection.js";
+import { UrlError } from "../url-parameters.js";
 import { sqliteDialect } from "./dialect.js";
-import { SqliteProcess } from "./process.js";
-import { readIfShort } from "./short-reads.js";
+import { DoubleQuotes, isAboutDoubleQuotes } from "./double-quotes.js";
+import { openDatabase } from "./open.js";
+import { type OpenSettings, openSettingsOf } from "./url.js";
+import { type Prepared, readRows, toValue, type Value } from "./values.js";
 
-let connectionsMade = 0;
+const KEPT_STATEMENTS = 200;
+/** SQLite waits for a lock by blocking the thread, whose other job may hold that lock. So it waits in short spells. */
+const SPELL_MS = 25;
+const QUERY = /^\s*(?:select|values|with)\b/i;
 
+/** Runs on the caller's thread. A statement cannot be interrupted: only the end of the process stops it. */
 export class SqliteConnection implements Connection {
   readonly dialect = sqliteDialect;
-  inTransaction = false;
-  readonly #number = ++connectionsMade;
-  readonly #file: string | undefined;
+  readonly lost = false;
+  readonly #source: DataSourceSettings;
+  readonly #statements = new LRUCache<string, Prepared>({ max: KEPT_STATEMENTS });
+  #settings: OpenSettings | undefined;
+  #database: Sqlite.Database | undefined;
+  #inode: number | undefined;
+  /** Anything but a query leaves something, if only last_insert_rowid() and changes(). */
   #holdsState = false;
-  #process: SqliteProcess | undefined;
+  #isUsed = false;
 
   constructor(source: DataSourceSettings) {
-    this.#file = source.file;
+    this.#source = source;
   }
 
-  get lost(): boolean {
-    return this.#process?.ended ?? false;
+  get inTransaction(): boolean {
+    return this.#database?.inTransaction ?? false;
   }
 
-  async execute(statement: Statement, context: Pick<Context, "adoptProcess">): Promise<Result> {
-    const { sql, parameters } = statement;
-    const file = this.#file;
-    this.#holdsState ||= statement.leavesState === true;
-    // Only this connection sees its open transaction, its settings and its temporary tables.
-    if (file !== undefined && !this.inTransaction && !this.#holdsState && /^\s*select\s/i.test(sql)) {
-      const rows = readIfShort(file, statement);
-      if (rows) return rows;
+  async execute(statement: Statement): Promise<Result> {
+    const started = performance.now();
+    for (;;) {
+      const { inTransaction } = this;
+      const tried = performance.now();
+      try {
+        return this.#run(statement);
+      } catch (thrown) {
+        const now = performance.now();
+        // Within a transaction, SQLite gives up at once where waiting would be a deadlock.
+        const mayWait = !inTransaction || (this.inTransaction && now - tried >= SPELL_MS / 2);
+        const isBusy = (thrown as { code?: string }).code?.startsWith("SQLITE_BUSY");
+        if (!isBusy || !mayWait || now - started >= (this.#settings?.busyTimeoutMs ?? 0)) throw this.#fault(thrown);
+        await setTimeout(1);
+      }
     }
-    this.#process ??= SqliteProcess.running(context);
-    const reply = await this.#process.execute({
-      connection: this.#number,
-      file,
-      sql,
-      parameters,
-      limits: currentLimits(),
-    });
-    this.inTransaction = reply.inTransaction;
-    if ("result" in reply) return reply.result;
-    if ("fault" in reply) throw ImagoError.fromData(reply.fault);
-    if ("tooLarge" in reply) throw resultTooLarge(reply.tooLarge);
-    throw new QueryError(file === undefined ? reply.error : reply.error.replaceAll(file, () => basename(file)));
+  }
+
+  async reset(): Promise<void> {
+    this.#isUsed = false;
+    if (this.#holdsState) this.#close();
   }
 
   async close(): Promise<void> {
-    this.#process?.close(this.#number);
+    this.#close();
+  }
+
+  #close(): void {
+    this.#database?.close();
+    this.#database = undefined;
+    this.#statements.clear();
+    this.#holdsState = false;
+  }
+
+  #run({ sql, parameters }: Statement): Result {
+    const database = this.#open();
+    const values = parameters.map(toValue);
+    // A pragma acts as it is prepared, even if it then fails.
+    const isQuery = QUERY.test(sql);
+    this.#holdsState ||= !isQuery;
+    const run = (statement: Prepared): Result => {
+      this.#holdsState ||= !statement.readonly;
+      return statement.reader ? readRows(statement.raw(), values) : { changes: statement.run(...values).changes };
+    };
+    try {
+      const statement = this.#statements.get(sql) ?? database.prepare<Value[], Value[]>(sql);
+      if (isQuery) this.#statements.set(sql, statement);
+      return run(statement);
+    } catch (thrown) {
+      if (!isAboutDoubleQuotes(thrown)) throw thrown;
+      return new DoubleQuotes(database).withStatement(sql, run);
+    }
+  }
+
+  #open(): Sqlite.Database {
+    const { file, url } = this.#source;
+    const inodeNow = () => (file === undefined ? undefined : statSync(file, { throwIfNoEntry: false })?.ino);
+    // A database that was replaced by another file would go on showing its old rows. A step keeps the one it began with.
+    if (this.#database && !this.#isUsed && this.#inode !== inodeNow()) this.#close();
+    this.#isUsed = true;
+    if (this.#database) return this.#database;
+
+    this.#settings ??= openSettingsOf(url);
+    const { readonly, fileMustExist, pragmas } = this.#settings;
+    if (file !== undefined && !fileMustExist) mkdirSync(dirname(file), { recursive: true });
+    const inode = inodeNow();
+    const database = openDatabase(file, { readonly, fileMustExist, timeout: SPELL_MS }).defaultSafeIntegers();
+    try {
+      for (const pragma of pragmas) database.pragma(pragma);
+    } catch (thrown) {
+      database.close();
+      throw thrown;
+    }
+    this.#database = database;
+    this.#inode = inode ?? inodeNow();
+    return database;
+  }
+
+  #fault(thrown: unknown): Error {
+    if (thrown instanceof ImagoError) return thrown;
+    const { name, file } = this.#source;
+    const message = messageOf(thrown);
+    if (thrown instanceof UrlError || (thrown instanceof Error && "syscall" in thrown)) {
+      return new QueryError(`The data source "${name}" could not be opened. The log says why.`, message);
+    }
+    return new QueryError(file === undefined ? message : message.replaceAll(file, () => basename(file)));
   }
 }

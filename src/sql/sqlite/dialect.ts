@@ -25,6 +25,7 @@ export const sqliteDialect: Dialect = {
   decodeString: (token) => token.slice(1, -1).replaceAll("''", "'"),
   encodeString: (text) => `'${text.replaceAll("'", "''")}'`,
   needsLiteral: ({ statement, previous }) => SCHEMA_STATEMENTS.has(statement) && BEFORE_VALUE.has(previous),
+  numbersPlaceholders: false,
   placeholder: () => "?",
 
   // load_extension() needs no check here: better-sqlite3 leaves it switched off.

@@ -1,13 +1,6 @@
 import type Sqlite from "better-sqlite3";
-import {
-  type Cell,
-  isNumber,
-  limitPassed,
-  type Parameter,
-  type ResultLimit,
-  type ResultLimits,
-  type Rows,
-} from "../connection.js";
+import { currentLimits } from "../../limits.js";
+import { type Cell, isNumber, type Parameter, type Rows, resultTooLarge } from "../connection.js";
 
 export type Value = string | number | bigint | Buffer | null;
 export type Prepared = Sqlite.Statement<Value[], Value[]>;
@@ -29,8 +22,9 @@ function toCell(value: Value): Cell {
   return value.toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 21 });
 }
 
-/** The rows of a statement in raw mode, or the limit that they pass. */
-export function readRows(statement: Prepared, values: Value[], limits: ResultLimits): Rows | ResultLimit {
+/** The rows of a statement in raw mode. */
+export function readRows(statement: Prepared, values: Value[]): Rows {
+  const limits = currentLimits();
   const cells: Cell[] = [];
   let rows = 0;
   let characters = 0;
@@ -40,8 +34,8 @@ export function readRows(statement: Prepared, values: Value[], limits: ResultLim
       cells.push(cell);
       characters += cell?.length ?? 0;
     }
-    const passed = limitPassed(++rows, characters, limits);
-    if (passed) return passed;
+    const error = resultTooLarge(++rows, characters, limits);
+    if (error) throw error;
   }
   // Asked last: running the statement prepares it again if the schema has changed.
   return { columns: statement.columns().map((column) => column.name), cells };

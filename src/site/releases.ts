@@ -1,8 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { ImagoError } from "../errors.js";
 import type { Log } from "../log.js";
 import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
-import { createLogger } from "./logger.js";
 import type { SiteOptions } from "./options.js";
 import { namedPath, releaseAt, releasePointer, rescueState, stateFolderOf } from "./release-paths.js";
 import { describeError } from "./report.js";
@@ -27,20 +27,22 @@ export type Opener<Thing> = (options: SiteOptions & { folder: string }, previous
 export class Releases<Thing extends Closable> {
   readonly #pointer: string | undefined;
   readonly #open: (root: string) => Promise<Thing>;
-  readonly #log: Log;
+  readonly #log: Log | undefined;
   readonly #retired = new Set<Release<Thing>>();
   readonly #closing = new Set<Promise<void>>();
   readonly #timer: NodeJS.Timeout | undefined;
   #current: Release<Thing>;
   #opening: Promise<void> | undefined;
+  #turn: Promise<string | undefined> | undefined;
   #lastTried: string | undefined;
   #isClosed = false;
 
   static async open<Thing extends Closable>(options: SiteOptions, open: Opener<Thing>): Promise<Releases<Thing>> {
     const pointer = releasePointer(options.folder);
     const root = realPathOf(pointer ?? namedPath(options.folder));
-    const log = logWithoutCredentials(createLogger(options, root));
-    if (options.state === undefined) rescueState(options.folder, log);
+    // Most sites have no link, and their first render thread should not wait for the logger to load.
+    const log = pointer ? logWithoutCredentials((await import("./logger.js")).createLogger(options, root)) : undefined;
+    if (log && options.state === undefined) rescueState(options.folder, log);
     const lasting = { ...options, state: stateFolderOf(options), allowPaths: options.allowPaths?.map(namedPath) };
     const first = { root, thing: await open({ ...lasting, folder: root }), users: 0 };
     return new Releases(pointer, first, (folder, previous) => open({ ...lasting, folder }, previous), log);
@@ -50,7 +52,7 @@ export class Releases<Thing extends Closable> {
     pointer: string | undefined,
     first: Release<Thing>,
     open: (root: string, previous: Thing) => Promise<Thing>,
-    log: Log,
+    log: Log | undefined,
   ) {
     this.#pointer = pointer;
     this.#current = first;
@@ -71,7 +73,7 @@ export class Releases<Thing extends Closable> {
 
   /** Looks at the link first. Rejects if the release that it leads to cannot be opened. */
   async use<Result>(work: (thing: Thing) => Promise<Result> | Result): Promise<Result> {
-    for (let root = this.#newRoot(); root !== undefined; root = this.#newRoot()) {
+    for (let root = await this.#newRootAfterTurn(); root !== undefined; root = this.#newRoot()) {
       await this.#swap(root).catch((error) => {
         // A release may be replaced, and deleted, while it is opened.
         if (this.#newRoot() === this.#lastTried) throw error;
@@ -102,6 +104,15 @@ export class Releases<Thing extends Closable> {
   #newRoot(): string | undefined {
     const root = this.#pointer === undefined || this.#isClosed ? undefined : releaseAt(this.#pointer);
     return root === this.#current.root ? undefined : root;
+  }
+
+  /** The requests of one turn of the event loop share a look, which is taken after they have all arrived. */
+  #newRootAfterTurn(): Promise<string | undefined> {
+    this.#turn ??= setImmediate().then(() => {
+      this.#turn = undefined;
+      return this.#newRoot();
+    });
+    return this.#turn;
   }
 
   #look(): void {
@@ -135,6 +146,6 @@ export class Releases<Thing extends Closable> {
   }
 
   #report(error: unknown): void {
-    this.#log.error(describeError(ImagoError.from(error)));
+    this.#log?.error(describeError(ImagoError.from(error)));
   }
 }

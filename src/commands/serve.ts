@@ -8,6 +8,7 @@ import type { SiteOptions } from "../site/options.js";
 import { namedPath, workingFolderMover } from "../site/release-paths.js";
 import type { Releases } from "../site/releases.js";
 import type { OpenSite } from "../site/site.js";
+import { exitSoon } from "./exit.js";
 
 const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
 
@@ -67,4 +68,5 @@ async function shutDown(server: FastifyInstance, publishing: Publishing, site: O
   await server.close();
   await publishing.close();
   await site.close();
+  exitSoon();
 }

@@ -8,6 +8,7 @@ import type { SiteOptions } from "../site/options.js";
 import { stateFolderOf, workingFolderMover } from "../site/release-paths.js";
 import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
+import { exitSoon } from "./exit.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
 
@@ -31,6 +32,7 @@ export async function worker(options: SiteOptions, jobs: number): Promise<void> 
   } finally {
     await publications.close();
     await publisher.close();
+    exitSoon();
   }
 }
 

@@ -21,7 +21,6 @@ export interface FileAccess {
 function recordFile(path: string, dependencies: Dependencies): Stats | undefined {
   const { stamp, stats } = stampForReading(path);
   addFile(dependencies, path, stamp);
-  dependencies.modified = Math.max(dependencies.modified, stats?.mtimeMs ?? 0);
   return stats;
 }
 

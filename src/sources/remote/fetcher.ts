@@ -124,8 +124,6 @@ export class Fetcher {
     else dependencies.uncacheable ??= `${url} has no ETag or Last-Modified to revalidate it by`;
     if (wants === "nothing") return NOTHING;
     dependencies.remote = true;
-    const modified = Date.parse(headers["last-modified"] ?? "") || Date.now();
-    dependencies.modified = Math.max(dependencies.modified, modified);
     return { body: await bodyOf(response, this.#limits), contentType: headers["content-type"] ?? "" };
   }
 }

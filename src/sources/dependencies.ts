@@ -25,8 +25,6 @@ export interface Dependencies {
   remote: boolean;
   /** The request values that were read. They choose among a result's variants. */
   readonly requestKeys: Set<string>;
-  /** The newest modification time among the files, URLs and records. */
-  modified: number;
   /** Whether a step asked for a file's time, which differs between copies of a site. */
   showsFileTimes?: true;
   /** When the result lapses although nothing has changed. */
@@ -48,7 +46,6 @@ export function noDependencies(): Dependencies {
     records: new Map(),
     remote: false,
     requestKeys: new Set(),
-    modified: 0,
     expires: Number.POSITIVE_INFINITY,
     uncacheable: undefined,
   };
@@ -86,7 +83,6 @@ export function addDependencies(
   for (const key of inner.requestKeys) {
     if (concernsOuter(key)) outer.requestKeys.add(key);
   }
-  outer.modified = Math.max(outer.modified, inner.modified);
   outer.expires = Math.min(outer.expires, inner.expires);
   outer.uncacheable ??= inner.uncacheable;
   if (inner.private) outer.private = true;

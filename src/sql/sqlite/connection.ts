@@ -1,9 +1,10 @@
-import { mkdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import type { DataSourceSettings } from "../../config/settings.js";
+import { makeFolder } from "../../durable.js";
 import { ImagoError, messageOf } from "../../errors.js";
 import { type Connection, QueryError, type Result, type Statement } from "../connection.js";
 import { UrlError } from "../url-parameters.js";
@@ -103,7 +104,7 @@ export class SqliteConnection implements Connection {
 
     this.#settings ??= openSettingsOf(url);
     const { readonly, fileMustExist, pragmas } = this.#settings;
-    if (file !== undefined && !fileMustExist) mkdirSync(dirname(file), { recursive: true });
+    if (file !== undefined && !fileMustExist) makeFolder(dirname(file));
     const inode = inodeNow();
     const database = openDatabase(file, { readonly, fileMustExist, timeout: SPELL_MS }).defaultSafeIntegers();
     try {

@@ -87,6 +87,4 @@ export interface Context {
   note(text: string): void;
   /** Replaces the header, except that each Set-Cookie adds a cookie. */
   setHeader(name: string, value: string): void;
-  /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */
-  adoptProcess(pid: number): () => void;
 }

@@ -16,7 +16,6 @@ export interface Surroundings extends Caller {
   readonly headers: Record<string, string>;
   /** Without it, effects are dropped. */
   readonly effects?: Effects;
-  adoptProcess(pid: number): () => void;
 }
 
 /** A context that records what is read in one set of dependencies. */
@@ -87,9 +86,5 @@ export class StepContext implements Context {
     const { headers, effects } = this.#surroundings;
     if (name.toLowerCase() !== "set-cookie") headers[name.toLowerCase()] = text;
     else if (effects) setCookie(effects, text);
-  }
-
-  adoptProcess(pid: number): () => void {
-    return this.#surroundings.adoptProcess(pid);
   }
 }

@@ -133,7 +133,6 @@ export class Exchange implements Routing {
       variant: (keys) => variantOf(request, keys),
       pipelines: (dependencies) =>
         routingCalls((call) => this.#serve(scope, call, this.#thread, this.#urgent), dependencies),
-      adoptProcess: () => () => {},
     };
   }
 

@@ -57,8 +57,6 @@ export interface CompileOptions {
   readonly host: Host;
   /** Where the engine may keep its work. The folder may be missing or read-only. */
   readonly cacheFolder: string;
-  /** Has a child process killed when this thread is stopped. Call the result once the process has ended. */
-  readonly adoptProcess: (pid: number) => () => void;
 }
 
 export interface Engine {

@@ -10,7 +10,6 @@ export function compileOptions(context: Context, stylesheetUri: string): Compile
   return {
     host: requestHost(context, stylesheetUri),
     cacheFolder: join(context.site.stateFolder, "xslt"),
-    adoptProcess: (pid) => context.adoptProcess(pid),
   };
 }
 

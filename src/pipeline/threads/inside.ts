@@ -162,7 +162,6 @@ class ThreadInside implements Workshop {
       snapshot: () => new Snapshot(),
       variant: (keys) => variantOf(request, keys),
       pipelines: (dependencies) => this.#pipelines(jobId, dependencies),
-      adoptProcess: () => () => {},
     };
   }
 

@@ -17,7 +17,7 @@ export async function compileCopies(copies: Copies, options: CompileOptions): Pr
   const path = join(options.cacheFolder, `${key}.sef`);
   let json = await readKept(path);
   if (json === undefined) {
-    json = await exportSef(copies, options);
+    json = await exportSef(copies);
     await keep(path, json);
   }
   return JSON.parse(json);
@@ -47,18 +47,16 @@ async function keep(path: string, json: string): Promise<void> {
   }
 }
 
-async function exportSef(copies: Copies, { adoptProcess }: CompileOptions): Promise<string> {
+async function exportSef(copies: Copies): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), "imago-xslt-"));
   try {
     for (const [name, text] of copies.files) await writeFile(join(folder, name), text);
     const command = [compilerCommand().path, `-xsl:${copies.principal}`, `-export:${EXPORT_FILE}`, "-nogo"];
     await new Promise<void>((resolve, reject) => {
-      const child = execFile(process.execPath, command, { cwd: folder, env: {} }, (error, _output, report) => {
-        release?.();
+      execFile(process.execPath, command, { cwd: folder, env: {} }, (error, _output, report) => {
         if (error) reject(readReport(report || error.message, copies));
         else resolve();
       });
-      const release = child.pid === undefined ? undefined : adoptProcess(child.pid);
     });
     return await readFile(join(folder, EXPORT_FILE), "utf8");
   } finally {

@@ -25,9 +25,8 @@ export async function transformPage(address: string, href: string, context: Cont
 async function compile(uri: string, id: string | undefined, context: Context): Promise<Stylesheet> {
   const modules = await loadModules(uri, (href, base = uri) => openModule(addressOf(href, base), context), id);
   const cacheFolder = join(context.site.stateFolder, "xslt");
-  const adoptProcess = (pid: number): (() => void) => context.adoptProcess(pid);
   // Like the browsers' processors, Xalan is one of XSLT 1.0.
-  return compileStylesheet(modules, "xalan", { host: hostFor(uri, context), cacheFolder, adoptProcess }, context.log);
+  return compileStylesheet(modules, "xalan", { host: hostFor(uri, context), cacheFolder }, context.log);
 }
 
 function hostFor(stylesheetUri: string, context: Context): Host {

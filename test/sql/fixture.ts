@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { sqlTransformer } from "../../dist/components/transformers/sql.js";
+import { noDependencies } from "../../dist/sources/dependencies.js";
 import { parseXml } from "../../dist/xml/parse.js";
 import { serializeToString } from "../../dist/xml/serialize/index.js";
 
@@ -33,6 +34,7 @@ export function database(source) {
   const context = {
     site: { root: "/site", dataSources: [source] },
     log: { debug: write, info: write, warn: write, error: write },
+    provenance: { stages: [], dependencies: noDependencies(), request: {} },
     holdsFailure: (reason: string) => void failures.push(reason),
   };
 

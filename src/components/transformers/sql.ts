@@ -5,6 +5,7 @@ import { QueryRunner } from "../../sql/runner.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import { XmlNode } from "../../xml/node.js";
 import { ELEMENT, type Tree } from "../../xml/tree.js";
+import { refuseRequestSql } from "../authorship/sql-text.js";
 
 /** The outermost elements in a namespace, in document order. */
 function outermostElements(tree: Tree, uri: string): number[] {
@@ -27,6 +28,7 @@ export const sqlTransformer = defineTransformer({
     const pending = outermostElements(input, sqlNamespace(step)).reverse();
     if (pending.length === 0) return input;
     refusePosted(new XmlNode(input, pending[0]));
+    refuseRequestSql(input, sqlNamespace(step), step, context);
     const out = new TreeBuilder(input.facts.uri);
     const reader = new QueryReader(step, out);
     const runner = new QueryRunner(step, context, out);

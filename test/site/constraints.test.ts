@@ -132,6 +132,7 @@ describe("web.xml", () => {
       `<j:web-app xmlns:j="https://jakarta.ee/xml/ns/jakartaee" xmlns="urn:x">${constraint("/a")}</j:web-app>`,
       doctype("http://java.sun.com/dtd/web-app_2_3.dtd"),
       doctype("web-app_2_3.dtd"),
+      `<web-app><servlet>${constraint("/a")}</servlet></web-app>`,
     ]) {
       expect(await status("/a")).toBe(200);
       write({ "WEB-INF/web.xml": text });
@@ -147,7 +148,7 @@ describe("web.xml", () => {
   it("stops all pages while it cannot be understood, or has gone", async () => {
     const { status, write, folder } = await guarded(webXml(constraint("/a")));
     const path = join(folder, "WEB-INF/web.xml");
-    for (const text of ["", "<web-app>", "<other/>", `<web-app><security-constraint/></web-app>`]) {
+    for (const text of ["", "<web-app>", `<web-app><security-constraint/></web-app>`]) {
       write({ "WEB-INF/web.xml": text });
       expect(await status("/a"), text).toBe(500);
     }

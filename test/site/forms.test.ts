@@ -109,6 +109,12 @@ describe("a parameter", () => {
     expect(await multipart(part('name="t"', "\xE9") + END)).toBe(400);
   });
 
+  it("is not hidden by an error handler if it is invalid", async () => {
+    const handler = '<map:handle-errors><map:read src="a.xml"/></map:handle-errors>';
+    const { said } = await formSite({ "sitemap.xmap": sitemap(SAY + handler) });
+    expect(await said("/?t=%E9")).toBe(400);
+  });
+
   it("does no harm if nothing reads it", async () => {
     const { said } = await formSite();
     expect(await said("/?from=%E9&%E9=1&t=tea")).toBe("tea");
@@ -151,7 +157,7 @@ describe("a multipart body", () => {
     }
   });
 
-  it("is refused if it is cut off, has a part with no name, or too many parts", async () => {
+  it("is refused if it is cut off, has a part with no name or an absurd one, or too many parts", async () => {
     const { multipart } = await formSite({}, { limits: { "form-fields": 2 } });
     for (const body of [
       "",
@@ -162,6 +168,7 @@ describe("a multipart body", () => {
     ]) {
       expect(await multipart(body), body).toBe(400);
     }
+    expect(await multipart(part(` name="${" ".repeat(70_000)}t"`) + END)).toBe(400);
     expect(await multipart(part(" name=t").repeat(2) + END)).toBe("v");
     expect(await multipart(part(" name=t").repeat(3) + END)).toBe(413);
   });

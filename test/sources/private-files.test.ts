@@ -53,7 +53,7 @@ describe("private files", () => {
 
   it("stay private where they are links", async () => {
     const { get } = await testSite(
-      { "conf/web.xml": "plum", "live.xml": "<cocoon/>", env: "plum" },
+      { "conf/web.xml": "<web-app>plum</web-app>", "live.xml": "<cocoon/>", env: "plum" },
       (folder: string) => {
         symlinkSync("conf", join(folder, "WEB-INF"));
         symlinkSync("live.xml", join(folder, "cocoon.xconf"));

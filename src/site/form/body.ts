@@ -3,6 +3,7 @@ import type { ImagoError } from "../../errors.js";
 import { type Limits, pastLimit } from "../../limits.js";
 import { type Field, urlEncodedFields, withCharset, withDeclaredEncoding } from "../../pipeline/fields.js";
 import { header, type RequestData } from "../../pipeline/request.js";
+import { refusePadding } from "./padding.js";
 
 const FORM = /^(?:application\/x-www-form-urlencoded|multipart\/form-data)[ \t]*(?:;|$)/i;
 
@@ -21,6 +22,7 @@ export async function withBody(
   const body = new Uint8Array(typeof content === "string" ? Buffer.from(content) : content);
   const type = header(request, "content-type") ?? "";
   if (!FORM.test(type)) return { ...request, body };
+  refusePadding(type);
   const fields = await fieldsOf(Buffer.from(body.buffer), new MIMEType(type), limits);
   return { ...request, parameters: withDeclaredEncoding([...request.parameters, ...fields]), body };
 }

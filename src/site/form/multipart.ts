@@ -4,6 +4,7 @@ import { Dicer } from "@fastify/busboy";
 import { ImagoError } from "../../errors.js";
 import { type Field, unescaped } from "../../pipeline/fields.js";
 import { charsetOf } from "../../xml/encoding.js";
+import { refusePadding } from "./padding.js";
 
 /** Other requests are served between the slices of a body. */
 const SLICE = 32 << 10;
@@ -44,6 +45,7 @@ export async function* multipartFields(body: Buffer, boundary: string | null): A
 }
 
 function fieldOf({ headers = {}, chunks }: Part): Field {
+  for (const values of Object.values(headers)) refusePadding(values?.[0] ?? "");
   const disposition = dispositionOf(headers["content-disposition"]?.[0] ?? "");
   const name = disposition?.get("name");
   if (!disposition || typeof name !== "string") throw malformed("a part has no Content-Disposition with a name");

@@ -34,7 +34,7 @@ export function readWebXml({ root, properties }: SiteSettings): WebXml {
     exists: app !== undefined,
     files,
     formEncoding: formEncodingOf(app, properties),
-    constraints: app?.elements("security-constraint").flatMap(constraintsOf) ?? [],
+    constraints: app ? constraintsIn(app) : [],
     deniesUncovered: app?.elements("deny-uncovered-http-methods")[0]?.location,
   };
 }
@@ -51,9 +51,14 @@ function webAppOf(uri: string, files: Map<string, Stamp>, properties: SiteSettin
   const bytes = read(uri, files);
   if (!bytes) return undefined;
   const tree = withLimits(DEFAULT_LIMITS, () => parseXml(bytes, { uri, positions: true, loadEntity }));
-  const app = rootElement(withProperties(tree, properties));
-  if (app?.name.local !== "web-app") throw unreadable("the root element is not <web-app>", app?.location ?? { uri });
-  return app;
+  return rootElement(withProperties(tree, properties));
+}
+
+/** At any depth: one that is out of place is still meant to guard. */
+function constraintsIn(element: XmlNode): Constraint[] {
+  return element.name.local === "security-constraint"
+    ? constraintsOf(element)
+    : element.elements().flatMap(constraintsIn);
 }
 
 /** Gives nothing only if the file is known to be absent: a closed folder or a broken link may hide one. */

@@ -13,7 +13,7 @@ import {
   withSiteFlags,
 } from "./commands/site-flags.js";
 import { trustProxyOption } from "./commands/trust-proxy.js";
-import { ImagoError } from "./errors.js";
+import { ImagoError } from "./base/errors.js";
 import { describeError } from "./site/report.js";
 
 interface PublishFlags {

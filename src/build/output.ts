@@ -6,7 +6,7 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { lock } from "proper-lockfile";
 import type { SiteSettings } from "../config/settings.js";
-import { ImagoError, messageOf } from "../errors.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import { realPathOf } from "../sources/guard.js";
 import type { Stamp } from "../sources/stamp.js";
 

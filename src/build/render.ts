@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import { encodeXML } from "entities";
-import { type ErrorData, ImagoError } from "../errors.js";
+import { type ErrorData, ImagoError } from "../base/errors.js";
 import { describeError, relativeToSite } from "../site/report.js";
 import type { OpenSite } from "../site/site.js";
 import type { Dependencies } from "../sources/dependencies.js";

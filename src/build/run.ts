@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type PQueue from "p-queue";
-import { messageOf } from "../errors.js";
+import { messageOf } from "../base/errors.js";
 import { recordsUnchanged } from "../records/versions.js";
 import type { OpenSite } from "../site/site.js";
 import { Snapshot } from "../sources/stamp.js";

@@ -1,5 +1,5 @@
-import { ImagoError } from "../errors.js";
-import { DEFAULT_LIMITS } from "../limits.js";
+import { ImagoError } from "../base/errors.js";
+import { DEFAULT_LIMITS } from "../base/limits.js";
 import { Cache } from "../pipeline/cache/cache.js";
 import { sitePolicy } from "../pipeline/cache/policy.js";
 import type { Plan, Scope, Step } from "../pipeline/plan.js";

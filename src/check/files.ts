@@ -1,7 +1,7 @@
-import { isNotFound } from "../errors.js";
+import { isNotFound } from "../base/errors.js";
 import type { Context } from "../pipeline/context.js";
 import type { Source } from "../sources/source.js";
-import { schemeOf } from "../sources/uri.js";
+import { schemeOf } from "../base/uri.js";
 import { blanksIn, crossesSlashes, type Filling, fit, knownStart } from "./blanks.js";
 
 /** Whether a `src` names a file, as far as its start tells. */

@@ -1,4 +1,4 @@
-import type { ImagoError, Location } from "../errors.js";
+import type { ImagoError, Location } from "../base/errors.js";
 
 export const SEVERITIES = ["error", "warning", "note"] as const;
 

@@ -1,6 +1,6 @@
 import type { Variables } from "../pipeline/routing-component.js";
 import type { MatchNode } from "../sitemap/model.js";
-import { rootElement } from "../xml/node.js";
+import { rootElement } from "../engine/xml/node.js";
 import { blanksIn, fit, fromWildcards, withWildcards } from "./blanks.js";
 import { builtIn } from "./built-in.js";
 import { contextAt, type Place, report, textAt, unknownVariables } from "./place.js";

@@ -1,5 +1,5 @@
 import { colours } from "../colours.js";
-import { describePlace } from "../errors.js";
+import { describePlace } from "../base/errors.js";
 import { SEVERITIES, type Severity } from "./findings.js";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;

@@ -1,4 +1,4 @@
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 import { checkCollectionName } from "../records/faults.js";
 import { parseRecordUri, recordUri } from "../sources/record-uri.js";
 import { blanksIn, knownStart } from "./blanks.js";

@@ -1,4 +1,4 @@
-import type { Location } from "../errors.js";
+import type { Location } from "../base/errors.js";
 import type { Scope } from "../pipeline/plan.js";
 import { unknownName } from "../sitemap/compile-elements.js";
 import type { Declarations, SitemapListener } from "../sitemap/declarations.js";

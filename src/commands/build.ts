@@ -6,7 +6,7 @@ import { Progress } from "../build/progress.js";
 import { readRecord, recordPath, setupOf, writeRecord } from "../build/record.js";
 import { problemsOf, summaryOf } from "../build/report.js";
 import { type Result, Run } from "../build/run.js";
-import { ImagoError, messageOf } from "../errors.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
 

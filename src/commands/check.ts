@@ -5,7 +5,7 @@ import { DryRun } from "../check/dry-run.js";
 import { type Finding, Findings, findingOf, type Recorded } from "../check/findings.js";
 import { printed, type Report, type Shown } from "../check/print.js";
 import { surveySite } from "../check/survey.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { excerptOf } from "../site/excerpt.js";
 import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions } from "../site/options.js";
 import { relativeToSite } from "../site/report.js";

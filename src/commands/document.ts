@@ -3,7 +3,7 @@ import { Publisher } from "../publish/publisher.js";
 import { createLogger, plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { realPathOf } from "../sources/guard.js";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 
 export interface OpenDocument {
   readonly publisher: Publisher;

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ImagoError, messageOf } from "../errors.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import { FOLDER_SITEMAP, rootSitemapOf } from "../site/options.js";
 
 const STARTER = new URL("../../sitemaps/starter/", import.meta.url);

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ImagoError } from "../errors.js";
-import type { Log } from "../log.js";
+import { ImagoError } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import { deliver } from "../publish/deliver.js";
 import type { SiteOptions } from "../site/options.js";
 import { describeError } from "../site/report.js";

@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
-import { ImagoError, messageOf } from "../errors.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import { Publishing } from "../http/admin/publishing.js";
 import type { ServerOptions } from "../http/server.js";
 import { openLiveSite } from "../site/live-site.js";

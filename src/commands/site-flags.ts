@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type LimitOptions, readLimits, sizeOf } from "../config/limits.js";
-import { messageOf } from "../errors.js";
-import type { LogLevel } from "../log.js";
+import { messageOf } from "../base/errors.js";
+import type { LogLevel } from "../base/log.js";
 import type { SiteOptions } from "../site/options.js";
 
 const LOG_LEVELS: readonly LogLevel[] = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];

@@ -1,4 +1,4 @@
-import { describePlace } from "../errors.js";
+import { describePlace } from "../base/errors.js";
 import type { SiteOptions } from "../site/options.js";
 import { withDocument } from "./document.js";
 import { print } from "./print.js";

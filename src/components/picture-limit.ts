@@ -1,5 +1,5 @@
-import type { Location } from "../errors.js";
-import { currentLimits, pastLimit } from "../limits.js";
+import type { Location } from "../base/errors.js";
+import { currentLimits, pastLimit } from "../base/limits.js";
 
 export interface Size {
   readonly width: number;

@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Declaration } from "../pipeline/plan.js";
 import { actions } from "./actions/index.js";
 import { adapt } from "./custom/adapt.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Step } from "../pipeline/plan.js";
 
 /** The number in a step's parameter, or else in `otherwise`. Undefined if both are missing or empty. */

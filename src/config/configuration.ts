@@ -1,4 +1,4 @@
-import type { XmlNode } from "../xml/node.js";
+import type { XmlNode } from "../engine/xml/node.js";
 
 /** An element of configuration as plain data. Names are local names. */
 export interface Configuration {

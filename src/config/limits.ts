@@ -1,7 +1,7 @@
 import bytes from "bytes";
-import { ImagoError, type Location } from "../errors.js";
-import { DEFAULT_LIMITS, LIMITS, type Limit, type LimitName, type Limits, spelled } from "../limits.js";
-import { didYouMean } from "../suggest.js";
+import { ImagoError, type Location } from "../base/errors.js";
+import { DEFAULT_LIMITS, LIMITS, type Limit, type LimitName, type Limits, spelled } from "../base/limits.js";
+import { didYouMean } from "../base/suggest.js";
 import { type Configuration, childrenNamed } from "./configuration.js";
 
 /** A number is in the limit's unit. A string is as `--limit` takes it, such as "64MB". */

@@ -3,11 +3,11 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "dot-properties";
-import { TreeBuilder } from "../xml/builder.js";
-import type { QName } from "../xml/names.js";
-import { decodeText } from "../xml/plain-text.js";
-import { Relay } from "../xml/relay.js";
-import { Tree } from "../xml/tree.js";
+import { TreeBuilder } from "../engine/xml/builder.js";
+import type { QName } from "../engine/xml/names.js";
+import { decodeText } from "../engine/xml/plain-text.js";
+import { Relay } from "../engine/xml/relay.js";
+import { Tree } from "../engine/xml/tree.js";
 
 export type Properties = ReadonlyMap<string, string>;
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { type Configuration, childrenNamed } from "./configuration.js";
 import type { DataSourceSettings, MirrorSettings, RecordDatabase, RecordSettings } from "./settings.js";
 

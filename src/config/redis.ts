@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 
 export interface RedisSettings {
   /** It may hold a password. */

@@ -1,4 +1,4 @@
-import type { Limits } from "../limits.js";
+import type { Limits } from "../base/limits.js";
 import type { Configuration } from "./configuration.js";
 
 /** A `<jdbc>` element of cocoon.xconf. */

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ImagoError } from "../errors.js";
-import { DEFAULT_LIMITS, withLimits } from "../limits.js";
+import { ImagoError } from "../base/errors.js";
+import { DEFAULT_LIMITS, withLimits } from "../base/limits.js";
 import { realPathOf } from "../sources/guard.js";
-import { folderUri, pathOfUri, resolveUri } from "../sources/uri.js";
-import { rootElement } from "../xml/node.js";
-import { type EntityLoader, parseXml } from "../xml/parse.js";
+import { folderUri, pathOfUri, resolveUri } from "../base/uri.js";
+import { rootElement } from "../engine/xml/node.js";
+import { type EntityLoader, parseXml } from "../engine/xml/parse.js";
 import { type Configuration, childrenNamed, readConfiguration, setting } from "./configuration.js";
 import { readProperties, withProperties } from "./properties.js";
 import type { DataSourceSettings } from "./settings.js";

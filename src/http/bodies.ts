@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { type Limits, pastLimit } from "../limits.js";
+import { type Limits, pastLimit } from "../base/limits.js";
 import { bodyTooLarge } from "../site/form/body.js";
 
 interface Arriving {

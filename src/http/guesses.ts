@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import ipaddr from "ipaddr.js";
 import { LRUCache } from "lru-cache";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 
 /** How many wrong guesses a client may make at once. */
 const ALLOWANCE = 10;

@@ -1,6 +1,6 @@
 import { pipeline, type Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { ImagoError, messageOf } from "../errors.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import type { Connection } from "../pipeline/context.js";
 import type { SiteRequest, SiteResponse } from "../site/messages.js";
 import type { OpenSite } from "../site/site.js";

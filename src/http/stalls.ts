@@ -1,7 +1,7 @@
 import type { Server, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
-import { howToRaise, type Limits, spelled } from "../limits.js";
-import type { Log } from "../log.js";
+import { howToRaise, type Limits, spelled } from "../base/limits.js";
+import type { Log } from "../base/log.js";
 
 /** Ends each connection on which the server has waited too long for the client to send or take a byte. */
 export function dropStalledClients(server: Server, limits: Limits, log: Log): void {

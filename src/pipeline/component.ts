@@ -1,7 +1,7 @@
 import type { Configuration } from "../config/configuration.js";
 import type { FileBody } from "../sources/source.js";
-import type { Tree } from "../xml/tree.js";
-import type { Xml } from "../xml/xml.js";
+import type { Tree } from "../engine/xml/tree.js";
+import type { Xml } from "../engine/xml/xml.js";
 import type { Context } from "./context.js";
 import type { Step } from "./plan.js";
 

@@ -1,6 +1,6 @@
 import type { SiteSettings } from "../config/settings.js";
-import type { ErrorData } from "../errors.js";
-import type { Log } from "../log.js";
+import type { ErrorData } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
 import type { Step } from "./plan.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Configuration } from "../config/configuration.js";
 import { poolSizesOf } from "../config/pool-sizes.js";
-import type { Location } from "../errors.js";
+import type { Location } from "../base/errors.js";
 import type { Declaration } from "./plan.js";
 
 export type Warn = (problem: string, location: Location) => void;

@@ -1,6 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 
 /**
  * A field of a query or form, with one character for each of its bytes. It is decoded only when it is read: an action

@@ -1,6 +1,6 @@
-import type { ErrorData } from "../errors.js";
+import type { ErrorData } from "../base/errors.js";
 import type { Dependencies } from "../sources/dependencies.js";
-import type { PackedTree } from "../xml/pack.js";
+import type { PackedTree } from "../engine/xml/pack.js";
 import type { Output } from "./component.js";
 import type { Effects } from "./effects.js";
 import type { Plan } from "./plan.js";

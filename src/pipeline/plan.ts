@@ -1,6 +1,6 @@
 import type { Configuration } from "../config/configuration.js";
 import type { PoolSizes } from "../config/pool-sizes.js";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 import type { Stamp } from "../sources/stamp.js";
 
 /** A component as map:components declares it. */

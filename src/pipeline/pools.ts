@@ -1,6 +1,6 @@
 import { createPool, type Pool } from "generic-pool";
-import { ImagoError } from "../errors.js";
-import type { Log } from "../log.js";
+import { ImagoError } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import type { MaybePromise } from "./component.js";
 import type { Declaration } from "./plan.js";
 

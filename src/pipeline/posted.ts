@@ -1,8 +1,8 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { addPosted, type Dependencies } from "../sources/dependencies.js";
-import type { XmlNode } from "../xml/node.js";
-import { ELEMENT, Tree } from "../xml/tree.js";
-import type { Xml } from "../xml/xml.js";
+import type { XmlNode } from "../engine/xml/node.js";
+import { ELEMENT, Tree } from "../engine/xml/tree.js";
+import type { Xml } from "../engine/xml/xml.js";
 
 // A site's stylesheet may turn a posted document into instructions, but a client may not send its own. After a
 // stylesheet the two look alike, so the namespaces that the client used are noted first, and travel with the result.

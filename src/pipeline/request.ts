@@ -1,5 +1,5 @@
 import { parse as parseCookies } from "cookie";
-import { type ErrorData, ImagoError } from "../errors.js";
+import { type ErrorData, ImagoError } from "../base/errors.js";
 import { type Dependencies, markPrivate } from "../sources/dependencies.js";
 import type { CocoonUri } from "../sources/pipeline-source.js";
 import type { Connection, RequestValues, Upload } from "./context.js";

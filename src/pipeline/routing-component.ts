@@ -1,5 +1,5 @@
 import type { Configuration } from "../config/configuration.js";
-import type { MatchBudget } from "../text/match-budget.js";
+import type { MatchBudget } from "../engine/text/match-budget.js";
 import type { MaybePromise } from "./component.js";
 import type { Context } from "./context.js";
 import type { Step } from "./plan.js";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { ImagoError } from "../errors.js";
-import { checkOutputSize } from "../limits.js";
+import { ImagoError } from "../base/errors.js";
+import { checkOutputSize } from "../base/limits.js";
 import { addDependencies, type Dependencies, noDependencies } from "../sources/dependencies.js";
-import type { PackedTree } from "../xml/pack.js";
-import { Tree } from "../xml/tree.js";
-import { toTree, type Xml } from "../xml/xml.js";
+import type { PackedTree } from "../engine/xml/pack.js";
+import { Tree } from "../engine/xml/tree.js";
+import { toTree, type Xml } from "../engine/xml/xml.js";
 import type { Generator, MaybePromise, Output, Reader, Serializer, Transformer } from "./component.js";
 import { hasEffects, noEffects } from "./effects.js";
 import type { Bytes, Checkpoint, Job, Outcome, Product, StepReport, Trace } from "./job.js";

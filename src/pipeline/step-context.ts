@@ -1,5 +1,5 @@
 import type { SiteSettings } from "../config/settings.js";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import { type Dependencies, markFailed, markPrivate } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
 import { type Caller, Sources } from "../sources/sources.js";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { copyFile, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { makeFolder, syncToDisk } from "../durable.js";
-import { ImagoError, messageOf } from "../errors.js";
+import { makeFolder, syncToDisk } from "../base/durable.js";
+import { ImagoError, messageOf } from "../base/errors.js";
 import { realPathOf } from "../sources/guard.js";
 
 /**

@@ -1,4 +1,4 @@
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import type { SiteOptions } from "../site/options.js";
 import { Releases } from "../site/releases.js";
 import type { Compiler } from "./publication.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { RedisSettings } from "../config/redis.js";
-import { ImagoError, messageOf } from "../errors.js";
-import type { Log } from "../log.js";
+import { ImagoError, messageOf } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import { FolderOutputs } from "./outputs/folder-outputs.js";
 import type { OutputFile, Outputs } from "./outputs/outputs.js";
 import { hasQueue, QUEUE_FILE } from "./places.js";

@@ -1,6 +1,6 @@
 import { childrenNamed, flag } from "../config/configuration.js";
 import { readXconf } from "../config/xconf.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 
 export interface PublicationSettings {
   /** Whether a publication may be compiled within its request. */

@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.-]{0,63}$/u;
 

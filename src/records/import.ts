@@ -1,4 +1,4 @@
-import { type ErrorCode, ImagoError } from "../errors.js";
+import { type ErrorCode, ImagoError } from "../base/errors.js";
 import { checkCollectionName, DuplicateId } from "./faults.js";
 import { splitInBatches } from "./split/batches.js";
 import { documentBlocks, inputUri, openFile, type RawInput } from "./split/input.js";

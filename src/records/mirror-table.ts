@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { LONGEST_NAME_BYTES } from "../config/records.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Cell, Connection } from "../sql/connection.js";
 import { sqliteDialect } from "../sql/sqlite/dialect.js";
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordSettings } from "../config/settings.js";
-import { makeFolder, syncToDisk } from "../durable.js";
+import { makeFolder, syncToDisk } from "../base/durable.js";
 import type { PostgresStore } from "./postgres/postgres-store.js";
 import type { RecordStore } from "./store.js";
 

@@ -1,7 +1,7 @@
-import { ImagoError } from "../errors.js";
-import { Namespaces } from "../xml/namespaces.js";
-import { rootElement, type XmlNode } from "../xml/node.js";
-import { parseXml } from "../xml/parse.js";
+import { ImagoError } from "../base/errors.js";
+import { Namespaces } from "../engine/xml/namespaces.js";
+import { rootElement, type XmlNode } from "../engine/xml/node.js";
+import { parseXml } from "../engine/xml/parse.js";
 import { noRecord } from "./faults.js";
 import { extractorOf } from "./fields.js";
 import { LONGEST_STRETCH, LONGEST_STRETCH_IN_WORDS } from "./split/limits.js";

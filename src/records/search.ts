@@ -1,4 +1,4 @@
-import { isNotFound } from "../errors.js";
+import { isNotFound } from "../base/errors.js";
 import { isClaimKey } from "./claim-key.js";
 import { fieldNamed, parseQuery } from "./query.js";
 import { type StoredRecord, standAlone } from "./record.js";

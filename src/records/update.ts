@@ -1,6 +1,6 @@
-import { ImagoError } from "../errors.js";
-import { parseXml } from "../xml/parse.js";
-import { serializeToString } from "../xml/serialize/index.js";
+import { ImagoError } from "../base/errors.js";
+import { parseXml } from "../engine/xml/parse.js";
+import { serializeToString } from "../engine/xml/serialize/index.js";
 import { noRecord } from "./faults.js";
 import { readQuery } from "./query.js";
 import { replaceRecord, type StoredRecord, standAlone } from "./record.js";

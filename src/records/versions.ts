@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type ImagoError, isNotFound } from "../errors.js";
+import { type ImagoError, isNotFound } from "../base/errors.js";
 import { type Dependencies, NO_RECORD, type RecordVersion } from "../sources/dependencies.js";
 import { parseRecordUri, type RecordAddress } from "../sources/record-uri.js";
 import { isCollectionName, noCollection, noRecord } from "./faults.js";

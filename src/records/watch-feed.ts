@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { RecordChange } from "./events.js";
 import type { CollectionInfo, RecordStore, View } from "./store.js";
 

@@ -2,8 +2,8 @@
 // and so that it can be stopped in mid-query.
 import { setTimeout } from "node:timers/promises";
 import { databaseOf } from "../config/records.js";
-import { messageOf } from "../errors.js";
-import type { Log } from "../log.js";
+import { messageOf } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import { QueryError } from "../sql/connection.js";
 import { Mirror } from "./mirror.js";
 import { openRecords } from "./open.js";

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { SiteSettings } from "../config/settings.js";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import type { RecordChange } from "./events.js";
 
 const RESTART_MS = 5000;

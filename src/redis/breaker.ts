@@ -1,5 +1,5 @@
-import { messageOf } from "../errors.js";
-import type { Log } from "../log.js";
+import { messageOf } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 
 /** "read-only" is a Redis that answers but takes no writes, as when it is full. */
 export type RedisState = "up" | "read-only" | "down";

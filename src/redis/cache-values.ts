@@ -1,6 +1,6 @@
 import { type Redis, ReplyError } from "ioredis";
 import type { RedisSettings } from "../config/redis.js";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import { Breaker } from "./breaker.js";
 import { CacheEpoch } from "./cache-epoch.js";
 import { connectRedis, whenReady } from "./connection.js";

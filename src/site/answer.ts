@@ -1,4 +1,4 @@
-import { type ErrorData, ImagoError } from "../errors.js";
+import { type ErrorData, ImagoError } from "../base/errors.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { Product } from "../pipeline/job.js";
 import { noDependencies } from "../sources/dependencies.js";

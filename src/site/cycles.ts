@@ -1,5 +1,5 @@
-import { ImagoError } from "../errors.js";
-import { type Limits, pastDepth } from "../limits.js";
+import { ImagoError } from "../base/errors.js";
+import { type Limits, pastDepth } from "../base/limits.js";
 import { parameterKeysOf, type RequestData, variantOf } from "../pipeline/request.js";
 
 /** A request, and the chain of those that wait for it. */

@@ -1,4 +1,4 @@
-import { ImagoError, isNotFound } from "../errors.js";
+import { ImagoError, isNotFound } from "../base/errors.js";
 import type { Party } from "../pipeline/cache/builds.js";
 import { maxAgeOf } from "../pipeline/cache/policy.js";
 import type { Forward } from "../pipeline/component.js";
@@ -22,8 +22,8 @@ import {
 import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js";
 import { isRecordUri } from "../sources/record-uri.js";
 import { Snapshot } from "../sources/stamp.js";
-import { isRemote } from "../sources/uri.js";
-import { MatchBudget } from "../text/match-budget.js";
+import { isRemote } from "../base/uri.js";
+import { MatchBudget } from "../engine/text/match-budget.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
 import { cycleAt, type Link } from "./cycles.js";
 import type { Attempt, Explanation } from "./explanation.js";

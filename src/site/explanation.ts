@@ -1,4 +1,4 @@
-import type { ErrorData } from "../errors.js";
+import type { ErrorData } from "../base/errors.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { Bytes, StepReport } from "../pipeline/job.js";
 import type { Plan } from "../pipeline/plan.js";

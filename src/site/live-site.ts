@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { SiteSettings } from "../config/settings.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { namesBelow } from "../sources/guard.js";
 import type { SiteRequest, SiteResponse } from "./messages.js";
 import { openSite } from "./open.js";

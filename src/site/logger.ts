@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import { writeLog } from "./log-output.js";
 import type { SiteOptions } from "./options.js";
 import { relativeToSite } from "./report.js";

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Connection } from "../pipeline/context.js";
 import { urlEncodedFields, withDeclaredEncoding } from "../pipeline/fields.js";
 import type { RequestData } from "../pipeline/request.js";

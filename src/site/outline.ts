@@ -1,4 +1,4 @@
-import { describePlace, type ErrorData, type Location } from "../errors.js";
+import { describePlace, type ErrorData, type Location } from "../base/errors.js";
 import { pipelinePolicy } from "../pipeline/cache/policy.js";
 import type { Plan, Step } from "../pipeline/plan.js";
 import type { Decision } from "../sitemap/routing.js";

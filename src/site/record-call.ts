@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Outcome } from "../pipeline/job.js";
 import { notifySiteRead } from "../records/events.js";
 import { lookUp } from "../records/versions.js";

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { failureOf, importDefinition } from "../components/custom/modules.js";
 import { VERSION_QUERY } from "../components/custom/resolve-hook.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { hearReads, type RecordChange, type RecordListener } from "../records/events.js";
 import { Watch } from "../records/watch.js";
 import { describeError } from "./report.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Plan, Step } from "../pipeline/plan.js";
 import type { RecordTransform } from "../records/update.js";

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, realpathSync, renameSync, symlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { messageOf } from "../errors.js";
-import type { Log } from "../log.js";
+import { messageOf } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import { namesBelow, realPathOf } from "../sources/guard.js";
 
 const STATE = ".imago";

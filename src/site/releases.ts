@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { ImagoError } from "../errors.js";
-import type { Log } from "../log.js";
+import { ImagoError } from "../base/errors.js";
+import type { Log } from "../base/log.js";
 import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
 import type { SiteOptions } from "./options.js";

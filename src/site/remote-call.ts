@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Outcome } from "../pipeline/job.js";
 import { noDependencies } from "../sources/dependencies.js";
 import type { PipelineCall } from "../sources/pipeline-source.js";

@@ -4,5 +4,5 @@ import { runThread } from "../pipeline/threads/inside.js";
 import { AHEAD } from "../pipeline/threads/spawn.js";
 
 // The entry point of each render thread.
-if (workerData === AHEAD) await import("../xslt/compiler.js");
+if (workerData === AHEAD) await import("../engine/xslt/compiler.js");
 runThread(componentFor);

@@ -1,8 +1,8 @@
 import { STATUS_CODES } from "node:http";
 import { join, sep } from "node:path";
-import { describePlace, type ErrorData, type ImagoError, type Location } from "../errors.js";
+import { describePlace, type ErrorData, type ImagoError, type Location } from "../base/errors.js";
 import { errorWithoutCredentials } from "../sources/remote/credentials.js";
-import { folderUri } from "../sources/uri.js";
+import { folderUri } from "../base/uri.js";
 
 export function relativeToSite(text: string, root: string): string {
   return text.replaceAll(folderUri(root), "").replaceAll(join(root, sep), "");

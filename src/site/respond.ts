@@ -1,10 +1,10 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Supply } from "../pipeline/cache/cache.js";
 import type { Effects } from "../pipeline/effects.js";
 import type { RequestData } from "../pipeline/request.js";
 import { addHeaders, type ResponseHeaders } from "../pipeline/response-headers.js";
-import { unpackTree } from "../xml/pack.js";
-import { serializeToString } from "../xml/serialize/index.js";
+import { unpackTree } from "../engine/xml/pack.js";
+import { serializeToString } from "../engine/xml/serialize/index.js";
 import type { Answer } from "./answer.js";
 import { addVary, limitAudience, type Circumstances } from "./audience.js";
 import type { Exchange } from "./exchange.js";

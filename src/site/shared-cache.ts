@@ -9,8 +9,8 @@ import { Places } from "../pipeline/cache/shared/places.js";
 import { SharedTier } from "../pipeline/cache/shared/tier.js";
 import { CacheValues } from "../redis/cache-values.js";
 import { DTD_FILE } from "../sources/entities.js";
-import { folderUri } from "../sources/uri.js";
-import { serializeToString } from "../xml/serialize/index.js";
+import { folderUri } from "../base/uri.js";
+import { serializeToString } from "../engine/xml/serialize/index.js";
 import type { Services } from "./services.js";
 
 const CODE_FOLDER = fileURLToPath(new URL("..", import.meta.url));

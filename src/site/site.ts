@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
-import { ImagoError } from "../errors.js";
-import type { Limits } from "../limits.js";
-import type { Log } from "../log.js";
+import { ImagoError } from "../base/errors.js";
+import type { Limits } from "../base/limits.js";
+import type { Log } from "../base/log.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { SpawnedThread } from "../pipeline/threads/spawn.js";
 import type { RecordListener } from "../records/events.js";

@@ -1,4 +1,4 @@
-import { describePlace } from "../errors.js";
+import { describePlace } from "../base/errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
 import type { SharedStatistics } from "../pipeline/cache/shared/tier.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";

@@ -1,5 +1,5 @@
 import { componentFor } from "../components/registry.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Step } from "../pipeline/plan.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import type { ActionSetNode, ActNode } from "./model.js";

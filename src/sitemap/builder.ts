@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 
 export interface StepOptions {
   /** The name of a stock component, or the path of a module such as "./components/clock.js". */

@@ -1,7 +1,7 @@
 import { isScript } from "../components/custom/resolve-hook.js";
-import { TreeBuilder } from "../xml/builder.js";
-import { qname } from "../xml/names.js";
-import type { Tree } from "../xml/tree.js";
+import { TreeBuilder } from "../engine/xml/builder.js";
+import { qname } from "../engine/xml/names.js";
+import type { Tree } from "../engine/xml/tree.js";
 import { elementOf, type Pipeline, type Written } from "./builder.js";
 import { SITEMAP_NAMESPACE } from "./compile-elements.js";
 

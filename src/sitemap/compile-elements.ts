@@ -1,10 +1,10 @@
 import { findComponent } from "../components/registry.js";
 import { flag } from "../config/configuration.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Declaration } from "../pipeline/plan.js";
-import { didYouMean } from "../suggest.js";
-import type { XmlNode } from "../xml/node.js";
+import { didYouMean } from "../base/suggest.js";
+import type { XmlNode } from "../engine/xml/node.js";
 import {
   type ComponentKind,
   compileEach,

@@ -1,8 +1,8 @@
 import { flag, readConfiguration } from "../config/configuration.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { declare } from "../pipeline/declaration.js";
-import { rootElement, type XmlNode } from "../xml/node.js";
-import { ELEMENT, type Tree } from "../xml/tree.js";
+import { rootElement, type XmlNode } from "../engine/xml/node.js";
+import { ELEMENT, type Tree } from "../engine/xml/tree.js";
 import { act, children, implied, type Names, refuseStrays, SITEMAP_NAMESPACE, step } from "./compile-elements.js";
 import {
   type CustomModules,

@@ -1,9 +1,9 @@
 import { failureOf, loadModule } from "../components/custom/modules.js";
 import { isScript } from "../components/custom/resolve-hook.js";
-import { describePlace, ImagoError } from "../errors.js";
+import { describePlace, ImagoError } from "../base/errors.js";
 import type { CustomModule } from "../pipeline/plan.js";
 import type { Sources } from "../sources/sources.js";
-import type { XmlNode } from "../xml/node.js";
+import type { XmlNode } from "../engine/xml/node.js";
 import { type CustomModules, type SitemapListener, sectionsIn } from "./declarations.js";
 
 /** Loads the JavaScript modules that a sitemap declares. One that cannot be used is an error of the sitemap. */

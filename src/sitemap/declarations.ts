@@ -1,10 +1,10 @@
 import { type Configuration, readConfiguration } from "../config/configuration.js";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 import { declare, digest, type Warn } from "../pipeline/declaration.js";
 import type { CustomModule, Declaration } from "../pipeline/plan.js";
 import type { PooledKind } from "../pipeline/run.js";
-import { didYouMean } from "../suggest.js";
-import type { XmlNode } from "../xml/node.js";
+import { didYouMean } from "../base/suggest.js";
+import type { XmlNode } from "../engine/xml/node.js";
 
 /** Each kind of component, and the child of map:components that declares those. */
 const SECTIONS = {

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { withProperties } from "../config/properties.js";
 import type { SiteSettings } from "../config/settings.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Scope } from "../pipeline/plan.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import { type Caller, Sources } from "../sources/sources.js";
-import { parseXml } from "../xml/parse.js";
-import type { Tree } from "../xml/tree.js";
+import { parseXml } from "../engine/xml/parse.js";
+import type { Tree } from "../engine/xml/tree.js";
 import { compileSitemap, sitemapElement } from "./compile.js";
 import { loadCustomModules } from "./custom-modules.js";
 import { Declarations, type SitemapListener } from "./declarations.js";

@@ -1,4 +1,4 @@
-import type { Location } from "../errors.js";
+import type { Location } from "../base/errors.js";
 import type { Declaration } from "../pipeline/plan.js";
 import type { MatchTest } from "../pipeline/routing-component.js";
 import type { Declarations } from "./declarations.js";

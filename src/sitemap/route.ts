@@ -1,4 +1,4 @@
-import type { ImagoError } from "../errors.js";
+import type { ImagoError } from "../base/errors.js";
 import type { Scope } from "../pipeline/plan.js";
 import { loadSitemap, siteDeclarations } from "./load.js";
 import type { Lineage, Route, Routing } from "./routing.js";

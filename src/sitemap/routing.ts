@@ -1,9 +1,9 @@
-import type { Location } from "../errors.js";
+import type { Location } from "../base/errors.js";
 import type { Plan, Scope } from "../pipeline/plan.js";
 import type { Variables } from "../pipeline/routing-component.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
-import type { MatchBudget } from "../text/match-budget.js";
+import type { MatchBudget } from "../engine/text/match-budget.js";
 import type { SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 

@@ -1,7 +1,7 @@
 import { componentFor } from "../components/registry.js";
 import type { RouteContext } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
-import type { MatchBudget } from "../text/match-budget.js";
+import type { MatchBudget } from "../engine/text/match-budget.js";
 import type { Lineage, Routing } from "./routing.js";
 
 /** What the matchers, selectors, actions and input modules of one sitemap see. */

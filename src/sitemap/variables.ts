@@ -1,8 +1,8 @@
 import { findComponent } from "../components/registry.js";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import { escapeForRecordUri, isRecordUri } from "../sources/record-uri.js";
-import { XPATH_VALUE_RULE, xpathWithValues } from "../text/xpath-values.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/text/xpath-values.js";
 import type { Declarations } from "./declarations.js";
 
 /** The variables of one enclosing match, action or call. */

@@ -1,5 +1,5 @@
 import { componentFor } from "../components/registry.js";
-import { ImagoError, type Location } from "../errors.js";
+import { ImagoError, type Location } from "../base/errors.js";
 import type { MaybePromise } from "../pipeline/component.js";
 import type { Plan, Scope, Step } from "../pipeline/plan.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";

@@ -1,7 +1,7 @@
-import { ImagoError } from "../errors.js";
-import { TreeBuilder } from "../xml/builder.js";
-import { parseXml } from "../xml/parse.js";
-import type { Tree } from "../xml/tree.js";
+import { ImagoError } from "../base/errors.js";
+import { TreeBuilder } from "../engine/xml/builder.js";
+import { parseXml } from "../engine/xml/parse.js";
+import type { Tree } from "../engine/xml/tree.js";
 import type { Content, Source } from "./source.js";
 
 /** Enough to keep markup out of the name. The parser checks the rest. */

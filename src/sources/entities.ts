@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ImagoError, isNotFound } from "../errors.js";
-import type { Catalog } from "../xml/catalog/entry.js";
-import { readCatalog } from "../xml/catalog/read.js";
-import { resolveInCatalogs } from "../xml/catalog/resolve.js";
-import { builtInDtd } from "../xml/dtd/built-in.js";
-import type { EntityLoader, ExternalId } from "../xml/dtd/external.js";
+import { ImagoError, isNotFound } from "../base/errors.js";
+import type { Catalog } from "../engine/xml/catalog/entry.js";
+import { readCatalog } from "../engine/xml/catalog/read.js";
+import { resolveInCatalogs } from "../engine/xml/catalog/resolve.js";
+import { builtInDtd } from "../engine/xml/dtd/built-in.js";
+import type { EntityLoader, ExternalId } from "../engine/xml/dtd/external.js";
 import { realPathOf } from "./guard.js";
 import { withoutCredentials } from "./remote/credentials.js";
-import { pathOfUri, resolveUri, schemeOf } from "./uri.js";
+import { pathOfUri, resolveUri, schemeOf } from "../base/uri.js";
 
 /** The file access that DTDs, entities and catalogs need. Every read is recorded as a dependency. */
 export interface EntityFiles {

@@ -1,14 +1,14 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ImagoError, isNotFound, messageOf } from "../errors.js";
-import { checkDocumentSize, type Limits } from "../limits.js";
-import type { Tree } from "../xml/tree.js";
+import { ImagoError, isNotFound, messageOf } from "../base/errors.js";
+import { checkDocumentSize, type Limits } from "../base/limits.js";
+import type { Tree } from "../engine/xml/tree.js";
 import { addFile, type Dependencies } from "./dependencies.js";
 import type { Guard } from "./guard.js";
 import type { Content, FileFacts, Source, TreeOptions } from "./source.js";
 import { stampForReading } from "./stamp.js";
-import { pathOfUri } from "./uri.js";
+import { pathOfUri } from "../base/uri.js";
 
 export interface FileAccess {
   readonly guard: Guard;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { SiteSettings } from "../config/settings.js";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import { isPrivateName, namedLike } from "./private-names.js";
 
 const CONFIGURATION = ["cocoon.xconf", "WEB-INF", "WEB-INF/cocoon.xconf", "WEB-INF/properties"];

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Tree } from "../xml/tree.js";
+import { Tree } from "../engine/xml/tree.js";
 import { addDependencies, type Dependencies, isValid, noDependencies } from "./dependencies.js";
 import { needsRevalidation } from "./revalidation.js";
 import type { Snapshot } from "./stamp.js";

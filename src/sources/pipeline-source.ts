@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { ImagoError, isNotFound } from "../errors.js";
-import { checkDocumentSize, type Limits, withLimits } from "../limits.js";
-import { parseXml } from "../xml/parse.js";
-import { Tree } from "../xml/tree.js";
+import { ImagoError, isNotFound } from "../base/errors.js";
+import { checkDocumentSize, type Limits, withLimits } from "../base/limits.js";
+import { parseXml } from "../engine/xml/parse.js";
+import { Tree } from "../engine/xml/tree.js";
 import { addDependencies, type Dependencies, noDependencies } from "./dependencies.js";
 import { inStatedCharset } from "./remote/charset.js";
 import type { Validators } from "./remote/validators.js";

@@ -1,6 +1,6 @@
-import { ImagoError } from "../errors.js";
-import { parseXml } from "../xml/parse.js";
-import type { Tree } from "../xml/tree.js";
+import { ImagoError } from "../base/errors.js";
+import { parseXml } from "../engine/xml/parse.js";
+import type { Tree } from "../engine/xml/tree.js";
 import { answers, contentOf, type Pipelines } from "./pipeline-source.js";
 import { parseRecordUri, type RecordAddress, recordUri } from "./record-uri.js";
 import type { Content, Source } from "./source.js";

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 
 /** All that follows the name is the id: slashes, `?` and `#` too. */
 const PARTS = /^records:\/\/?([^/]*)(?:\/(.*))?$/is;

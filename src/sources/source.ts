@@ -1,4 +1,4 @@
-import type { Tree } from "../xml/tree.js";
+import type { Tree } from "../engine/xml/tree.js";
 
 export interface TreeOptions {
   /** Keeps line and column numbers, where the source is a file. */

@@ -1,8 +1,8 @@
 import type { SiteSettings } from "../config/settings.js";
-import { ImagoError } from "../errors.js";
-import { type Limits, withLimits } from "../limits.js";
-import { parseXml } from "../xml/parse.js";
-import type { Tree } from "../xml/tree.js";
+import { ImagoError } from "../base/errors.js";
+import { type Limits, withLimits } from "../base/limits.js";
+import { parseXml } from "../engine/xml/parse.js";
+import type { Tree } from "../engine/xml/tree.js";
 import type { Dependencies } from "./dependencies.js";
 import { EmptySource } from "./empty-source.js";
 import { type EntityFiles, entityLoader } from "./entities.js";
@@ -17,7 +17,7 @@ import { revalidate } from "./revalidation.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
 import { unsupportedScheme } from "./unsupported-schemes.js";
-import { folderUri, isRemote, pathOfUri, resolveSrc, resolveUri, schemeOf } from "./uri.js";
+import { folderUri, isRemote, pathOfUri, resolveSrc, resolveUri, schemeOf } from "../base/uri.js";
 
 /** What the sources of one site share on one thread. */
 export class SiteFiles {

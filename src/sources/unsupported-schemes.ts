@@ -1,4 +1,4 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 
 const FROM_JAVA = "reads from Cocoon's Java libraries. Copy the file into the site, and name it there";
 const FROM_ARCHIVE = "reads from an archive. Unpack the file into the site, and name it there";

@@ -1,5 +1,5 @@
-import type { ImagoError } from "../errors.js";
-import { type Limits, pastLimit } from "../limits.js";
+import type { ImagoError } from "../base/errors.js";
+import { type Limits, pastLimit } from "../base/limits.js";
 import type { Dialect } from "./dialect.js";
 
 /** A value as the database spells it, or NULL. */

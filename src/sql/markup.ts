@@ -1,8 +1,8 @@
-import { ImagoError } from "../errors.js";
-import { XmlNode } from "../xml/node.js";
-import { parseFragment } from "../xml/parse.js";
-import type { Receiver } from "../xml/receiver.js";
-import { serializeToString } from "../xml/serialize/index.js";
+import { ImagoError } from "../base/errors.js";
+import { XmlNode } from "../engine/xml/node.js";
+import { parseFragment } from "../engine/xml/parse.js";
+import type { Receiver } from "../engine/xml/receiver.js";
+import { serializeToString } from "../engine/xml/serialize/index.js";
 
 /** XML 1.0, production 2. */
 const FORBIDDEN_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;

@@ -1,5 +1,5 @@
-import { ImagoError, type Location } from "../errors.js";
-import { isNCName, NAME_CHARACTERS, type QName, qname } from "../xml/names.js";
+import { ImagoError, type Location } from "../base/errors.js";
+import { isNCName, NAME_CHARACTERS, type QName, qname } from "../engine/xml/names.js";
 import type { Query } from "./query.js";
 
 const NOT_IN_NAME = new RegExp(`[^${NAME_CHARACTERS}]`, "gu");

@@ -1,7 +1,7 @@
 import { createPool, type Pool } from "generic-pool";
 import { childrenNamed } from "../config/configuration.js";
 import type { DataSourceSettings } from "../config/settings.js";
-import type { Log } from "../log.js";
+import type { Log } from "../base/log.js";
 import { type Connection, QueryError } from "./connection.js";
 
 const DEFAULT_SIZES = { min: 1, max: 3 };

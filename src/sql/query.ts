@@ -1,9 +1,9 @@
-import { ImagoError } from "../errors.js";
+import { ImagoError } from "../base/errors.js";
 import type { Step } from "../pipeline/plan.js";
-import type { Namespaces } from "../xml/namespaces.js";
-import type { XmlNode } from "../xml/node.js";
-import type { Receiver } from "../xml/receiver.js";
-import { ELEMENT, TEXT } from "../xml/tree.js";
+import type { Namespaces } from "../engine/xml/namespaces.js";
+import type { XmlNode } from "../engine/xml/node.js";
+import type { Receiver } from "../engine/xml/receiver.js";
+import { ELEMENT, TEXT } from "../engine/xml/tree.js";
 import type { Parameter } from "./connection.js";
 import { serializeContent } from "./markup.js";
 import { numberOrText, type Part } from "./statement.js";

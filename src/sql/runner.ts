@@ -1,10 +1,10 @@
 import { flag } from "../config/configuration.js";
 import type { DataSourceSettings } from "../config/settings.js";
-import { describePlace } from "../errors.js";
+import { describePlace } from "../base/errors.js";
 import type { Context } from "../pipeline/context.js";
 import type { Step } from "../pipeline/plan.js";
-import { type QName, qname } from "../xml/names.js";
-import type { Receiver } from "../xml/receiver.js";
+import { type QName, qname } from "../engine/xml/names.js";
+import type { Receiver } from "../engine/xml/receiver.js";
 import { type Cell, QueryError, type Result, type Rows } from "./connection.js";
 import { findDataSource, Lease } from "./lease.js";
 import { toXmlCharacters, writeValue } from "./markup.js";

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { ImagoError } from "../../dist/errors.js";
-import { DateFormatError } from "../../dist/text/java-date-format.js";
-import { Unsupported, XPathError } from "../../dist/xpath/error.js";
+import { ImagoError } from "../../dist/base/errors.js";
+import { DateFormatError } from "../../dist/engine/text/java-date-format.js";
+import { Unsupported, XPathError } from "../../dist/engine/xpath/error.js";
 
 /** What V8 says of a fault in a program. A catch-all may have put it into a coded error. */
 const ENGINE_MESSAGE =

@@ -1,10 +1,10 @@
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
-import { qname } from "../../dist/xml/names.js";
-import { XmlNode } from "../../dist/xml/node.js";
-import { parseXml } from "../../dist/xml/parse.js";
-import { charsetNamed } from "../../dist/xml/serialize/charset.js";
-import { serializeXml } from "../../dist/xml/serialize/index.js";
+import { qname } from "../../dist/engine/xml/names.js";
+import { XmlNode } from "../../dist/engine/xml/node.js";
+import { parseXml } from "../../dist/engine/xml/parse.js";
+import { charsetNamed } from "../../dist/engine/xml/serialize/charset.js";
+import { serializeXml } from "../../dist/engine/xml/serialize/index.js";
 import { kind, list, sample, sentences } from "./inputs.js";
 
 const DOCUMENTS = {

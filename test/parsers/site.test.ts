@@ -1,8 +1,8 @@
 // Through a real site, since the main thread and the render threads have stacks of different sizes.
 import { describe, it } from "vitest";
-import { ImagoError } from "../../dist/errors.js";
+import { ImagoError } from "../../dist/base/errors.js";
 import { sitemap, stylesheet, testSite } from "../support/site.js";
-import { XPATH_2 } from "../xslt/differential/expressions.js";
+import { XPATH_2 } from "../engine/xslt/differential/expressions.js";
 import { damaged, escaped, kind, rearranged, sample, sentences, stretched } from "./inputs.js";
 import { expectResultsOrCodedErrors } from "./outcomes.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { textOf } from "../../dist/records/folder/text.js";
-import { parseXml } from "../../dist/xml/parse.js";
+import { parseXml } from "../../dist/engine/xml/parse.js";
 
 describe("the text of a document", () => {
   it.each([

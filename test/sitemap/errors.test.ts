@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { ERROR_STATUS } from "../../src/errors.js";
+import { ERROR_STATUS } from "../../src/base/errors.js";
 import { sitemap, stylesheet, testSite } from "../support/site.js";
 
 const page = (pattern: string, src: string, middle = "") =>

@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RelaxNGValidator, XmlDocument, XmlValidateError } from "libxml2-wasm";
 import { expect, it } from "vitest";
-import { resolveUri } from "../../src/sources/uri.js";
-import { parseXml } from "../../src/xml/parse.js";
-import { serializeToString } from "../../src/xml/serialize/index.js";
+import { resolveUri } from "../../src/base/uri.js";
+import { parseXml } from "../../src/engine/xml/parse.js";
+import { serializeToString } from "../../src/engine/xml/serialize/index.js";
 import { fileBytes, readSections } from "../conformance/case-file.js";
 import { sitemap } from "../support/site.js";
 

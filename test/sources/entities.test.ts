@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { ImagoError } from "../../src/errors.js";
+import { ImagoError } from "../../src/base/errors.js";
 import { entityLoader } from "../../src/sources/entities.js";
-import { parseXml } from "../../src/xml/parse.js";
-import { errorOf } from "../xml/outline.js";
+import { parseXml } from "../../src/engine/xml/parse.js";
+import { errorOf } from "../engine/xml/outline.js";
 
 /** The text of a document in a site at `file:///`, whose guard refuses WEB-INF. */
 function textOf(source, contents = {}) {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { sqlTransformer } from "../../dist/components/transformers/sql.js";
 import { noDependencies } from "../../dist/sources/dependencies.js";
-import { parseXml } from "../../dist/xml/parse.js";
-import { serializeToString } from "../../dist/xml/serialize/index.js";
+import { parseXml } from "../../dist/engine/xml/parse.js";
+import { serializeToString } from "../../dist/engine/xml/serialize/index.js";
 
 export const NAMESPACE = "http://apache.org/cocoon/SQL/2.0";
 

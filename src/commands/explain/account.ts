@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import bytes from "bytes";
 import { colours } from "../../colours.js";
-import type { ErrorData } from "../../errors.js";
+import type { ErrorData } from "../../base/errors.js";
 import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "../../site/outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
 import { type Dependencies, NO_RECORD } from "../../sources/dependencies.js";

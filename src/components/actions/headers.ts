@@ -1,5 +1,5 @@
 import { setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Action, Variables } from "../../pipeline/routing-component.js";
 

@@ -1,5 +1,5 @@
 import { setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { siteEncodingNamed } from "../../pipeline/fields.js";
 import type { Action, Variables } from "../../pipeline/routing-component.js";
 import { resourceExists } from "../selectors/resource-exists.js";

@@ -1,11 +1,11 @@
 import { pathToFileURL } from "node:url";
 import { lookup } from "mime-types";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import type { Source } from "../../sources/source.js";
-import type { XmlNode } from "../../xml/node.js";
-import type { Tree } from "../../xml/tree.js";
+import type { XmlNode } from "../../engine/xml/node.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import { type Filling, placeOf, Spelling } from "./spelling.js";
 
 const NOT_TEXT = /^(?:image\/(?!svg)|audio|video|font)|pdf|zip/;

@@ -1,5 +1,5 @@
-import { ATTRIBUTE, ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
-import { XmlNode } from "../../xml/node.js";
+import { ATTRIBUTE, ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
+import { XmlNode } from "../../engine/xml/node.js";
 import { folded } from "./client-text.js";
 
 const XSLT = "http://www.w3.org/1999/XSL/Transform";

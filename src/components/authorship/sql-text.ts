@@ -1,8 +1,8 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
-import { XmlNode } from "../../xml/node.js";
-import { ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
 import { clientTextOf, folded, stepsBefore } from "./client-text.js";
 import { SiteText } from "./site-text.js";
 

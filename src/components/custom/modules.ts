@@ -1,11 +1,11 @@
 import { register } from "node:module";
 import { pathToFileURL } from "node:url";
-import { ImagoError, type Location, messageOf } from "../../errors.js";
+import { ImagoError, type Location, messageOf } from "../../base/errors.js";
 import { digest } from "../../pipeline/declaration.js";
 import type { CustomModule } from "../../pipeline/plan.js";
 import type { Source } from "../../sources/source.js";
 import type { Sources } from "../../sources/sources.js";
-import { pathOfUri } from "../../sources/uri.js";
+import { pathOfUri } from "../../base/uri.js";
 import { ComponentError } from "./api.js";
 import { isRelative, isScript, VERSION_QUERY } from "./resolve-hook.js";
 

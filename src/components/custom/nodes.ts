@@ -1,7 +1,7 @@
-import { XmlNode as Handle } from "../../xml/node.js";
-import { parseXml as parseTree } from "../../xml/parse.js";
-import { serializeToString } from "../../xml/serialize/index.js";
-import { ATTRIBUTE, type Tree } from "../../xml/tree.js";
+import { XmlNode as Handle } from "../../engine/xml/node.js";
+import { parseXml as parseTree } from "../../engine/xml/parse.js";
+import { serializeToString } from "../../engine/xml/serialize/index.js";
+import { ATTRIBUTE, type Tree } from "../../engine/xml/tree.js";
 import type { XmlName, XmlNode } from "./api.js";
 
 /** By the number that a tree gives each kind. */

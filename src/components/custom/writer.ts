@@ -1,7 +1,7 @@
-import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../xml/tree.js";
+import { isNCName, type QName, qname, XML_NAMESPACE } from "../../engine/xml/names.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../engine/xml/tree.js";
 import { ComponentError, type XmlName, type XmlNode, type XmlWriter } from "./api.js";
 import { handleOf } from "./nodes.js";
 

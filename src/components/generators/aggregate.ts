@@ -1,12 +1,12 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Part } from "../../pipeline/plan.js";
-import { isNCName, type QName, qname } from "../../xml/names.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import { XmlNode } from "../../xml/node.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { Relay } from "../../xml/relay.js";
-import { ELEMENT, type Tree } from "../../xml/tree.js";
+import { isNCName, type QName, qname } from "../../engine/xml/names.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { Relay } from "../../engine/xml/relay.js";
+import { ELEMENT, type Tree } from "../../engine/xml/tree.js";
 
 /** Puts the documents of map:aggregate's parts under one root. */
 export const aggregateGenerator = defineGenerator({

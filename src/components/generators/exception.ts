@@ -1,4 +1,4 @@
-import { type ErrorData, type Frame, ImagoError } from "../../errors.js";
+import { type ErrorData, type Frame, ImagoError } from "../../base/errors.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import { javaClassesOf } from "./java-exception.js";

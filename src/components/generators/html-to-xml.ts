@@ -1,9 +1,16 @@
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes as Html, parse, type Token } from "parse5";
-import { currentLimits, nestedTooDeep } from "../../limits.js";
-import { isNCName, NAME_CHARACTERS, type QName, qname, XHTML_NAMESPACE, XML_NAMESPACE } from "../../xml/names.js";
-import type { Receiver } from "../../xml/receiver.js";
-import type { Tree } from "../../xml/tree.js";
-import { toTree } from "../../xml/xml.js";
+import { currentLimits, nestedTooDeep } from "../../base/limits.js";
+import {
+  isNCName,
+  NAME_CHARACTERS,
+  type QName,
+  qname,
+  XHTML_NAMESPACE,
+  XML_NAMESPACE,
+} from "../../engine/xml/names.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import type { Tree } from "../../engine/xml/tree.js";
+import { toTree } from "../../engine/xml/xml.js";
 
 const NOT_IN_NAME = new RegExp(`[^${NAME_CHARACTERS}]`, "gu");
 

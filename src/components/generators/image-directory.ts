@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { lookup } from "mime-types";
-import { currentLimits } from "../../limits.js";
+import { currentLimits } from "../../base/limits.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import { type Details, type Entry, listFolder } from "./listing.js";
 import type { Attributes } from "./vocabulary.js";

@@ -1,4 +1,4 @@
-import type { ErrorCode, ErrorData } from "../../errors.js";
+import type { ErrorCode, ErrorData } from "../../base/errors.js";
 
 // Each list holds a class and then its superclasses.
 const EXCEPTION = ["java.lang.Exception", "java.lang.Throwable"];

@@ -1,9 +1,9 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { ImagoError } from "../../errors.js";
-import { currentLimits, nestedTooDeep } from "../../limits.js";
-import { TreeBuilder } from "../../xml/builder.js";
-import { qname } from "../../xml/names.js";
-import type { Tree } from "../../xml/tree.js";
+import { ImagoError } from "../../base/errors.js";
+import { currentLimits, nestedTooDeep } from "../../base/limits.js";
+import { TreeBuilder } from "../../engine/xml/builder.js";
+import { qname } from "../../engine/xml/names.js";
+import type { Tree } from "../../engine/xml/tree.js";
 
 const STRICTNESS = "JSON takes only double quotes, and has no comments, no NaN and no comma after the last item.";
 

@@ -1,12 +1,12 @@
 import { flag } from "../../config/configuration.js";
-import { ImagoError, isNotFound } from "../../errors.js";
+import { ImagoError, isNotFound } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import type { FileFacts, Source } from "../../sources/source.js";
-import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
-import { DateFormatError, formatJavaDate } from "../../text/java-date-format.js";
-import type { Receiver } from "../../xml/receiver.js";
-import type { XmlWriter } from "../../xml/xml.js";
+import { compileJakartaRegexp } from "../../engine/text/jakarta-regexp.js";
+import { DateFormatError, formatJavaDate } from "../../engine/text/java-date-format.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import type { XmlWriter } from "../../engine/xml/xml.js";
 import { badParameter, numberParameter } from "../step-parameters.js";
 import { type Attributes, vocabulary, type WriteElement } from "./vocabulary.js";
 

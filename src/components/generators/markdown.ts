@@ -1,9 +1,9 @@
 import type { MarkdownIt, Token } from "markdown-it";
-import { currentLimits, nestedTooDeep } from "../../limits.js";
+import { currentLimits, nestedTooDeep } from "../../base/limits.js";
 import { defineGenerator } from "../../pipeline/component.js";
-import { qname, XHTML_NAMESPACE } from "../../xml/names.js";
-import type { Receiver } from "../../xml/receiver.js";
-import type { XmlWriter } from "../../xml/xml.js";
+import { qname, XHTML_NAMESPACE } from "../../engine/xml/names.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import type { XmlWriter } from "../../engine/xml/xml.js";
 import { readText } from "./read-text.js";
 
 /** Settings that editors and site generators put first. CommonMark would show them as a rule and a heading. */

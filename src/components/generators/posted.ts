@@ -1,9 +1,9 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import type { Content } from "../../sources/source.js";
-import type { Tree } from "../../xml/tree.js";
-import { toTree, type Xml } from "../../xml/xml.js";
+import type { Tree } from "../../engine/xml/tree.js";
+import { toTree, type Xml } from "../../engine/xml/xml.js";
 
 /** Stands for a posted document in error messages. */
 export const POSTED_URI = "request:body";

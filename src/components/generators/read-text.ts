@@ -1,6 +1,6 @@
 import type { Content, Source } from "../../sources/source.js";
-import { charsetOf } from "../../xml/encoding.js";
-import { decodeText } from "../../xml/plain-text.js";
+import { charsetOf } from "../../engine/xml/encoding.js";
+import { decodeText } from "../../engine/xml/plain-text.js";
 
 const NAMING = `in the generator's "encoding" parameter, such as windows-1252`;
 

@@ -5,8 +5,8 @@ import { recordsOf } from "../../records/open.js";
 import type { StoredRecord } from "../../records/record.js";
 import type { RecordStore } from "../../records/store.js";
 import { recordUri } from "../../sources/record-uri.js";
-import { parseXml } from "../../xml/parse.js";
-import type { Receiver } from "../../xml/receiver.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
 import { type Attributes, vocabulary } from "./vocabulary.js";
 
 // What the records and search generators share.

@@ -1,11 +1,11 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { noCollection } from "../../records/faults.js";
 import { isRecordUri, parseRecordUri } from "../../sources/record-uri.js";
-import { parseXml } from "../../xml/parse.js";
-import type { XmlWriter } from "../../xml/xml.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import type { XmlWriter } from "../../engine/xml/xml.js";
 import { wholeNumber } from "../transformers/whole-number.js";
 import { type Paging, pageAttributes, pagingOf, writeNeighbourPages } from "./paging.js";
 import { readRecords, showRecord } from "./record-xml.js";

@@ -1,7 +1,7 @@
 import { flag, setting } from "../../config/configuration.js";
 import { defineGenerator } from "../../pipeline/component.js";
-import { parseXml } from "../../xml/parse.js";
-import { toTree, type XmlWriter } from "../../xml/xml.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import { toTree, type XmlWriter } from "../../engine/xml/xml.js";
 import { asPosted, POSTED_URI } from "./posted.js";
 import { vocabulary } from "./vocabulary.js";
 

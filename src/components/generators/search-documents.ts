@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import markdownIt from "markdown-it";
-import { ImagoError, isNotFound, messageOf } from "../../errors.js";
+import { ImagoError, isNotFound, messageOf } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { DocumentInputs, type Remembered } from "../../records/folder/inputs.js";
@@ -9,10 +9,10 @@ import { textOf } from "../../records/folder/text.js";
 import { markFailed } from "../../sources/dependencies.js";
 import { entityLoader } from "../../sources/entities.js";
 import type { FileFacts, Source } from "../../sources/source.js";
-import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
-import { parseXml } from "../../xml/parse.js";
-import { decodeText } from "../../xml/plain-text.js";
-import { toTree } from "../../xml/xml.js";
+import { compileJakartaRegexp } from "../../engine/text/jakarta-regexp.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import { decodeText } from "../../engine/xml/plain-text.js";
+import { toTree } from "../../engine/xml/xml.js";
 import { badParameter } from "../step-parameters.js";
 import { markdownArticle } from "./markdown.js";
 

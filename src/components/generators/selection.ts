@@ -1,10 +1,10 @@
 import type { Step } from "../../pipeline/plan.js";
-import { XPATH_VALUE_RULE, xpathWithValues } from "../../text/xpath-values.js";
-import { Namespaces } from "../../xml/namespaces.js";
-import { XmlNode } from "../../xml/node.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { ATTRIBUTE, NAMESPACE } from "../../xml/tree.js";
-import { Unsupported, XPathError } from "../../xpath/error.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../../engine/text/xpath-values.js";
+import { Namespaces } from "../../engine/xml/namespaces.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { ATTRIBUTE, NAMESPACE } from "../../engine/xml/tree.js";
+import { Unsupported, XPathError } from "../../engine/xpath/error.js";
 import { badParameter } from "../step-parameters.js";
 
 /** Writes what an XPath selects from a node. Attributes, and values that are not nodes, become text. */
@@ -30,7 +30,7 @@ export async function selectionOf(step: Step, namespaces = Namespaces.NONE): Pro
       throw isOfXPath ? badParameter(step, "xpath", `is not valid: ${error.message}`) : error;
     }
   };
-  const { compileXPath } = await import("../../xpath/index.js");
+  const { compileXPath } = await import("../../engine/xpath/index.js");
   const select = explained(() => compileXPath(xpath, { mode: "1.0", namespaces }));
   const stringOf = compileXPath("string(.)", { mode: "1.0" });
   return (from, out) => {

@@ -1,5 +1,5 @@
 import { defineGenerator } from "../../pipeline/component.js";
-import { formatJavaDate } from "../../text/java-date-format.js";
+import { formatJavaDate } from "../../engine/text/java-date-format.js";
 import { vocabulary } from "./vocabulary.js";
 
 /** Reports on the running server in Cocoon's shape. Anyone may ask for it, so it holds no paths and no settings. */

@@ -1,6 +1,6 @@
 import { defineGenerator } from "../../pipeline/component.js";
 import { inStatedCharset } from "../../sources/remote/charset.js";
-import { parseXml } from "../../xml/parse.js";
+import { parseXml } from "../../engine/xml/parse.js";
 import { asPosted, POSTED_URI, postedContent } from "./posted.js";
 
 const XML_TYPES = /^(?:text\/plain|(?:text|application)\/(?:[\w.-]+\+)?xml)\b/i;

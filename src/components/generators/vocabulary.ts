@@ -1,5 +1,5 @@
-import { qname } from "../../xml/names.js";
-import type { Receiver } from "../../xml/receiver.js";
+import { qname } from "../../engine/xml/names.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
 
 /** An attribute without a value is left out. */
 export type Attributes = Readonly<Record<string, string | number | boolean | undefined>>;

@@ -1,10 +1,10 @@
-import { isUnavailable, messageOf } from "../../errors.js";
+import { isUnavailable, messageOf } from "../../base/errors.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Source } from "../../sources/source.js";
-import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
-import { Namespaces } from "../../xml/namespaces.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
+import { compileJakartaRegexp } from "../../engine/text/jakarta-regexp.js";
+import { Namespaces } from "../../engine/xml/namespaces.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
 import { listFolder } from "./listing.js";
 import { readText } from "./read-text.js";
 import { selectionOf } from "./selection.js";

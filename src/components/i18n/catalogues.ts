@@ -1,9 +1,9 @@
 import { type Configuration, childrenNamed } from "../../config/configuration.js";
-import { ImagoError, isNotFound } from "../../errors.js";
+import { ImagoError, isNotFound } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
-import { didYouMean } from "../../suggest.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import type { Tree } from "../../xml/tree.js";
+import { didYouMean } from "../../base/suggest.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import { type Locale, widerLocales } from "./locale.js";
 
 interface Catalogue {

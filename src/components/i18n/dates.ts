@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { ImagoError } from "../../errors.js";
-import { MINUTE } from "../../text/calendar.js";
-import { dateLocale } from "../../text/date-locale.js";
-import { DateFormatError, formatJavaDate, offsetAt } from "../../text/java-date-format.js";
-import { parseJavaDate } from "../../text/java-date-parse.js";
-import type { XmlNode } from "../../xml/node.js";
+import { ImagoError } from "../../base/errors.js";
+import { MINUTE } from "../../engine/text/calendar.js";
+import { dateLocale } from "../../engine/text/date-locale.js";
+import { DateFormatError, formatJavaDate, offsetAt } from "../../engine/text/java-date-format.js";
+import { parseJavaDate } from "../../engine/text/java-date-parse.js";
+import type { XmlNode } from "../../engine/xml/node.js";
 import { intlTag, type Locale, parseLocale } from "./locale.js";
 
 type DateType = "date" | "time" | "date-time";

@@ -1,9 +1,9 @@
 import { Decimal } from "decimal.js";
-import { ImagoError, messageOf } from "../../errors.js";
-import { didYouMean } from "../../suggest.js";
-import type { XmlNode } from "../../xml/node.js";
-import { parseJavaPicture } from "../../xslt/format/java-number-picture.js";
-import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../xslt/format/number.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import { didYouMean } from "../../base/suggest.js";
+import type { XmlNode } from "../../engine/xml/node.js";
+import { parseJavaPicture } from "../../engine/xslt/format/java-number-picture.js";
+import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../engine/xslt/format/number.js";
 import { type Locale, parseLocale } from "./locale.js";
 import { type NumberLocale, type NumberStyle, numberLocale } from "./number-locale.js";
 

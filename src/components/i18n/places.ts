@@ -1,6 +1,6 @@
-import type { Receiver } from "../../xml/receiver.js";
-import { Relay } from "../../xml/relay.js";
-import type { XmlWriter } from "../../xml/xml.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { Relay } from "../../engine/xml/relay.js";
+import type { XmlWriter } from "../../engine/xml/xml.js";
 
 /** An escape, `\{` or `\\`, or a place, `{name}`. */
 const SPECIAL = /(\\[{\\]|\{[^{}]*\})/;

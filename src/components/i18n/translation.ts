@@ -1,10 +1,10 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import { XmlNode } from "../../xml/node.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
-import { toTree, type XmlWriter } from "../../xml/xml.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
+import { toTree, type XmlWriter } from "../../engine/xml/xml.js";
 import type { Catalogues } from "./catalogues.js";
 import { formatDate, isDateType } from "./dates.js";
 import type { Locale } from "./locale.js";

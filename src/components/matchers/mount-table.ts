@@ -1,8 +1,8 @@
 import { flag, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Matcher } from "../../pipeline/routing-component.js";
 import type { Source } from "../../sources/source.js";
-import { rootElement } from "../../xml/node.js";
+import { rootElement } from "../../engine/xml/node.js";
 
 interface Mount {
   readonly prefix: string;

@@ -1,6 +1,6 @@
 import { type Matcher, numbered } from "../../pipeline/routing-component.js";
-import { compileJakartaRegexp } from "../../text/jakarta-regexp.js";
-import type { MatchBudget } from "../../text/match-budget.js";
+import { compileJakartaRegexp } from "../../engine/text/jakarta-regexp.js";
+import type { MatchBudget } from "../../engine/text/match-budget.js";
 import { type Subject, subjects } from "./subjects.js";
 import { compileWildcard } from "./wildcard-pattern.js";
 

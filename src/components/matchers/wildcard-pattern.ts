@@ -1,4 +1,4 @@
-import { MatchBudget } from "../../text/match-budget.js";
+import { MatchBudget } from "../../engine/text/match-budget.js";
 
 const SLASH = 0x2f;
 

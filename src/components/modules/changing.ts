@@ -1,6 +1,6 @@
 import { type Configuration, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
-import { DateFormatError, formatJavaDate } from "../../text/java-date-format.js";
+import { ImagoError } from "../../base/errors.js";
+import { DateFormatError, formatJavaDate } from "../../engine/text/java-date-format.js";
 import { defineModule } from "./define.js";
 
 /** How Java prints a date by itself. */

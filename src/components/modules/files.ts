@@ -3,14 +3,14 @@ import { parse as parseProperties } from "dot-properties";
 import { LRUCache } from "lru-cache";
 import { type Configuration, childrenNamed, setting } from "../../config/configuration.js";
 import { propertiesText } from "../../config/properties.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import type { InputModule, RouteContext } from "../../pipeline/routing-component.js";
 import type { Source } from "../../sources/source.js";
-import { schemeOf } from "../../sources/uri.js";
-import { withinTimeLimit } from "../../text/time-limit.js";
-import { Namespaces } from "../../xml/namespaces.js";
-import { XmlNode } from "../../xml/node.js";
-import type { XPath } from "../../xpath/index.js";
+import { schemeOf } from "../../base/uri.js";
+import { withinTimeLimit } from "../../engine/text/time-limit.js";
+import { Namespaces } from "../../engine/xml/namespaces.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { XPath } from "../../engine/xpath/index.js";
 import { defineModule, trusted } from "./define.js";
 
 /** The value of a key in a Java properties file. */
@@ -35,7 +35,9 @@ const xmlFile = defineModule("xml-file", ["XMLFileModule", "XPathXMLFileModule"]
     const select = compiled(path, configuration);
     const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
     if (item === undefined) return undefined;
-    return load<typeof import("../../xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(item);
+    return load<typeof import("../../engine/xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(
+      item,
+    );
   } catch (error) {
     throw new ImagoError("IMAGO_SITEMAP", `the XPath "${path}" failed: ${messageOf(error)}`);
   }
@@ -55,7 +57,7 @@ function compiled(path: string, configuration: Configuration): XPath {
   const key = JSON.stringify([path, prefixes]);
   let expression = expressions.get(key);
   if (!expression) {
-    const xpath = load<typeof import("../../xpath/index.js")>("../../xpath/index.js");
+    const xpath = load<typeof import("../../engine/xpath/index.js")>("../../xpath/index.js");
     expression = xpath.compileXPath(path, { mode: "1.0", namespaces: Namespaces.of(prefixes) });
     expressions.set(key, expression);
   }

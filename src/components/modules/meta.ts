@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import { type Configuration, childrenNamed, flag, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { RouteContext } from "../../pipeline/routing-component.js";
 import { defineModule } from "./define.js";
 import { urlEncode } from "./url-coding.js";

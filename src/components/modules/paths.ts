@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { InputModule } from "../../pipeline/routing-component.js";
-import { pathOfUri, schemeOf } from "../../sources/uri.js";
+import { pathOfUri, schemeOf } from "../../base/uri.js";
 import { defineModule } from "./define.js";
 
 function stepsUp(path: string): string {

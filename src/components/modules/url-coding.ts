@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import { type Configuration, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { defineModule } from "./define.js";
 
 /** Encodes as a form does, and as Java's URLEncoder does: a space becomes a plus sign. */

@@ -1,6 +1,6 @@
 import type { Matrix3x3, Sharp } from "sharp";
 import { flag } from "../../config/configuration.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { defineReader } from "../../pipeline/component.js";
 import type { Step } from "../../pipeline/plan.js";
 import { checkPixels, PICTURE_INPUT } from "../picture-limit.js";

@@ -1,8 +1,8 @@
 import type { SiteSettings } from "../../config/settings.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { headOf } from "../../sources/file-source.js";
 import type { FileFacts } from "../../sources/source.js";
-import { markedEncoding } from "../../xml/encoding.js";
+import { markedEncoding } from "../../engine/xml/encoding.js";
 
 // A pipeline may have to read these files, so the guard admits them. They are known by content, as a copy has any name.
 

@@ -1,5 +1,5 @@
 import { type Configuration, childrenNamed, flag } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Selector } from "../../pipeline/routing-component.js";
 import { javaClassesOf } from "../generators/java-exception.js";
 

@@ -1,6 +1,6 @@
 import { type Configuration, childrenNamed } from "../../config/configuration.js";
 import type { Selector } from "../../pipeline/routing-component.js";
-import type { MatchBudget } from "../../text/match-budget.js";
+import type { MatchBudget } from "../../engine/text/match-budget.js";
 import { compileRegexp } from "../matchers/patterns.js";
 import { type Subject, subjects } from "../matchers/subjects.js";
 

@@ -1,4 +1,4 @@
-import { isUnavailable, messageOf } from "../../errors.js";
+import { isUnavailable, messageOf } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Selector } from "../../pipeline/routing-component.js";
 

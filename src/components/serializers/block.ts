@@ -2,12 +2,12 @@
 import { setting } from "../../config/configuration.js";
 import { defineSerializer } from "../../pipeline/component.js";
 import type { Step } from "../../pipeline/plan.js";
-import { type QName, qname, XHTML_NAMESPACE } from "../../xml/names.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import type { Doctype, Receiver } from "../../xml/receiver.js";
-import { Relay } from "../../xml/relay.js";
-import { serializeXml } from "../../xml/serialize/index.js";
-import { toTree, writeXml, type Xml, type XmlWriter } from "../../xml/xml.js";
+import { type QName, qname, XHTML_NAMESPACE } from "../../engine/xml/names.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import type { Doctype, Receiver } from "../../engine/xml/receiver.js";
+import { Relay } from "../../engine/xml/relay.js";
+import { serializeXml } from "../../engine/xml/serialize/index.js";
+import { toTree, writeXml, type Xml, type XmlWriter } from "../../engine/xml/xml.js";
 import { readFormat, type TextFormat } from "./output-options.js";
 
 const PACKAGE = "org.apache.cocoon.components.serializers";

@@ -1,6 +1,6 @@
 import { setting } from "../../config/configuration.js";
 import { defineSerializer } from "../../pipeline/component.js";
-import { toTree } from "../../xml/xml.js";
+import { toTree } from "../../engine/xml/xml.js";
 
 const RTF_CLASS = "org.apache.cocoon.serialization.RTFSerializer";
 

@@ -1,10 +1,10 @@
 import { flag, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { defineSerializer } from "../../pipeline/component.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import { TEXT } from "../../xml/tree.js";
-import { toTree } from "../../xml/xml.js";
-import { FN_NAMESPACE } from "../../xpath/context.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import { TEXT } from "../../engine/xml/tree.js";
+import { toTree } from "../../engine/xml/xml.js";
+import { FN_NAMESPACE } from "../../engine/xpath/context.js";
 
 const DOUBLE = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?([eE][+-]?\d+)?$/;
 const ESCAPE_OR_PLAIN = /(\\(?:["\\/bfnrt]|u[\da-fA-F]{4}))|[^\\]+|\\/g;

@@ -1,8 +1,8 @@
 import { defineSerializer } from "../../pipeline/component.js";
-import { XHTML_NAMESPACE } from "../../xml/names.js";
-import { XmlNode } from "../../xml/node.js";
-import { ELEMENT } from "../../xml/tree.js";
-import { toTree } from "../../xml/xml.js";
+import { XHTML_NAMESPACE } from "../../engine/xml/names.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { ELEMENT } from "../../engine/xml/tree.js";
+import { toTree } from "../../engine/xml/xml.js";
 
 const XLINK_NAMESPACE = "http://www.w3.org/1999/xlink";
 const IN_HTML = ["action", "background", "data", "href", "longdesc", "src"];

@@ -1,10 +1,10 @@
 import { MIMEType } from "node:util";
 import { type Configuration, flag, setting } from "../../config/configuration.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
-import { type QName, qname } from "../../xml/names.js";
-import { charsetNamed } from "../../xml/serialize/charset.js";
-import type { SerializeOptions } from "../../xml/serialize/index.js";
+import { type QName, qname } from "../../engine/xml/names.js";
+import { charsetNamed } from "../../engine/xml/serialize/charset.js";
+import type { SerializeOptions } from "../../engine/xml/serialize/index.js";
 
 export interface TextFormat {
   readonly options: SerializeOptions;

@@ -1,11 +1,11 @@
-import { ImagoError, isUnavailable } from "../../errors.js";
+import { ImagoError, isUnavailable } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Source } from "../../sources/source.js";
-import { resolveUri } from "../../sources/uri.js";
-import { XmlNode } from "../../xml/node.js";
-import { parseXml } from "../../xml/parse.js";
-import { SVG_NAMESPACE } from "../../xml/serialize/html-vocabulary.js";
-import { PROCESSING_INSTRUCTION, type Tree } from "../../xml/tree.js";
+import { resolveUri } from "../../base/uri.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import { SVG_NAMESPACE } from "../../engine/xml/serialize/html-vocabulary.js";
+import { PROCESSING_INSTRUCTION, type Tree } from "../../engine/xml/tree.js";
 
 // How FO, SVG and CSS refer to other files. No renderer may open those itself, past the site's guard.
 

@@ -1,16 +1,16 @@
 import { gunzipSync } from "node:zlib";
-import { ImagoError, messageOf } from "../../errors.js";
-import { currentLimits } from "../../limits.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import { currentLimits } from "../../base/limits.js";
 import type { Context } from "../../pipeline/context.js";
-import { resolveUri } from "../../sources/uri.js";
-import { qname } from "../../xml/names.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import { parseXml } from "../../xml/parse.js";
-import { decodeText } from "../../xml/plain-text.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { TreeBuilder } from "../../xml/builder.js";
-import { serializeXml } from "../../xml/serialize/index.js";
-import { ELEMENT, TEXT } from "../../xml/tree.js";
+import { resolveUri } from "../../base/uri.js";
+import { qname } from "../../engine/xml/names.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import { decodeText } from "../../engine/xml/plain-text.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { TreeBuilder } from "../../engine/xml/builder.js";
+import { serializeXml } from "../../engine/xml/serialize/index.js";
+import { ELEMENT, TEXT } from "../../engine/xml/tree.js";
 import { checkPixels, PICTURE_INPUT } from "../picture-limit.js";
 import {
   abridged,

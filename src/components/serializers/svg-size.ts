@@ -1,5 +1,5 @@
-import { ImagoError } from "../../errors.js";
-import type { XmlNode } from "../../xml/node.js";
+import { ImagoError } from "../../base/errors.js";
+import type { XmlNode } from "../../engine/xml/node.js";
 import { checkPixels } from "../picture-limit.js";
 
 export const PIXELS_PER_INCH = 96;

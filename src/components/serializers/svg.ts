@@ -1,12 +1,12 @@
 import type { Sharp } from "sharp";
 import { setting } from "../../config/configuration.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { defineSerializer } from "../../pipeline/component.js";
 import type { Step } from "../../pipeline/plan.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import { SVG_NAMESPACE } from "../../xml/serialize/html-vocabulary.js";
-import type { Tree } from "../../xml/tree.js";
-import { toTree } from "../../xml/xml.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import { SVG_NAMESPACE } from "../../engine/xml/serialize/html-vocabulary.js";
+import type { Tree } from "../../engine/xml/tree.js";
+import { toTree } from "../../engine/xml/xml.js";
 import { originOf } from "./references.js";
 import { Inliner } from "./svg-references.js";
 import { PIXELS_PER_INCH, sizeAttributes } from "./svg-size.js";

@@ -1,5 +1,5 @@
 import { defineSerializer } from "../../pipeline/component.js";
-import { serializeXml } from "../../xml/serialize/index.js";
+import { serializeXml } from "../../engine/xml/serialize/index.js";
 import { readFormat } from "./output-options.js";
 
 /** Writes XML. What goes out as text/html meets an HTML parser, so there only void elements lack an end tag. */

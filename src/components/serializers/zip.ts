@@ -1,15 +1,15 @@
-import { ImagoError } from "../../errors.js";
-import { checkOutputSize } from "../../limits.js";
+import { ImagoError } from "../../base/errors.js";
+import { checkOutputSize } from "../../base/limits.js";
 import { refusePosted } from "../../pipeline/posted.js";
 import { defineSerializer, type Serializer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Declaration, Step } from "../../pipeline/plan.js";
-import { chargeGrowth } from "../../xml/budget.js";
-import type { QName } from "../../xml/names.js";
-import { Namespaces } from "../../xml/namespaces.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import { Relay } from "../../xml/relay.js";
-import { toTree } from "../../xml/xml.js";
+import { chargeGrowth } from "../../engine/xml/budget.js";
+import type { QName } from "../../engine/xml/names.js";
+import { Namespaces } from "../../engine/xml/namespaces.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import { Relay } from "../../engine/xml/relay.js";
+import { toTree } from "../../engine/xml/xml.js";
 
 const ZIP_NAMESPACE = "http://apache.org/cocoon/zip-archive/1.0";
 /** The limits of the format. Entries that are no file get its first day, so equal input gives equal bytes. */

@@ -1,8 +1,8 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { defineTransformer } from "../../pipeline/component.js";
-import { qname } from "../../xml/names.js";
-import { XmlNode } from "../../xml/node.js";
-import { ELEMENT } from "../../xml/tree.js";
+import { qname } from "../../engine/xml/names.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { ELEMENT } from "../../engine/xml/tree.js";
 import { wholeNumber } from "./whole-number.js";
 
 /** Groups the named elements into blocks of `count`, and keeps the content of block `blocknr` alone. */

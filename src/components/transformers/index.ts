@@ -10,7 +10,7 @@ import { sqlTransformer } from "./sql.js";
 import { stripNamespacesTransformer } from "./strip-namespaces.js";
 import { validateTransformer, validationReportTransformer } from "./validation/validate.js";
 import { writeSourceTransformer } from "./writing/write-source.js";
-import { xsltTransformer } from "./xslt.js";
+import { xsltTransformer } from "../xslt/transformer.js";
 
 export const transformers: readonly Transformer[] = [
   cincludeTransformer,

@@ -1,8 +1,8 @@
-import { ImagoError } from "../../errors.js";
-import { TreeBuilder } from "../../xml/builder.js";
-import { XmlNode } from "../../xml/node.js";
-import type { Receiver } from "../../xml/receiver.js";
-import { ELEMENT, type Tree } from "../../xml/tree.js";
+import { ImagoError } from "../../base/errors.js";
+import { TreeBuilder } from "../../engine/xml/builder.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
+import { ELEMENT, type Tree } from "../../engine/xml/tree.js";
 
 // An instruction is an element that a transformer replaces with the result of carrying it out.
 

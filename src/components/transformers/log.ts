@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { flag } from "../../config/configuration.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { defineTransformer } from "../../pipeline/component.js";
-import type { QName } from "../../xml/names.js";
-import type { Tree } from "../../xml/tree.js";
-import { writeXml } from "../../xml/xml.js";
+import type { QName } from "../../engine/xml/names.js";
+import type { Tree } from "../../engine/xml/tree.js";
+import { writeXml } from "../../engine/xml/xml.js";
 
 /** Passes the document on, and writes its events to `logfile` or else to the server's log. */
 export const logTransformer = defineTransformer({

@@ -1,7 +1,7 @@
-import { messageOf } from "../../errors.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import { XmlNode } from "../../xml/node.js";
-import type { Sequence } from "../../xpath/values/items.js";
+import { messageOf } from "../../base/errors.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import type { Sequence } from "../../engine/xpath/values/items.js";
 import { fault } from "./instruction.js";
 
 /** The nodes that an instruction's XPath 1.0 expression selects. */
@@ -11,7 +11,7 @@ export async function selectNodes(
   instruction: XmlNode,
   namespaces: Namespaces = instruction.namespaces,
 ): Promise<XmlNode[]> {
-  const { compileXPath } = await import("../../xpath/index.js");
+  const { compileXPath } = await import("../../engine/xpath/index.js");
   let items: Sequence;
   try {
     items = compileXPath(expression, { mode: "1.0", namespaces })(from);

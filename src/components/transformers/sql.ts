@@ -2,9 +2,9 @@ import { defineTransformer } from "../../pipeline/component.js";
 import { refusePosted } from "../../pipeline/posted.js";
 import { QueryReader, sqlNamespace } from "../../sql/query.js";
 import { QueryRunner } from "../../sql/runner.js";
-import { TreeBuilder } from "../../xml/builder.js";
-import { XmlNode } from "../../xml/node.js";
-import { ELEMENT, type Tree } from "../../xml/tree.js";
+import { TreeBuilder } from "../../engine/xml/builder.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { ELEMENT, type Tree } from "../../engine/xml/tree.js";
 import { refuseRequestSql } from "../authorship/sql-text.js";
 
 /** The outermost elements in a namespace, in document order. */

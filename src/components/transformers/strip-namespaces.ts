@@ -1,7 +1,7 @@
 import { defineTransformer } from "../../pipeline/component.js";
-import { type QName, qname } from "../../xml/names.js";
-import { Relay } from "../../xml/relay.js";
-import { writeXml } from "../../xml/xml.js";
+import { type QName, qname } from "../../engine/xml/names.js";
+import { Relay } from "../../engine/xml/relay.js";
+import { writeXml } from "../../engine/xml/xml.js";
 
 /** Leaves elements and attributes their local names alone. */
 export const stripNamespacesTransformer = defineTransformer({

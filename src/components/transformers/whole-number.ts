@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
 
 /** A step's numeric parameter. An empty one, as from an absent request parameter, has its default. */

@@ -1,4 +1,4 @@
-import { describePlace, type Location } from "../../errors.js";
+import { describePlace, type Location } from "../../base/errors.js";
 import type { Connection } from "../../pipeline/context.js";
 import type { StepReport } from "../../pipeline/job.js";
 import type { Plan, Step } from "../../pipeline/plan.js";

@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { ImagoError } from "../../errors.js";
-import type { Log } from "../../log.js";
+import { ImagoError } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 import { WrongGuesses } from "../guesses.js";
 import type { Account } from "./account.js";
 

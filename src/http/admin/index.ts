@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyInstance } from "fastify";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
 import { addApiRoutes } from "./api/index.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 
 /** Opens a thing when it is first asked for. After a failure, the next to ask tries again. */
 export class OnDemand<Thing extends { close(): Promise<void> }> {

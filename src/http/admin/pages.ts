@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { FastifyReply } from "fastify";
-import type { Log } from "../../log.js";
+import type { Log } from "../../base/log.js";
 import { OpenSite } from "../../site/site.js";
 import { newSecret } from "./credentials.js";
 import { POLICY } from "./messages.js";

@@ -1,5 +1,5 @@
 import { type RedisSettings, redisSettingsOf } from "../../config/redis.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { hasOwnAddons, hasQueue } from "../../publish/places.js";
 import type { Compiler, Publication } from "../../publish/publication.js";
 import type { PublicationState, Publications } from "../../publish/publications.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { PublicationState } from "../../publish/publications.js";
 import { publicFailure } from "../../site/report.js";
 import type { Publishing } from "./publishing.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { ImagoError } from "../../errors.js";
-import type { Limits } from "../../limits.js";
+import { ImagoError } from "../../base/errors.js";
+import type { Limits } from "../../base/limits.js";
 import type { Bytes } from "../../pipeline/job.js";
 import { errorResponse } from "../../site/error-response.js";
 import type { Explanation } from "../../site/explanation.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import { needsRevalidation } from "../../sources/revalidation.js";
 import type { Snapshot } from "../../sources/stamp.js";

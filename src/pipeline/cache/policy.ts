@@ -1,6 +1,6 @@
 import { setting } from "../../config/configuration.js";
-import { describePlace } from "../../errors.js";
-import type { Log } from "../../log.js";
+import { describePlace } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 import type { Declaration, Step } from "../plan.js";
 
 export interface CachePolicy {

@@ -1,5 +1,5 @@
 import type { SiteSettings } from "../../config/settings.js";
-import type { Log, LogLevel } from "../../log.js";
+import type { Log, LogLevel } from "../../base/log.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Declaration, Plan } from "../plan.js";

@@ -1,11 +1,11 @@
 import type { Socket } from "node:net";
-import { ImagoError } from "../../errors.js";
-import { type Limits, pastLimit } from "../../limits.js";
-import type { Log } from "../../log.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Limits, pastLimit } from "../../base/limits.js";
+import type { Log } from "../../base/log.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
-import type { PackedTree } from "../../xml/pack.js";
+import type { PackedTree } from "../../engine/xml/pack.js";
 import { identityOf } from "../cache/keys.js";
 import type { Checkpoint, Job, Outcome } from "../job.js";
 import type { Declaration, Plan } from "../plan.js";

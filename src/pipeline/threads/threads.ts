@@ -1,5 +1,5 @@
-import { ImagoError } from "../../errors.js";
-import { type Deadline, type Limits, pastLimit } from "../../limits.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Deadline, type Limits, pastLimit } from "../../base/limits.js";
 import type { Job, Outcome } from "../job.js";
 import type { Declaration, Plan, Step } from "../plan.js";
 import type { PoolGauge } from "../pools.js";

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { currentLimits } from "../../limits.js";
+import { currentLimits } from "../../base/limits.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import { type EntityFiles, entityLoader, openCatalog } from "../../sources/entities.js";
 import { readOwnFile } from "../../sources/file-source.js";
-import { schemeOf } from "../../sources/uri.js";
-import { resolveInCatalogs } from "../../xml/catalog/resolve.js";
-import type { EntityLoader } from "../../xml/parse.js";
+import { schemeOf } from "../../base/uri.js";
+import { resolveInCatalogs } from "../../engine/xml/catalog/resolve.js";
+import type { EntityLoader } from "../../engine/xml/parse.js";
 
 /** As libxml2 finds them: XML_CATALOG_FILES, with spaces between, takes the place of /etc/xml/catalog. */
 export function systemCatalogs(): string[] {

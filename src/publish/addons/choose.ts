@@ -1,7 +1,7 @@
-import { ImagoError } from "../../errors.js";
-import { didYouMean } from "../../suggest.js";
-import { rootElement } from "../../xml/node.js";
-import type { Tree } from "../../xml/tree.js";
+import { ImagoError } from "../../base/errors.js";
+import { didYouMean } from "../../base/suggest.js";
+import { rootElement } from "../../engine/xml/node.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import type { Addon, DocumentType, Toolchain } from "./addon.js";
 
 // Choosing an add-on, a toolchain and its parameters. A refusal names the choices.

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { failureOf } from "../../components/custom/modules.js";
 import { isScript, VERSION_QUERY } from "../../components/custom/resolve-hook.js";
-import { schemeOf } from "../../sources/uri.js";
+import { schemeOf } from "../../base/uri.js";
 import { BUNDLED_FOLDER } from "../places.js";
 import type { Addon } from "./addon.js";
 import { importAddon } from "./import.js";

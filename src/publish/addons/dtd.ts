@@ -8,15 +8,15 @@ import {
   xmlRegisterInputProvider,
 } from "libxml2-wasm";
 import { faultsIn, UNLIMITED } from "../../components/transformers/validation/libxml2.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
-import { resolveUri } from "../../sources/uri.js";
-import { decodeXml } from "../../xml/decode.js";
-import { writtenDoctype } from "../../xml/dtd/written.js";
-import { rootElement } from "../../xml/node.js";
-import { type EntityLoader, parseXml } from "../../xml/parse.js";
-import { serializeToString } from "../../xml/serialize/index.js";
-import type { Tree } from "../../xml/tree.js";
+import { resolveUri } from "../../base/uri.js";
+import { decodeXml } from "../../engine/xml/decode.js";
+import { writtenDoctype } from "../../engine/xml/dtd/written.js";
+import { rootElement } from "../../engine/xml/node.js";
+import { type EntityLoader, parseXml } from "../../engine/xml/parse.js";
+import { serializeToString } from "../../engine/xml/serialize/index.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import type { Catalogs } from "./catalogs.js";
 
 /** No DTD knows of namespaces, yet a document must declare that of XInclude to use it. */

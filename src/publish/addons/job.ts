@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, posix } from "node:path";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Job, Tools } from "./addon.js";
 import { PROGRESS_MARK } from "./task.js";

@@ -1,5 +1,5 @@
-import { ImagoError } from "../../errors.js";
-import { pastLimit } from "../../limits.js";
+import { ImagoError } from "../../base/errors.js";
+import { pastLimit } from "../../base/limits.js";
 import { declare } from "../../pipeline/declaration.js";
 import type { Plan, Step } from "../../pipeline/plan.js";
 import { Exchange } from "../../site/exchange.js";

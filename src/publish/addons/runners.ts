@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Reporter } from "../publication.js";
 import type { Performed, Runner } from "./runner.js";
 import type { Task } from "./task.js";

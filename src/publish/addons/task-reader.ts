@@ -1,9 +1,9 @@
 import { failureOf } from "../../components/custom/modules.js";
-import { describePlace, ImagoError, isNotFound, isUnavailable } from "../../errors.js";
+import { describePlace, ImagoError, isNotFound, isUnavailable } from "../../base/errors.js";
 import { defineReader } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
-import { resolveUri, schemeOf } from "../../sources/uri.js";
-import type { Tree } from "../../xml/tree.js";
+import { resolveUri, schemeOf } from "../../base/uri.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import type { Addon, Problem, Tools } from "./addon.js";
 import { addonFor, parametersOf, toolchainOf } from "./choose.js";
 import { importAddon } from "./import.js";

@@ -1,13 +1,13 @@
 import { documentOf } from "../../components/custom/nodes.js";
 import type { Context } from "../../pipeline/context.js";
-import type { Tree } from "../../xml/tree.js";
-import { toTree } from "../../xml/xml.js";
-import { compileStylesheet } from "../../xslt/choice.js";
-import type { Host, Run, Stylesheet } from "../../xslt/engine.js";
-import { compileOptions, requestHost } from "../../xslt/host.js";
-import { loadModules } from "../../xslt/modules.js";
-import type { OutputDefinition } from "../../xslt/output.js";
-import { serializeResult } from "../../xslt/serialize.js";
+import type { Tree } from "../../engine/xml/tree.js";
+import { toTree } from "../../engine/xml/xml.js";
+import { compileStylesheet } from "../../components/xslt/choice.js";
+import type { Host, Run, Stylesheet } from "../../engine/xslt/engine.js";
+import { compileOptions, requestHost } from "../../components/xslt/host.js";
+import { loadModules } from "../../engine/xslt/modules.js";
+import type { OutputDefinition } from "../../engine/xslt/output.js";
+import { serializeResult } from "../../engine/xslt/serialize.js";
 import type { Result, Transformation } from "./addon.js";
 
 interface Request {

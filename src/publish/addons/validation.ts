@@ -1,8 +1,8 @@
 import type { ErrorDetail } from "libxml2-wasm";
 import { loadSchema } from "../../components/transformers/validation/schema.js";
 import type { Context } from "../../pipeline/context.js";
-import { rootElement, XmlNode } from "../../xml/node.js";
-import type { Tree } from "../../xml/tree.js";
+import { rootElement, XmlNode } from "../../engine/xml/node.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import type { Problem } from "./addon.js";
 import type { Catalogs } from "./catalogs.js";
 import { dtdProblemsOf } from "./dtd.js";

@@ -2,13 +2,13 @@ import { contentOf, descend, insertable, textOf, wantsText } from "../../compone
 import { XINCLUDE_NAMESPACE } from "../../components/transformers/includes/xinclude.js";
 import { pointAt } from "../../components/transformers/includes/xpointer.js";
 import { fault, holdsInstruction, partsOf } from "../../components/transformers/instruction.js";
-import { ImagoError, isNotFound } from "../../errors.js";
+import { ImagoError, isNotFound } from "../../base/errors.js";
 import type { Source } from "../../sources/source.js";
-import { resolveUri } from "../../sources/uri.js";
-import { TreeBuilder } from "../../xml/builder.js";
-import { XML_NAMESPACE } from "../../xml/names.js";
-import { XmlNode } from "../../xml/node.js";
-import { ELEMENT, type Tree } from "../../xml/tree.js";
+import { resolveUri } from "../../base/uri.js";
+import { TreeBuilder } from "../../engine/xml/builder.js";
+import { XML_NAMESPACE } from "../../engine/xml/names.js";
+import { XmlNode } from "../../engine/xml/node.js";
+import { ELEMENT, type Tree } from "../../engine/xml/tree.js";
 
 type Open = (uri: string, base: string) => Source;
 

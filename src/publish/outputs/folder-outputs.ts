@@ -1,8 +1,8 @@
 import { access, constants, mkdir, open, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { foldersOf, makeFolder, syncToDisk } from "../../durable.js";
-import { ImagoError, messageOf } from "../../errors.js";
-import type { Log } from "../../log.js";
+import { foldersOf, makeFolder, syncToDisk } from "../../base/durable.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 import type { OutputFile, Outputs } from "./outputs.js";
 
 /** A folder for each run, which is served from where it was written. */

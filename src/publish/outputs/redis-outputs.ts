@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import type { ChainableCommander, Redis } from "ioredis";
 import type { RedisSettings } from "../../config/redis.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { connectRedis, whenReady } from "../../redis/connection.js";
 import { batchesOf, chunkField, FORMAT, FORMAT_FIELD, sizeField } from "./fields.js";
 import type { FolderOutputs } from "./folder-outputs.js";

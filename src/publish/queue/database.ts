@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { makeFolder } from "../../durable.js";
-import { ImagoError, messageOf } from "../../errors.js";
+import { makeFolder } from "../../base/durable.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
 import { openDatabase } from "../../sql/sqlite/open.js";
 
 const FORMAT = 1;

@@ -1,5 +1,5 @@
-import { ImagoError } from "../../errors.js";
-import type { Log } from "../../log.js";
+import { ImagoError } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 
 /** A Redis that is full or read-only fails some calls and answers others, and that is one outage. */
 const CALM_MS = 1000;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ImagoError, messageOf } from "../../errors.js";
-import type { Log } from "../../log.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 import { describeError } from "../../site/report.js";
 import type { Outputs } from "../outputs/outputs.js";
 import type { Compiler, Reporter } from "../publication.js";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../base/errors.js";
 import { isOutage } from "./outages.js";
 import type { Lease, PublicationState } from "./queue.js";
 import { Run, type Workplace } from "./run.js";

@@ -1,11 +1,11 @@
-import { isNotFound } from "../../errors.js";
+import { isNotFound } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import { addDependencies, addFile, type Dependencies, noDependencies } from "../../sources/dependencies.js";
 import type { EntityFiles } from "../../sources/entities.js";
 import { readOwnFile } from "../../sources/file-source.js";
 import { inStatedCharset } from "../../sources/remote/charset.js";
 import { stampForReading } from "../../sources/stamp.js";
-import { isRemote, pathOfUri, schemeOf } from "../../sources/uri.js";
+import { isRemote, pathOfUri, schemeOf } from "../../base/uri.js";
 
 /** Makes the page depend on a file, which may be missing or, as a catalog is, kept from sources. */
 export function dependOn(uri: string, context: Context): void {

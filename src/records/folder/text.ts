@@ -1,5 +1,5 @@
-import { XHTML_NAMESPACE } from "../../xml/names.js";
-import { ELEMENT, TEXT, type Tree } from "../../xml/tree.js";
+import { XHTML_NAMESPACE } from "../../engine/xml/names.js";
+import { ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
 
 function names(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { type ErrorCode, ImagoError, messageOf } from "../../errors.js";
+import { type ErrorCode, ImagoError, messageOf } from "../../base/errors.js";
 import { UrlError } from "../../sql/url-parameters.js";
 
 export const UNIQUE_VIOLATION = "23505";

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import type { RecordDatabase } from "../../config/settings.js";
-import type { ImagoError } from "../../errors.js";
+import type { ImagoError } from "../../base/errors.js";
 import { checksClients, isBehindPooler, setAll } from "../../sql/postgres/server.js";
 import type { Target } from "../../sql/postgres/url.js";
 import { failedWith, faultOf, LOST, misconfigured } from "./faults.js";

@@ -1,6 +1,6 @@
 import pg from "pg";
 import type { RecordDatabase } from "../../config/settings.js";
-import type { ImagoError } from "../../errors.js";
+import type { ImagoError } from "../../base/errors.js";
 import { refusesChoice } from "../../sql/postgres/tls.js";
 import { type Target, targetOf } from "../../sql/postgres/url.js";
 import { storeClosed } from "../faults.js";

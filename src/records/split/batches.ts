@@ -1,7 +1,7 @@
 import { on } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { type Block, inputUri } from "./input.js";
 import type { SplitBatch, SplitOptions } from "./splitter.js";
 import type { Reply } from "./thread.js";

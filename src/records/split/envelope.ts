@@ -1,7 +1,7 @@
-import { ImagoError } from "../../errors.js";
-import type { QName } from "../../xml/names.js";
-import type { Namespaces } from "../../xml/namespaces.js";
-import type { Span } from "../../xml/stream.js";
+import { ImagoError } from "../../base/errors.js";
+import type { QName } from "../../engine/xml/names.js";
+import type { Namespaces } from "../../engine/xml/namespaces.js";
+import type { Span } from "../../engine/xml/stream.js";
 import type { Ancestor } from "../store.js";
 import { DEEPEST_ENVELOPE } from "./limits.js";
 import { declarationsOf, Markup } from "./markup.js";

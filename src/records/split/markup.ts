@@ -1,8 +1,8 @@
-import { ImagoError } from "../../errors.js";
-import { TextStore } from "../../xml/builder.js";
-import type { QName } from "../../xml/names.js";
-import { Namespaces } from "../../xml/namespaces.js";
-import type { Receiver } from "../../xml/receiver.js";
+import { ImagoError } from "../../base/errors.js";
+import { TextStore } from "../../engine/xml/builder.js";
+import type { QName } from "../../engine/xml/names.js";
+import { Namespaces } from "../../engine/xml/namespaces.js";
+import type { Receiver } from "../../engine/xml/receiver.js";
 
 const IN_TEXT = /[&<>]|[^\t\n -\uFFFF]/g;
 const IN_ATTRIBUTE = /[&<"]|[^ -\uFFFF]/g;

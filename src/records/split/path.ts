@@ -1,5 +1,5 @@
-import { ImagoError } from "../../errors.js";
-import { isNCName, type QName } from "../../xml/names.js";
+import { ImagoError } from "../../base/errors.js";
+import { isNCName, type QName } from "../../engine/xml/names.js";
 
 /** A step of a path, which leads to the next. */
 interface Step {

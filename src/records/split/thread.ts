@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { type ErrorData, ImagoError } from "../../errors.js";
+import { type ErrorData, ImagoError } from "../../base/errors.js";
 import { type SplitBatch, type SplitOptions, Splitter } from "./splitter.js";
 
 // The entry of the thread that splits one document. It answers each block, and the null after the last, in turn.

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { makeFolder } from "../../durable.js";
+import { makeFolder } from "../../base/durable.js";
 import { storeClosed } from "../faults.js";
 import { Connection, failedWith, patiently, StoreFault } from "./connection.js";
 import { CATALOG_SCHEMA, hasFormat } from "./format.js";

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { beingImported, DuplicateId } from "../faults.js";
 import type { Batch, CollectionInfo, Draft, DraftOptions } from "../store.js";
 import type { Catalog, Entry } from "./catalog.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Connection } from "./connection.js";
 
 // docs/record-format.md describes these tables. The word index adds its own to a collection's.

@@ -1,6 +1,6 @@
 import { MIMEType } from "node:util";
-import type { ImagoError } from "../../errors.js";
-import { type Limits, pastLimit } from "../../limits.js";
+import type { ImagoError } from "../../base/errors.js";
+import { type Limits, pastLimit } from "../../base/limits.js";
 import { type Field, urlEncodedFields, withCharset, withDeclaredEncoding } from "../../pipeline/fields.js";
 import { header, type RequestData } from "../../pipeline/request.js";
 import { refusePadding } from "./padding.js";

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { MIMEType } from "node:util";
 import { Dicer } from "@fastify/busboy";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import { type Field, unescaped } from "../../pipeline/fields.js";
-import { charsetOf } from "../../xml/encoding.js";
+import { charsetOf } from "../../engine/xml/encoding.js";
 import { refusePadding } from "./padding.js";
 
 /** Other requests are served between the slices of a body. */

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 
 /** `MIMEType` takes quadratic time over a run of spaces, and so must not be given a long one. */
 export function refusePadding(header: string): void {

@@ -1,4 +1,4 @@
-import type { Location } from "../../errors.js";
+import type { Location } from "../../base/errors.js";
 
 /** Who may ask, and how. */
 export interface Access {

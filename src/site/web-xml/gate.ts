@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SiteSettings } from "../../config/settings.js";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 import type { Snapshot } from "../../sources/stamp.js";
 import type { SiteRequest } from "../messages.js";
 import { type Access, accessTo, type Security } from "./constraints.js";

@@ -4,13 +4,13 @@ import { unescape as percentDecoded } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { withProperties } from "../../config/properties.js";
 import type { SiteSettings } from "../../config/settings.js";
-import { ImagoError, type Location, messageOf } from "../../errors.js";
-import { DEFAULT_LIMITS, withLimits } from "../../limits.js";
+import { ImagoError, type Location, messageOf } from "../../base/errors.js";
+import { DEFAULT_LIMITS, withLimits } from "../../base/limits.js";
 import { siteEncodingNamed } from "../../pipeline/fields.js";
 import { type Stamp, stampForReading } from "../../sources/stamp.js";
-import { pathOfUri, resolveUri } from "../../sources/uri.js";
-import { rootElement, type XmlNode } from "../../xml/node.js";
-import { type EntityLoader, parseXml } from "../../xml/parse.js";
+import { pathOfUri, resolveUri } from "../../base/uri.js";
+import { rootElement, type XmlNode } from "../../engine/xml/node.js";
+import { type EntityLoader, parseXml } from "../../engine/xml/parse.js";
 import type { Constraint, Security } from "./constraints.js";
 
 const ENCODING_PROPERTY = "org.apache.cocoon.formencoding";

@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { ImagoError, isUnavailable } from "../../errors.js";
+import { ImagoError, isUnavailable } from "../../base/errors.js";
 import { namesBelow, realPathOf } from "../../sources/guard.js";
-import { pathOfUri, resolveSrc } from "../../sources/uri.js";
+import { pathOfUri, resolveSrc } from "../../base/uri.js";
 
 // A container tidies a path before the servlet sees it. Here the sitemap sees it as it came, and then a `src` and the
 // file system tidy it, step by step. So each stage is a path that the request may reach.

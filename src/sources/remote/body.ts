@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { brotliDecompress, gunzip, inflate, inflateRaw } from "node:zlib";
-import { ImagoError, messageOf } from "../../errors.js";
-import { type Limits, pastLimit } from "../../limits.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import { type Limits, pastLimit } from "../../base/limits.js";
 
 export const ACCEPTED_CODINGS = "gzip, deflate, br";
 

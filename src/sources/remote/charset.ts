@@ -1,4 +1,4 @@
-import { charsetOf, decodeStrictly, markedEncoding } from "../../xml/encoding.js";
+import { charsetOf, decodeStrictly, markedEncoding } from "../../engine/xml/encoding.js";
 import type { Content } from "../source.js";
 
 /**

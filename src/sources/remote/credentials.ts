@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
-import type { ErrorData, Location } from "../../errors.js";
-import type { Log } from "../../log.js";
+import type { ErrorData, Location } from "../../base/errors.js";
+import type { Log } from "../../base/log.js";
 
 /** The second form is a password with a slash or space that should have been escaped. It is a secret all the same. */
 const CREDENTIALS = /(?<!cocoon|context|raw):\/\/(?:[^\s/?#"]*|[^\s/:["]*:(?!\d*\W)[^"\n]{1,256}?)@/g;

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream/promises";
 import type { SiteSettings } from "../../config/settings.js";
-import { ImagoError, messageOf } from "../../errors.js";
-import { type Deadline, howToRaise, type Limits } from "../../limits.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import { type Deadline, howToRaise, type Limits } from "../../base/limits.js";
 import { type Dependencies, markFailed } from "../dependencies.js";
 import type { PipelineCall } from "../pipeline-source.js";
 import { ACCEPTED_CODINGS, bodyOf } from "./body.js";

@@ -1,4 +1,4 @@
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 
 const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*,[\]]+)(?::(\d+))?$/i;
 

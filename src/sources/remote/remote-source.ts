@@ -1,7 +1,7 @@
-import { ImagoError } from "../../errors.js";
-import { type Limits, withLimits } from "../../limits.js";
-import { parseXml } from "../../xml/parse.js";
-import type { Tree } from "../../xml/tree.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Limits, withLimits } from "../../base/limits.js";
+import { parseXml } from "../../engine/xml/parse.js";
+import type { Tree } from "../../engine/xml/tree.js";
 import { answers, contentOf, type Pipelines } from "../pipeline-source.js";
 import type { Content, Source } from "../source.js";
 import { inStatedCharset } from "./charset.js";

@@ -1,7 +1,7 @@
 import pg from "pg";
 import type { DataSourceSettings } from "../../config/settings.js";
-import { ImagoError, messageOf } from "../../errors.js";
-import { currentLimits } from "../../limits.js";
+import { ImagoError, messageOf } from "../../base/errors.js";
+import { currentLimits } from "../../base/limits.js";
 import {
   type Cell,
   type Connection,

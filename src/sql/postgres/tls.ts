@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ConnectionOptions } from "node:tls";
 import pg from "pg";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../base/errors.js";
 import { UrlError, type UrlParameters } from "../url-parameters.js";
 
 const MODES = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"] as const;

@@ -3,7 +3,7 @@
 // strings get single quotes: in the statement, and in this connection's picture of the schema. The file is not changed.
 import type Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
-import { messageOf } from "../../errors.js";
+import { messageOf } from "../../base/errors.js";
 import { sqliteDialect } from "./dialect.js";
 import type { Prepared, Value } from "./values.js";
 

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
-import { ImagoError } from "../../errors.js";
+import { ImagoError } from "../../base/errors.js";
 
 /** Opens a database. The first call loads the native module, which npm may have left unbuilt. */
 export function openDatabase(file: string | undefined, options: Sqlite.Options): Sqlite.Database {

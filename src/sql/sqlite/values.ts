@@ -1,5 +1,5 @@
 import type Sqlite from "better-sqlite3";
-import { currentLimits } from "../../limits.js";
+import { currentLimits } from "../../base/limits.js";
 import { type Cell, isNumber, type Parameter, type Rows, resultTooLarge } from "../connection.js";
 
 export type Value = string | number | bigint | Buffer | null;

@@ -3,8 +3,8 @@ import { expect, it } from "vitest";
 import { expressionOf } from "../../../src/components/flow/jx/expressions.js";
 import { Scope } from "../../../src/components/flow/jx/scope.js";
 import { textOf } from "../../../src/components/flow/jx/values.js";
-import { ImagoError } from "../../../src/errors.js";
-import { Namespaces } from "../../../src/xml/namespaces.js";
+import { ImagoError } from "../../../src/base/errors.js";
+import { Namespaces } from "../../../src/engine/xml/namespaces.js";
 
 const DATA = { text: "tea", list: [1, null, { a: "b" }], map: { a: 2.5 }, day: new Date(0) };
 const TOKENS = (

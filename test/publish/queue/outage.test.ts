@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { redisSettingsOf } from "../../../src/config/redis.js";
-import { ImagoError } from "../../../src/errors.js";
+import { ImagoError } from "../../../src/base/errors.js";
 import { Publications } from "../../../src/publish/publications.js";
 import { RedisQueue } from "../../../src/publish/queue/redis/redis-queue.js";
 import { lacks } from "../../support/needs.js";

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { ImagoError } from "../../../src/errors.js";
+import { ImagoError } from "../../../src/base/errors.js";
 import { Publications } from "../../../src/publish/publications.js";
 import { publicationSettings } from "../../../src/publish/settings.js";
 import { temporaryFolder, writeFiles } from "../../support/site.js";

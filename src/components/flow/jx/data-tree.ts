@@ -1,8 +1,8 @@
-import { TreeBuilder } from "../../../xml/builder.js";
-import { isNCName, qname } from "../../../xml/names.js";
-import { XmlNode } from "../../../xml/node.js";
-import type { Tree } from "../../../xml/tree.js";
-import type { Item } from "../../../xpath/values/items.js";
+import { TreeBuilder } from "../../../engine/xml/builder.js";
+import { isNCName, qname } from "../../../engine/xml/names.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import type { Tree } from "../../../engine/xml/tree.js";
+import type { Item } from "../../../engine/xpath/values/items.js";
 import { Bean, isMap, isNull, isNumber, numberOf, textOf } from "./values.js";
 
 // JXPath sees data as XML: a property is a child element, repeated for each item of a list.

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import { ImagoError } from "../../../errors.js";
-import type { Namespaces } from "../../../xml/namespaces.js";
-import { Unsupported, XPathError } from "../../../xpath/error.js";
+import { ImagoError } from "../../../base/errors.js";
+import type { Namespaces } from "../../../engine/xml/namespaces.js";
+import { Unsupported, XPathError } from "../../../engine/xpath/error.js";
 import { compileJexl } from "./jexl.js";
 import { compileJxPath, unwrapped } from "./jxpath.js";
 import type { Scope } from "./scope.js";

@@ -1,5 +1,5 @@
-import { formatJavaDate } from "../../../text/java-date-format.js";
-import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../xslt/format/number.js";
+import { formatJavaDate } from "../../../engine/text/java-date-format.js";
+import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xslt/format/number.js";
 import { intlTag, type Locale, parseLocale } from "../../i18n/locale.js";
 import { numberLocale } from "../../i18n/number-locale.js";
 import type { Instruction } from "./instruction.js";

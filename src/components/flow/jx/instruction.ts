@@ -1,4 +1,4 @@
-import type { XmlNode } from "../../../xml/node.js";
+import type { XmlNode } from "../../../engine/xml/node.js";
 import { expressionOf, type Part } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { isNull, numberOf, reject, textOf } from "./values.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../errors.js";
+import { messageOf } from "../../../base/errors.js";
 import { methodNamed } from "../request-methods.js";
 import { areEqual, Bean, isMap, isNull, isNumber, numberOf, propertyOf, Real, reject, textOf } from "./values.js";
 

@@ -1,5 +1,5 @@
 import jsep from "jsep";
-import { messageOf } from "../../../errors.js";
+import { messageOf } from "../../../base/errors.js";
 import { callMethod } from "./java-methods.js";
 import type { Scope } from "./scope.js";
 import { areEqual, isMap, isNull, isNumber, isNumeral, numberOf, propertyOf, Real, reject, textOf } from "./values.js";

@@ -1,10 +1,10 @@
-import type { Namespaces } from "../../../xml/namespaces.js";
-import { XPathError } from "../../../xpath/error.js";
-import { define } from "../../../xpath/functions/definition.js";
-import { coreFunctions } from "../../../xpath/functions/index.js";
-import { compileXPath } from "../../../xpath/index.js";
-import { type Item, isNode, type Sequence } from "../../../xpath/values/items.js";
-import { isNumeric, toDouble } from "../../../xpath/values/numbers.js";
+import type { Namespaces } from "../../../engine/xml/namespaces.js";
+import { XPathError } from "../../../engine/xpath/error.js";
+import { define } from "../../../engine/xpath/functions/definition.js";
+import { coreFunctions } from "../../../engine/xpath/functions/index.js";
+import { compileXPath } from "../../../engine/xpath/index.js";
+import { type Item, isNode, type Sequence } from "../../../engine/xpath/values/items.js";
+import { isNumeric, toDouble } from "../../../engine/xpath/values/numbers.js";
 import { toItems, valueOfNode } from "./data-tree.js";
 import { callMethod } from "./java-methods.js";
 import type { Scope } from "./scope.js";

@@ -1,8 +1,8 @@
-import { TreeBuilder } from "../../../xml/builder.js";
-import type { QName } from "../../../xml/names.js";
-import type { Namespaces } from "../../../xml/namespaces.js";
-import { XmlNode } from "../../../xml/node.js";
-import { ATTRIBUTE, type Tree } from "../../../xml/tree.js";
+import { TreeBuilder } from "../../../engine/xml/builder.js";
+import type { QName } from "../../../engine/xml/names.js";
+import type { Namespaces } from "../../../engine/xml/namespaces.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import { ATTRIBUTE, type Tree } from "../../../engine/xml/tree.js";
 import { isNodeList, reject, textOf } from "./values.js";
 
 /** Builds a template's result. It holds back attributes and the white space after them, for jx:attribute. */

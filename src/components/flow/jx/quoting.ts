@@ -1,9 +1,9 @@
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
-import { TreeBuilder } from "../../../xml/builder.js";
-import { XmlNode } from "../../../xml/node.js";
-import { ATTRIBUTE, ELEMENT, TEXT, Tree } from "../../../xml/tree.js";
+import { TreeBuilder } from "../../../engine/xml/builder.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import { ATTRIBUTE, ELEMENT, TEXT, Tree } from "../../../engine/xml/tree.js";
 import { JX } from "./instruction.js";
 import { type ClientText, clientTextOf, wordsOf } from "../../authorship/client-text.js";
 import { SiteText } from "../../authorship/site-text.js";

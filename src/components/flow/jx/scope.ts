@@ -1,4 +1,4 @@
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
 import { EMPTY_SESSION, requestMethods } from "../request-methods.js";

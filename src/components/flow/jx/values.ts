@@ -1,6 +1,6 @@
-import { ImagoError } from "../../../errors.js";
-import { formatJavaDate } from "../../../text/java-date-format.js";
-import { XmlNode } from "../../../xml/node.js";
+import { ImagoError } from "../../../base/errors.js";
+import { formatJavaDate } from "../../../engine/text/java-date-format.js";
+import { XmlNode } from "../../../engine/xml/node.js";
 import { beanProperty, type Methods } from "../request-methods.js";
 
 // An expression's value is plain data (null, text, a number, a boolean, a Date, a list, a map), an XmlNode, or one of

@@ -1,7 +1,7 @@
 import { createContext, Script } from "node:vm";
 import { stringifySetCookie } from "cookie";
 import { childrenNamed } from "../../../config/configuration.js";
-import { ImagoError, type Location, messageOf } from "../../../errors.js";
+import { ImagoError, type Location, messageOf } from "../../../base/errors.js";
 import type { Forward, Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";

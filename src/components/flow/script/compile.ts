@@ -1,6 +1,6 @@
 import { Script } from "node:vm";
 import { getLineInfo, type Options, type Program, parse, type Token, tokenizer, tokTypes } from "acorn";
-import { ImagoError, messageOf } from "../../../errors.js";
+import { ImagoError, messageOf } from "../../../base/errors.js";
 
 export interface CompiledScript {
   readonly script: Script;

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Source } from "../../../sources/source.js";
-import { decodeText } from "../../../xml/plain-text.js";
+import { decodeText } from "../../../engine/xml/plain-text.js";
 import { type CompiledScript, compileScript } from "./compile.js";
 
 // Not Context.remember, which is async: cocoon.load cannot wait.

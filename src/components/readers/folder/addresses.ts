@@ -1,9 +1,9 @@
-import { ImagoError, isNotFound } from "../../../errors.js";
+import { ImagoError, isNotFound } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Source, TreeOptions } from "../../../sources/source.js";
-import { resolveUri, schemeOf } from "../../../sources/uri.js";
-import { type EntityLoader, parseXml } from "../../../xml/parse.js";
-import { Tree } from "../../../xml/tree.js";
+import { resolveUri, schemeOf } from "../../../base/uri.js";
+import { type EntityLoader, parseXml } from "../../../engine/xml/parse.js";
+import { Tree } from "../../../engine/xml/tree.js";
 
 // A browser knows a file by its address, and not by its place on the disk. Here that address is a `context:///` URI
 // (SaxonJS needs all three slashes): against it, a leading slash means the site's root, and ".." stops there.

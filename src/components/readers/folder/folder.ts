@@ -1,5 +1,5 @@
 import { lookup } from "mime-types";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { defineReader } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import { resourceReader } from "../resource.js";

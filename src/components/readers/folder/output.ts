@@ -1,12 +1,12 @@
 import type { Output } from "../../../pipeline/component.js";
-import { XHTML_NAMESPACE } from "../../../xml/names.js";
-import { rootElement, XmlNode } from "../../../xml/node.js";
-import { Relay } from "../../../xml/relay.js";
-import { charsetNamed } from "../../../xml/serialize/charset.js";
-import { serializeXml } from "../../../xml/serialize/index.js";
-import type { Tree } from "../../../xml/tree.js";
-import type { OutputDefinition } from "../../../xslt/output.js";
-import { defaultMethod } from "../../../xslt/serialize.js";
+import { XHTML_NAMESPACE } from "../../../engine/xml/names.js";
+import { rootElement, XmlNode } from "../../../engine/xml/node.js";
+import { Relay } from "../../../engine/xml/relay.js";
+import { charsetNamed } from "../../../engine/xml/serialize/charset.js";
+import { serializeXml } from "../../../engine/xml/serialize/index.js";
+import type { Tree } from "../../../engine/xml/tree.js";
+import type { OutputDefinition } from "../../../engine/xslt/output.js";
+import { defaultMethod } from "../../../engine/xslt/serialize.js";
 import { xsltHref } from "./instruction.js";
 
 const TYPE_OF_METHOD = { html: "text/html", xhtml: "application/xhtml+xml", text: "text/plain" };

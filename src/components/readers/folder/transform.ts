@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { isUnavailable, messageOf } from "../../../errors.js";
+import { isUnavailable, messageOf } from "../../../base/errors.js";
 import type { Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
-import { toTree } from "../../../xml/xml.js";
-import { compileStylesheet } from "../../../xslt/choice.js";
-import type { Host, Stylesheet } from "../../../xslt/engine.js";
-import { requestHost } from "../../../xslt/host.js";
-import { loadModules } from "../../../xslt/modules.js";
+import { toTree } from "../../../engine/xml/xml.js";
+import { compileStylesheet } from "../../xslt/choice.js";
+import type { Host, Stylesheet } from "../../../engine/xslt/engine.js";
+import { requestHost } from "../../xslt/host.js";
+import { loadModules } from "../../../engine/xslt/modules.js";
 import { addressOf, openModule, readDocument } from "./addresses.js";
 import { outputOf, WithoutXsltInstructions } from "./output.js";
 

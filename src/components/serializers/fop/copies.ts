@@ -1,13 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf } from "../../../errors.js";
+import { messageOf } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
-import { qname } from "../../../xml/names.js";
-import { rootElement, type XmlNode } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { TreeBuilder } from "../../../xml/builder.js";
-import { serializeXml } from "../../../xml/serialize/index.js";
-import { ELEMENT, TEXT } from "../../../xml/tree.js";
+import { qname } from "../../../engine/xml/names.js";
+import { rootElement, type XmlNode } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { TreeBuilder } from "../../../engine/xml/builder.js";
+import { serializeXml } from "../../../engine/xml/serialize/index.js";
+import { ELEMENT, TEXT } from "../../../engine/xml/tree.js";
 import {
   abridged,
   follow,

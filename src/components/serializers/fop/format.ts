@@ -1,10 +1,10 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
-import { rootElement } from "../../../xml/node.js";
-import type { Tree } from "../../../xml/tree.js";
+import { rootElement } from "../../../engine/xml/node.js";
+import type { Tree } from "../../../engine/xml/tree.js";
 import { originOf } from "../references.js";
 import { Copies } from "./copies.js";
 import { withBookmarks } from "./outlines.js";

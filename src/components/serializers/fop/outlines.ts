@@ -1,7 +1,7 @@
-import { qname } from "../../../xml/names.js";
-import { rootElement, type XmlNode } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { toTree } from "../../../xml/xml.js";
+import { qname } from "../../../engine/xml/names.js";
+import { rootElement, type XmlNode } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { toTree } from "../../../engine/xml/xml.js";
 import { FO_NAMESPACE } from "./vocabulary.js";
 
 const OLD_EXTENSIONS = "http://xml.apache.org/fop/extensions";

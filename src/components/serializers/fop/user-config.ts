@@ -1,10 +1,10 @@
 import { type Configuration, childrenNamed, readConfiguration, setting } from "../../../config/configuration.js";
-import { isNotFound } from "../../../errors.js";
+import { isNotFound } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
-import { qname } from "../../../xml/names.js";
-import { rootElement } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { serializeXml } from "../../../xml/serialize/index.js";
+import { qname } from "../../../engine/xml/names.js";
+import { rootElement } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { serializeXml } from "../../../engine/xml/serialize/index.js";
 import type { Copies } from "./copies.js";
 
 const FONT_ATTRIBUTES = ["kerning", "sub-font", "encoding-mode", "embedding-mode", "simulate-style"];

@@ -1,6 +1,6 @@
-import { type QName, qname } from "../../../xml/names.js";
-import type { XmlNode } from "../../../xml/node.js";
-import { SVG_NAMESPACE } from "../../../xml/serialize/html-vocabulary.js";
+import { type QName, qname } from "../../../engine/xml/names.js";
+import type { XmlNode } from "../../../engine/xml/node.js";
+import { SVG_NAMESPACE } from "../../../engine/xml/serialize/html-vocabulary.js";
 
 export const FO_NAMESPACE = "http://www.w3.org/1999/XSL/Format";
 

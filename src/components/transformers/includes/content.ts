@@ -1,13 +1,13 @@
-import { ImagoError, isNotFound, messageOf } from "../../../errors.js";
-import { currentLimits, pastDepth } from "../../../limits.js";
+import { ImagoError, isNotFound, messageOf } from "../../../base/errors.js";
+import { currentLimits, pastDepth } from "../../../base/limits.js";
 import type { Context } from "../../../pipeline/context.js";
-import { schemeOf } from "../../../sources/uri.js";
+import { schemeOf } from "../../../base/uri.js";
 import type { Source } from "../../../sources/source.js";
-import { charsetOf } from "../../../xml/encoding.js";
-import { withPlainLineEnds } from "../../../xml/input.js";
-import { XmlNode } from "../../../xml/node.js";
-import { decodeText } from "../../../xml/plain-text.js";
-import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, type Tree } from "../../../xml/tree.js";
+import { charsetOf } from "../../../engine/xml/encoding.js";
+import { withPlainLineEnds } from "../../../engine/xml/input.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import { decodeText } from "../../../engine/xml/plain-text.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, type Tree } from "../../../engine/xml/tree.js";
 import { fault } from "../instruction.js";
 
 // What the three include transformers insert.

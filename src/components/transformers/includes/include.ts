@@ -3,11 +3,11 @@ import { defineTransformer } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import { refusePosted } from "../../../pipeline/posted.js";
 import type { Source } from "../../../sources/source.js";
-import { resolveUri } from "../../../sources/uri.js";
-import type { QName } from "../../../xml/names.js";
-import { Namespaces } from "../../../xml/namespaces.js";
-import type { XmlNode } from "../../../xml/node.js";
-import { Relay } from "../../../xml/relay.js";
+import { resolveUri } from "../../../base/uri.js";
+import type { QName } from "../../../engine/xml/names.js";
+import { Namespaces } from "../../../engine/xml/namespaces.js";
+import type { XmlNode } from "../../../engine/xml/node.js";
+import { Relay } from "../../../engine/xml/relay.js";
 import { expand, fault, partsOf, rebuild, requiredAttribute } from "../instruction.js";
 import { siteUri } from "../site-uri.js";
 import {

@@ -1,7 +1,7 @@
-import { isNCName } from "../../../xml/names.js";
-import { Namespaces } from "../../../xml/namespaces.js";
-import { XmlNode } from "../../../xml/node.js";
-import type { Tree } from "../../../xml/tree.js";
+import { isNCName } from "../../../engine/xml/names.js";
+import { Namespaces } from "../../../engine/xml/namespaces.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import type { Tree } from "../../../engine/xml/tree.js";
 import { fault } from "../instruction.js";
 import { selectNodes } from "../select.js";
 

@@ -1,5 +1,5 @@
-import { type QName, qname } from "../../../xml/names.js";
-import type { Receiver } from "../../../xml/receiver.js";
+import { type QName, qname } from "../../../engine/xml/names.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
 import type { Rules } from "./pagesheet.js";
 
 /** The page or item that is shown, and the URI that asked for it. */

@@ -1,6 +1,6 @@
-import { ImagoError } from "../../../errors.js";
-import { rootElement, type XmlNode } from "../../../xml/node.js";
-import type { Tree } from "../../../xml/tree.js";
+import { ImagoError } from "../../../base/errors.js";
+import { rootElement, type XmlNode } from "../../../engine/xml/node.js";
+import type { Tree } from "../../../engine/xml/tree.js";
 import { fault, requiredAttribute } from "../instruction.js";
 
 /** Without a namespace it matches in any. */

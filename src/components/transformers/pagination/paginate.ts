@@ -1,8 +1,8 @@
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { defineTransformer } from "../../../pipeline/component.js";
-import { XmlNode } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { ELEMENT, type Tree } from "../../../xml/tree.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { ELEMENT, type Tree } from "../../../engine/xml/tree.js";
 import { wholeNumber } from "../whole-number.js";
 import { pageName, writeItemLinks, writePageLinks } from "./links.js";
 import { matches, type Pagesheet, readPagesheet } from "./pagesheet.js";

@@ -1,5 +1,5 @@
 import { type ErrorDetail, ParseOption, XmlDocument, XmlLibError } from "libxml2-wasm";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 
 /** What libxml2 gets has passed Imago's limits, so its own are lifted as far as they can be. */
 export const UNLIMITED = ParseOption.XML_PARSE_HUGE | ParseOption.XML_PARSE_BIG_LINES;

@@ -8,16 +8,16 @@ import {
   xmlCleanupInputProvider,
   xmlRegisterInputProvider,
 } from "libxml2-wasm";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
-import { resolveUri } from "../../../sources/uri.js";
-import type { QName } from "../../../xml/names.js";
-import type { Namespaces } from "../../../xml/namespaces.js";
-import { rootElement } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { Relay } from "../../../xml/relay.js";
-import { serializeToString } from "../../../xml/serialize/index.js";
-import type { Tree } from "../../../xml/tree.js";
+import { resolveUri } from "../../../base/uri.js";
+import type { QName } from "../../../engine/xml/names.js";
+import type { Namespaces } from "../../../engine/xml/namespaces.js";
+import { rootElement } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { Relay } from "../../../engine/xml/relay.js";
+import { serializeToString } from "../../../engine/xml/serialize/index.js";
+import type { Tree } from "../../../engine/xml/tree.js";
 import { faultsIn, parseCopy } from "./libxml2.js";
 
 const XSD = "http://www.w3.org/2001/XMLSchema";

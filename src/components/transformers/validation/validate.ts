@@ -1,11 +1,11 @@
 import type { ErrorDetail } from "libxml2-wasm";
 import { setting } from "../../../config/configuration.js";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { defineTransformer } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
-import { qname } from "../../../xml/names.js";
-import type { Tree } from "../../../xml/tree.js";
+import { qname } from "../../../engine/xml/names.js";
+import type { Tree } from "../../../engine/xml/tree.js";
 import { siteUri } from "../site-uri.js";
 
 const REPORT_NAMESPACE = "http://apache.org/cocoon/validation/1.0";

@@ -1,9 +1,9 @@
 import { flag } from "../../../config/configuration.js";
-import { isNCName, qname } from "../../../xml/names.js";
-import { XmlNode } from "../../../xml/node.js";
-import type { Receiver } from "../../../xml/receiver.js";
-import { DOCUMENT, ELEMENT, TEXT, type Tree } from "../../../xml/tree.js";
-import { toTree, type XmlWriter } from "../../../xml/xml.js";
+import { isNCName, qname } from "../../../engine/xml/names.js";
+import { XmlNode } from "../../../engine/xml/node.js";
+import type { Receiver } from "../../../engine/xml/receiver.js";
+import { DOCUMENT, ELEMENT, TEXT, type Tree } from "../../../engine/xml/tree.js";
+import { toTree, type XmlWriter } from "../../../engine/xml/xml.js";
 import { fault, partsOf, partText } from "../instruction.js";
 import { selectNodes } from "../select.js";
 

@@ -1,6 +1,6 @@
 import { open, readFile, rename, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { makeFolder, syncToDisk } from "../../../durable.js";
+import { makeFolder, syncToDisk } from "../../../base/durable.js";
 
 /** Outlasts the ten seconds after which the lock of a stopped thread lapses. */
 const RETRIES = { retries: 400, minTimeout: 5, maxTimeout: 50, randomize: true };

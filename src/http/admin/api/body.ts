@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import type { ZodType } from "zod";
-import { ImagoError, messageOf } from "../../../errors.js";
+import { ImagoError, messageOf } from "../../../base/errors.js";
 
 /** The request's JSON, if it fits the schema. Otherwise the error names every field that does not. */
 export function readBody<Body>(request: FastifyRequest, schema: ZodType<Body>): Body {

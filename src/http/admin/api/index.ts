@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { describeError } from "../../../site/report.js";
 import type { OpenSite } from "../../../site/site.js";
 import type { Guard } from "../guard.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { notInQueue } from "../../../publish/queue/queue.js";
 import { openApiOf } from "./openapi.js";
 import { defineOperation, type Operation } from "./operation.js";

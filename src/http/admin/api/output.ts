@@ -1,6 +1,6 @@
 import type { FastifyReply } from "fastify";
 import { lookup } from "mime-types";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import { inSandbox, POLICY } from "../messages.js";
 import type { Call, PathValues } from "./operation.js";
 

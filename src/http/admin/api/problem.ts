@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { FastifyReply } from "fastify";
-import { describePlace, type ErrorCode, type ImagoError } from "../../../errors.js";
+import { describePlace, type ErrorCode, type ImagoError } from "../../../base/errors.js";
 import { RETRY_SECONDS } from "../../../site/error-response.js";
 import { publicFailure } from "../../../site/report.js";
 

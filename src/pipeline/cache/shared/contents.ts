@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
-import { isNotFound } from "../../../errors.js";
+import { isNotFound } from "../../../base/errors.js";
 import { type Guard, realPathOf } from "../../../sources/guard.js";
 import { Snapshot, type Stamp, stampForReading } from "../../../sources/stamp.js";
 

@@ -1,5 +1,5 @@
-import { messageOf } from "../../../errors.js";
-import type { Log } from "../../../log.js";
+import { messageOf } from "../../../base/errors.js";
+import type { Log } from "../../../base/log.js";
 import type { RedisState } from "../../../redis/breaker.js";
 import type { CacheValues } from "../../../redis/cache-values.js";
 import { within } from "../../../redis/deadline.js";

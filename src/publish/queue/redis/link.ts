@@ -1,6 +1,6 @@
 import { type Redis, ReplyError } from "ioredis";
 import type { RedisSettings } from "../../../config/redis.js";
-import { ImagoError, messageOf } from "../../../errors.js";
+import { ImagoError, messageOf } from "../../../base/errors.js";
 import { connectRedis, whenReady } from "../../../redis/connection.js";
 
 const PATIENCE_MS = 2000;

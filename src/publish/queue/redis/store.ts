@@ -1,5 +1,5 @@
 import type { RedisSettings } from "../../../config/redis.js";
-import { ImagoError } from "../../../errors.js";
+import { ImagoError } from "../../../base/errors.js";
 import type { Output } from "../queue.js";
 import { type JobData, move, type Step, stepsOf } from "./bull.js";
 import { type Entry, type Job, lost, type Result } from "./entry.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
 import type { z } from "zod";
 import type { SiteSettings } from "../../../../config/settings.js";
-import { ImagoError } from "../../../../errors.js";
+import { ImagoError } from "../../../../base/errors.js";
 import { newClaimKey } from "../../../../records/claim-key.js";
 import { notifySiteRead } from "../../../../records/events.js";
 import { noCollection } from "../../../../records/faults.js";

@@ -1,6 +1,6 @@
 import type { MessagePort, Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { ImagoError } from "../../../../errors.js";
+import { ImagoError } from "../../../../base/errors.js";
 
 /** Lets each of two threads call the other's functions. A call has no deadline, and an error keeps its code and place. */
 export function connect<Theirs extends object, Ours extends object>(

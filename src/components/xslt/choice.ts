@@ -1,0 +1,27 @@
+import type { Log } from "../../base/log.js";
+import { Unsupported } from "../../engine/xpath/error.js";
+import type { CompileOptions, Dialect, Stylesheet } from "../../engine/xslt/engine.js";
+import type { Modules } from "../../engine/xslt/modules.js";
+
+/** What a sitemap asks for: our compiler in one of its dialects, or SaxonJS. */
+export type Processor = Dialect | "saxonjs";
+
+/** Compiles with our own engine if it can. Each engine is loaded on first use: the main thread needs neither. */
+export async function compileStylesheet(
+  modules: Modules,
+  processor: Processor,
+  options: CompileOptions,
+  log: Log,
+): Promise<Stylesheet> {
+  if (processor !== "saxonjs") {
+    const { compilerEngine } = await import("../../engine/xslt/compiler.js");
+    try {
+      return await compilerEngine.compile(modules, { ...options, dialect: processor });
+    } catch (thrown) {
+      if (!(thrown instanceof Unsupported)) throw thrown;
+      log.info(`${modules.principal.uri} runs on SaxonJS, which is slower, because of ${thrown.message}`);
+    }
+  }
+  const { saxonJsEngine } = await import("./saxonjs/engine.js");
+  return saxonJsEngine.compile(modules, options);
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
+import type { Context } from "../../pipeline/context.js";
+import { charsetOf } from "../../engine/xml/encoding.js";
+import { decodeText } from "../../engine/xml/plain-text.js";
+import { listCollection } from "./collection.js";
+import type { CompileOptions, Host } from "../../engine/xslt/engine.js";
+
+export function compileOptions(context: Context, stylesheetUri: string): CompileOptions {
+  return {
+    host: requestHost(context, stylesheetUri),
+    cacheFolder: join(context.site.stateFolder, "xslt"),
+  };
+}
+
+/** What the stylesheet at `stylesheetUri` sees while it serves a request. */
+export function requestHost(context: Context, stylesheetUri: string): Host {
+  const open = (uri: string) => context.open(uri, stylesheetUri);
+  /** The stylesheet may recover, and then nothing else would tell the keeper, or the cache, of a broken source. */
+  function reading<Result>(uri: string, read: () => Result): Result {
+    try {
+      return read();
+    } catch (thrown) {
+      if (isUnavailable(thrown) && !isNotFound(thrown)) {
+        context.log.warn(`${uri}: ${messageOf(thrown)}`);
+        context.holdsFailure("the stylesheet could not read a source");
+      }
+      throw thrown;
+    }
+  }
+  return {
+    document: (uri) => reading(uri, () => open(uri).treeNow()),
+    text(uri, asked) {
+      const { bytes, contentType } = reading(uri, () => open(uri).contentNow());
+      // XSLT 2.0, section 16.2: what the source says of itself comes first.
+      return decodeText(bytes, { uri, encoding: charsetOf(contentType) ?? asked, naming: "as the second argument" });
+    },
+    collection: (uri) => listCollection(uri, open),
+    message: (text) => context.log.info(`xsl:message: ${text}`),
+    resultDocument: (href) => context.log.warn(`xsl:result-document "${href}" is dropped: a request writes no files.`),
+    clockRead: () => context.uncacheable("the stylesheet reads the clock or random numbers"),
+  };
+}

@@ -1,0 +1,80 @@
+import { execFile } from "node:child_process";
+import { createHash, randomUUID } from "node:crypto";
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { ImagoError } from "../../../base/errors.js";
+import type { CompileOptions } from "../../../engine/xslt/engine.js";
+import { compileError } from "../../../engine/xslt/modules.js";
+import { type Copies, MISSING_FILE } from "./copies.js";
+import { compilerCommand, type Sef } from "./library.js";
+
+const EXPORT_FILE = "export.json";
+
+/** Compiles with the xslt3 command, unless the result for the same text is on disk. */
+export async function compileCopies(copies: Copies, options: CompileOptions): Promise<Sef> {
+  const key = digest(JSON.stringify([compilerCommand().version, ...copies.files]));
+  const path = join(options.cacheFolder, `${key}.sef`);
+  let json = await readKept(path);
+  if (json === undefined) {
+    json = await exportSef(copies);
+    await keep(path, json);
+  }
+  return JSON.parse(json);
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** A kept file is a digest and, on the next line, the JSON. One that is missing or damaged gives undefined. */
+async function readKept(path: string): Promise<string | undefined> {
+  const text = await readFile(path, "utf8").catch(() => "");
+  const json = text.slice(text.indexOf("\n") + 1);
+  return text.startsWith(digest(json)) ? json : undefined;
+}
+
+async function keep(path: string, json: string): Promise<void> {
+  // Renamed into place, as another thread may be reading or writing the same file.
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(draft, `${digest(json)}\n${json}`);
+    await rename(draft, path);
+  } catch {
+    // A read-only site still serves; it compiles again after a restart.
+    await rm(draft).catch(() => undefined);
+  }
+}
+
+async function exportSef(copies: Copies): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "imago-xslt-"));
+  try {
+    for (const [name, text] of copies.files) await writeFile(join(folder, name), text);
+    const command = [compilerCommand().path, `-xsl:${copies.principal}`, `-export:${EXPORT_FILE}`, "-nogo"];
+    await new Promise<void>((resolve, reject) => {
+      execFile(process.execPath, command, { cwd: folder, env: {} }, (error, _output, report) => {
+        if (error) reject(readReport(report || error.message, copies));
+        else resolve();
+      });
+    });
+    return await readFile(join(folder, EXPORT_FILE), "utf8");
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** The command names places in the copies, which mean nothing to the stylesheet's author. */
+function readReport(report: string, copies: Copies): ImagoError {
+  const place = /\s*\b(?:on|at) line (\d+)(?: (?:in|of) \S+)?|\s*\bat \S+#(\d+)/g;
+  const [first] = report.matchAll(place);
+  const location = copies.locate(Number(first?.[1] ?? first?.[2]));
+  if (report.includes(`/${MISSING_FILE}`)) return compileError("XTSE0165 the module at href is missing.", location);
+  const message = report
+    .replace(/Failed to compile stylesheet\s*$/, "")
+    .replace(/^Error (?:Q\{[^}]*\})?(\w+):?/m, "$1")
+    .replaceAll(place, "")
+    .replaceAll(/Q\{urn:imago:[^}]*\}/g, "")
+    .replaceAll(/\s+/g, " ");
+  return compileError(message.trim(), location);
+}

@@ -1,0 +1,54 @@
+import { flag, setting } from "../../config/configuration.js";
+import { ImagoError } from "../../base/errors.js";
+import { defineTransformer } from "../../pipeline/component.js";
+import type { Context } from "../../pipeline/context.js";
+import type { Step } from "../../pipeline/plan.js";
+import { compileStylesheet, type Processor } from "./choice.js";
+import type { Stylesheet } from "../../engine/xslt/engine.js";
+import { compileOptions, requestHost } from "./host.js";
+import { loadModules } from "../../engine/xslt/modules.js";
+
+/** Applies the stylesheet at `src`. */
+export const xsltTransformer = defineTransformer({
+  name: "xslt",
+  javaClasses: ["org.apache.cocoon.transformation.TraxTransformer"],
+  async transform(input, step, context) {
+    const src = step.src || setting(step.declaration.configuration, "default-src");
+    if (!src) throw new ImagoError("IMAGO_COMPONENT", "the transformer needs a stylesheet in src.", step.location);
+    const { uri } = context.open(src);
+    const processor = processorFor(step);
+    const stylesheet = await context.remember(`xslt ${processor} ${uri}`, (inner) => compile(src, processor, inner));
+    context.note(stylesheet.engine);
+    const run = { parameters: parametersFor(stylesheet, step, context), host: requestHost(context, uri) };
+    return (out) => stylesheet.transform(input, out, run);
+  },
+});
+
+/** Sites name Saxon by a role of their own choosing, such as "saxon9", or by its factory class. */
+function processorFor({ declaration: { configuration } }: Step): Processor {
+  const name = setting(configuration, "transformer-factory") || setting(configuration, "xslt-processor-role") || "";
+  if (name === "saxonjs") return name;
+  return /saxon/i.test(name) ? "saxon" : "xalan";
+}
+
+async function compile(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
+  const modules = await loadModules(src, (uri, base) => context.open(uri, base));
+  return compileStylesheet(modules, processor, compileOptions(context, modules.principal.uri), context.log);
+}
+
+/** Asks the request only for what the stylesheet declares, so that other values do not split the cache. */
+function parametersFor(stylesheet: Stylesheet, step: Step, { request }: Context): Map<string, string> {
+  const uses = (name: string) => flag(step.parameters[name], flag(setting(step.declaration.configuration, name)));
+  const usesCookies = uses("use-cookies");
+  const usesRequest = uses("use-request-parameters");
+  const parameters = new Map<string, string>();
+  for (const name of stylesheet.parameterNames) {
+    const value =
+      (usesCookies ? request.cookie(name) : undefined) ??
+      (name === "session-available" && uses("use-session-info") ? "false" : undefined) ??
+      (usesRequest ? request.parameter(name) : undefined) ??
+      step.parameters[name];
+    if (value !== undefined) parameters.set(name, value);
+  }
+  return parameters;
+}

@@ -1,0 +1,119 @@
+import { describePlace } from "../../../base/errors.js";
+import { declaredName, attributeSetsIn, expressionIn, flagIn, optional, patternIn, typeIn } from "./attributes.js";
+import { hasDefault, readParameter, readParameters } from "./bindings.js";
+import { readBody } from "./body.js";
+import type { StyleElement } from "./element.js";
+import { trim } from "./place.js";
+import { groupedByName, type Ranked, winners } from "./precedence.js";
+import type { AttributeSet, ByName, Global, Key, StylesheetFunction } from "./program.js";
+import { knownCollation } from "./scope.js";
+
+/** Section 9.5. */
+export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
+  const chosen = winners(
+    declarations.map((declaration) => ({ global: readGlobal(declaration.element), ...declaration })),
+    ({ global }) => global.name.fingerprint,
+    ({ element, global }, rival) => {
+      const other = describePlace(rival.global.location);
+      element.failStrictly("XTSE0630", `$${global.name.lexical} is already declared at ${other}.`);
+    },
+  );
+  return new Map([...chosen].map(([name, { global }]) => [name, global]));
+}
+
+function readGlobal(element: StyleElement): Global {
+  const { tunnel, ...binding } = readParameter(element, readBody);
+  if (tunnel) element.fail("XTSE0020", "a global parameter cannot be a tunnel parameter.");
+  return { isParameter: element.xslt === "param", ...binding };
+}
+
+/** Section 10.3, and EXSLT's func:function. */
+export function readFunctions(declarations: readonly Ranked[]): StylesheetFunction[] {
+  const chosen = winners(
+    declarations.map((declaration) => ({ ...declaration, read: readFunction(declaration.element) })),
+    ({ read }) => `${read.name.fingerprint}#${read.parameters.length}`,
+    ({ element, read }, rival) => {
+      const other = describePlace(rival.read.location);
+      element.fail("XTSE0770", `${read.name.lexical}() with as many parameters is already declared at ${other}.`);
+    },
+  );
+  return [...chosen.values()].map(({ read }) => read);
+}
+
+function readFunction(element: StyleElement): StylesheetFunction {
+  const name = declaredName(element);
+  if (name.prefix === "") element.fail("XTSE0740", `the name of the function ${name.lexical}() needs a prefix.`);
+  const [parameters, rest] = element.leading("param");
+  if (element.isXslt) parameters.forEach(checkFunctionParameter);
+  return {
+    ...element.placed,
+    name,
+    parameters: readParameters(parameters, readBody),
+    as: typeIn(element),
+    body: readBody(element, rest),
+    override: flagIn(element, "override", true),
+    isExslt: !element.isXslt,
+  };
+}
+
+function checkFunctionParameter(parameter: StyleElement): void {
+  if (hasDefault(parameter)) parameter.fail("XTSE0760", "a function's parameter cannot have a default value.");
+  if (flagIn(parameter, "tunnel")) parameter.fail("XTSE0020", "a function's parameter cannot be a tunnel parameter.");
+  if (!flagIn(parameter, "required", true)) parameter.fail("XTSE0020", "a function's parameter is always required.");
+}
+
+/** Section 16.3.1. */
+export function readKeys(declarations: readonly Ranked[]): ByName<Key[]> {
+  const keys = new Map<number, Key[]>();
+  for (const [name, group] of groupedByName(declarations)) {
+    const read = group.map(({ element }) => readKey(element));
+    const odd = read.findIndex(({ collation }) => collation !== read[0].collation);
+    group[odd]?.element.fail("XTSE1220", `the keys named "${read[0].name.lexical}" have different collations.`);
+    keys.set(name, read);
+  }
+  return keys;
+}
+
+function readKey(element: StyleElement): Key {
+  const { statics, reading, content } = element;
+  if (content.length > 0) reading.needsSaxon();
+  if (element.has("use") === content.length > 0) {
+    element.fail("XTSE1205", `${element.name.lexical} needs either a use attribute or content.`);
+  }
+  const written = trim(element.attribute("collation") ?? statics.defaultCollation);
+  const collation = knownCollation(written, statics.baseUri, reading);
+  return {
+    ...element.placed,
+    name: declaredName(element),
+    match: patternIn(element, "match"),
+    select: optional(expressionIn, element, "use"),
+    body: readBody(element),
+    collation: collation ?? element.fail("XTSE1210", `"${written}" is not a known collation.`),
+  };
+}
+
+/** Section 10.2. */
+export function readAttributeSets(declarations: readonly Ranked[]): ByName<AttributeSet[]> {
+  const groups = [...groupedByName(declarations)];
+  const sets = new Map(groups.map(([name, group]) => [name, group.map(({ element }) => readAttributeSet(element))]));
+  for (const [name, [{ element }]] of groups) {
+    // A set that grows while it is iterated: all that this one uses, at any depth.
+    const reached = new Set(usedBy(sets.get(name)));
+    for (const other of reached) for (const used of usedBy(sets.get(other))) reached.add(used);
+    if (reached.has(name)) element.fail("XTSE0720", `the attribute set "${element.attribute("name")}" uses itself.`);
+  }
+  return sets;
+}
+
+function usedBy(sets: readonly AttributeSet[] = []): number[] {
+  return sets.flatMap(({ attributeSets }) => attributeSets.map(({ fingerprint }) => fingerprint));
+}
+
+function readAttributeSet(element: StyleElement): AttributeSet {
+  return {
+    ...element.placed,
+    name: declaredName(element),
+    attributeSets: attributeSetsIn(element),
+    body: readBody(element, element.parts("attribute")),
+  };
+}

@@ -1,0 +1,59 @@
+import { describePlace } from "../../../base/errors.js";
+import { XmlNode } from "../../xml/node.js";
+import { Unsupported, XPathError } from "../../xpath/error.js";
+import { compileError, XSLT_NAMESPACE } from "../modules.js";
+
+/** An element of a stylesheet, as a place where something can be wrong. */
+export class Place extends XmlNode {
+  get isXslt(): boolean {
+    return this.name.uri === XSLT_NAMESPACE;
+  }
+
+  /** Readers ask mostly for attributes that are absent, so this spares the look-up of their names. */
+  override attribute(local: string, uri = ""): string | undefined {
+    const { tree, index } = this;
+    for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
+      const name = tree.name(attribute);
+      if (name.local === local && name.uri === uri) return tree.stringValue(attribute);
+    }
+    return undefined;
+  }
+
+  /** An attribute that speaks to the processor: on a literal result element, it is in the XSLT namespace. */
+  standard(local: string): string | undefined {
+    return this.attribute(local, this.isXslt ? "" : XSLT_NAMESPACE);
+  }
+
+  fail(code: string, message: string): never {
+    throw compileError(`${code} ${message}`, this.location);
+  }
+
+  /** Leaves the stylesheet to an engine for XSLT 3.0. */
+  unsupported(construct: string): never {
+    throw new Unsupported(`${construct} at ${describePlace(this.location)}`);
+  }
+
+  /** Gives this place to the errors of the XPath parser and its like. */
+  attempt<Result>(read: () => Result): Result {
+    try {
+      return read();
+    } catch (thrown) {
+      if (thrown instanceof XPathError) this.fail(thrown.code, thrown.message);
+      if (thrown instanceof Unsupported) this.unsupported(thrown.message);
+      throw thrown;
+    }
+  }
+}
+
+/** Without the white space of XML at either end. */
+export function trim(text: string): string {
+  return text.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, "");
+}
+
+export function tokensOf(list: string | undefined): string[] {
+  return list?.match(/[^ \t\r\n]+/g) ?? [];
+}
+
+export function isDecimal(text: string): boolean {
+  return /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)$/.test(trim(text));
+}

@@ -1,0 +1,119 @@
+import { resolveUri } from "../../../base/uri.js";
+import { XML_NAMESPACE } from "../../xml/names.js";
+import { Namespaces } from "../../xml/namespaces.js";
+import { collationNamed } from "../../xpath/collation.js";
+import { CODEPOINT_COLLATION, type StaticContext } from "../../xpath/context.js";
+import { baseUriOf, type Module, XSLT_NAMESPACE } from "../modules.js";
+import { isDecimal, type Place, tokensOf, trim } from "./place.js";
+import type { Reading } from "./reading.js";
+import { STANDARD_ATTRIBUTES } from "./syntax.js";
+
+/** What an element inherits from its ancestors. One that changes nothing shares its parent's object. */
+export interface Scope {
+  readonly reading: Reading;
+  readonly module: Module;
+  readonly statics: StaticContext;
+  readonly version: number;
+  /** The namespaces that literal result elements do not copy. */
+  readonly excluded: readonly string[];
+  readonly extensions: readonly string[];
+  readonly preservesSpace: boolean;
+}
+
+/** The scope around a module's outermost element. */
+export function moduleScope(module: Module, reading: Reading): Scope {
+  const statics: StaticContext = {
+    namespaces: Namespaces.NONE,
+    defaultElementNamespace: "",
+    baseUri: module.uri,
+    defaultCollation: CODEPOINT_COLLATION,
+    mode: "2.0",
+  };
+  return { reading, module, statics, version: 2, excluded: [XSLT_NAMESPACE], extensions: [], preservesSpace: false };
+}
+
+export function scopeOf(element: Place, outer: Scope): Scope {
+  if (!changesScope(element, outer)) return outer;
+  const version = versionOf(element) ?? outer.version;
+  if (version >= 2) outer.reading.needsSaxon();
+  const extensions = extensionsOf(element);
+  const space = element.attribute("space", XML_NAMESPACE);
+  return {
+    ...outer,
+    statics: staticsOf(element, outer),
+    version,
+    excluded: [...outer.excluded, ...exclusionsOf(element, outer.reading), ...extensions],
+    extensions: [...outer.extensions, ...extensions],
+    preservesSpace: space === undefined ? outer.preservesSpace : trim(space) === "preserve",
+  };
+}
+
+/** Section 5.4.1. */
+export function staticsOf(element: Place, { reading, module, statics, version }: Scope): StaticContext {
+  const baseUri = baseUriOf(element, module);
+  const isCompatible = (versionOf(element) ?? version) < 2;
+  return {
+    namespaces: element.namespaces,
+    defaultElementNamespace: trim(element.standard("xpath-default-namespace") ?? statics.defaultElementNamespace),
+    baseUri,
+    defaultCollation: defaultCollationOf(element, baseUri, reading) ?? statics.defaultCollation,
+    mode: reading.dialect === "xalan" ? "1.0" : isCompatible ? "compatible" : "2.0",
+  };
+}
+
+/** The absolute URI under which `collationNamed` knows a collation, if it does. */
+export function knownCollation(name: string, baseUri: string | undefined, reading: Reading): string | undefined {
+  const uri = URL.canParse(name, baseUri) ? resolveUri(name, baseUri ?? "") : name;
+  return reading.collations.get(uri) ?? (collationNamed(uri) && uri);
+}
+
+function changesScope(element: Place, outer: Scope): boolean {
+  const { tree, index, isXslt } = element;
+  if (element.namespaces !== outer.statics.namespaces || tree.facts.entityUris?.has(index)) return true;
+  for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
+    const { uri, local } = tree.name(attribute);
+    if (uri === XML_NAMESPACE || (uri === (isXslt ? "" : XSLT_NAMESPACE) && STANDARD_ATTRIBUTES.has(local)))
+      return true;
+  }
+  return false;
+}
+
+function versionOf(element: Place): number | undefined {
+  const version = element.standard("version");
+  if (version === undefined || (element.isXslt && element.name.local === "output")) return undefined;
+  if (!isDecimal(version)) element.fail("XTSE0110", `the version "${version}" is not a number. Write 1.0 or 2.0.`);
+  return Number(version);
+}
+
+function defaultCollationOf(element: Place, baseUri: string, reading: Reading): string | undefined {
+  const names = element.standard("default-collation");
+  if (names === undefined) return undefined;
+  const [known] = tokensOf(names).flatMap((name) => knownCollation(name, baseUri, reading) ?? []);
+  return known ?? element.fail("XTSE0125", `default-collation names no known collation: "${names}".`);
+}
+
+function exclusionsOf(element: Place, reading: Reading): string[] {
+  const { namespaces } = element;
+  const prefixes = tokensOf(element.standard("exclude-result-prefixes"));
+  if (prefixes.length === 1 && prefixes[0] === "#all") {
+    reading.needsSaxon();
+    return [...namespaces.bindings.values()];
+  }
+  return prefixes.map((prefix) => {
+    if (prefix === "#all") element.fail("XTSE0020", "#all must stand alone in exclude-result-prefixes.");
+    if (prefix !== "#default") return namespaces.uriOf(prefix) ?? undeclared(element, "XTSE0808", prefix);
+    if (namespaces.defaultUri !== "" || reading.dialect === "xalan") return namespaces.defaultUri;
+    return element.fail("XTSE0809", "exclude-result-prefixes has #default, but there is no default namespace.");
+  });
+}
+
+function extensionsOf(element: Place): string[] {
+  return tokensOf(element.standard("extension-element-prefixes")).map(
+    (prefix) =>
+      element.namespaces.uriOf(prefix === "#default" ? "" : prefix) || undeclared(element, "XTSE1430", prefix),
+  );
+}
+
+function undeclared(element: Place, code: string, prefix: string): never {
+  return element.fail(code, `${element.name.lexical} lists the prefix "${prefix}", which is not declared.`);
+}

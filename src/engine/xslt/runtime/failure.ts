@@ -1,0 +1,40 @@
+import { type Frame, ImagoError, type Location } from "../../../base/errors.js";
+import { Unsupported, XPathError } from "../../xpath/error.js";
+
+const LONGEST_TRAIL = 20;
+
+/** An error on its way out through the templates. It is thrown again at each, so it must be cheap to extend. */
+class Failure {
+  readonly cause: unknown;
+  readonly trail: Frame[] = [];
+
+  constructor(cause: unknown) {
+    this.cause = cause;
+  }
+}
+
+/** What a template throws on, once it has added itself and the instruction that it had reached. */
+export function passing(thrown: unknown, frame: Frame): unknown {
+  if (thrown instanceof ImagoError) return thrown;
+  const failure = thrown instanceof Failure ? thrown : new Failure(thrown);
+  const { trail } = failure;
+  if (trail.length < LONGEST_TRAIL && trail.at(-1) !== frame) trail.push(frame);
+  return failure;
+}
+
+/** What the caller of a transformation is given. `fallback` is the place of an error outside any template. */
+export function runError(thrown: unknown, fallback: Location): unknown {
+  const { cause, trail } = thrown instanceof Failure ? thrown : new Failure(thrown);
+  const message = describe(cause);
+  return message === undefined
+    ? cause
+    : new ImagoError("IMAGO_XSLT_RUN", message, trail[0]?.location ?? fallback, trail);
+}
+
+function describe(cause: unknown): string | undefined {
+  if (cause instanceof XPathError) return `${cause.code} ${cause.message}`;
+  if (cause instanceof Unsupported) return `XPST0003 an expression that is evaluated uses ${cause.message}`;
+  if (!(cause instanceof RangeError)) return undefined;
+  if (!cause.message.includes("call stack")) return `XPDY0130 a value is too large: ${cause.message}`;
+  return "XPDY0130 templates or functions call each other too deeply. Look for a recursion that never ends.";
+}

@@ -1,0 +1,31 @@
+import { describe, expect, it } from "vitest";
+import { sitemap, stylesheet, testSite } from "../../support/site.js";
+
+const PIPELINE = ["xslt", "saxon"]
+  .map(
+    (type) => `<map:match pattern="${type}">
+      <map:generate src="doc.xml"/><map:transform type="${type}" src="page.xsl"/><map:serialize type="text"/>
+    </map:match>`,
+  )
+  .join("");
+
+function siteWith(select, version) {
+  const page = stylesheet(`<xsl:template match="/"><xsl:value-of select="${select}"/></xsl:template>`, version);
+  return testSite({ "sitemap.xmap": sitemap(PIPELINE), "doc.xml": "<doc>3000000</doc>", "page.xsl": page });
+}
+
+const fallbacksIn = (log) => log.filter((line) => line.includes("SaxonJS"));
+
+describe("the choice of engine", () => {
+  it("runs one stylesheet as Xalan or as Saxon, by the transformer's type", async () => {
+    const site = await siteWith("doc * 1", "1.0");
+    expect([(await site.get("/xslt")).text, (await site.get("/saxon")).text]).toEqual(["3000000", "3.0E6"]);
+    expect(fallbacksIn(site.log)).toEqual([]);
+  });
+
+  it("gives XSLT 3.0 to SaxonJS, and logs why", async () => {
+    const site = await siteWith("doc || '!'", "2.0");
+    expect((await site.get("/xslt")).text).toBe("3000000!");
+    expect(fallbacksIn(site.log)).toEqual([expect.stringMatching(/because of the operator \|\| at .*page\.xsl:1:/)]);
+  });
+});

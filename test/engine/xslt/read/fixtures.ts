@@ -1,0 +1,36 @@
+import { qname } from "../../../../src/engine/xml/names.js";
+import { parseXml } from "../../../../src/engine/xml/parse.js";
+import { loadModules } from "../../../../src/engine/xslt/modules.js";
+import { readProgram } from "../../../../src/engine/xslt/read/index.js";
+
+export const XSL = 'xmlns:xsl="http://www.w3.org/1999/XSL/Transform"';
+
+export function sheet(declarations, version = "2.0", attributes = "") {
+  return `<xsl:stylesheet version="${version}" ${XSL} ${attributes}>${declarations}</xsl:stylesheet>`;
+}
+
+export const rule = (body) => `<xsl:template match="/">${body}</xsl:template>`;
+
+/** Reads `main`, which may refer to `others` by their names. */
+export async function read(main, others = {}, options = {}) {
+  const files = { "main.xsl": main, ...others };
+  const open = (reference, base = "file:///site/") => {
+    const uri = new URL(reference, base).href;
+    const text = files[uri.replace("file:///site/", "")];
+    return {
+      uri,
+      exists: async () => text !== undefined,
+      tree: async () => parseXml(text, { uri, positions: true }),
+    };
+  };
+  return readProgram(await loadModules("main.xsl", open), options);
+}
+
+export const readForXalan = (main, others = {}) => read(main, others, { dialect: "xalan" });
+
+/** The instructions of a rule with this content. */
+export async function bodyOf(content, version = "2.0", attributes = "") {
+  return (await read(sheet(rule(content), version, attributes))).rules[0].body;
+}
+
+export const named = (byName, local) => byName.get(qname(local).fingerprint);

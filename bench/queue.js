@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Publications } from "../dist/publish/publications.js";
+import { Publications } from "../dist/features/publish/publications.js";
 import { decimal } from "./figures.js";
 
 const JOBS = 5000;

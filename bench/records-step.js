@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { exportRecords } from "../dist/records/export.js";
-import { layoutOf } from "../dist/records/fields.js";
-import { importRecords } from "../dist/records/import.js";
-import { openRecords } from "../dist/records/open.js";
-import { navigate } from "../dist/records/record.js";
-import { searchRecords } from "../dist/records/search.js";
+import { exportRecords } from "../dist/features/records/export.js";
+import { layoutOf } from "../dist/features/records/fields.js";
+import { importRecords } from "../dist/features/records/import.js";
+import { openRecords } from "../dist/features/records/open.js";
+import { navigate } from "../dist/features/records/record.js";
+import { searchRecords } from "../dist/features/records/search.js";
 import { idOfPosition, seededRandom, VOCABULARY, wordOfRank } from "./records-file.js";
 
 // One step of the `records` workload, which prints its result as JSON. A wrong answer is an error, never a figure.

@@ -43,8 +43,13 @@ export {
   type Toolchain,
   type Tools,
   type Transformation,
-} from "./publish/addons/addon.js";
-export { defineRecordListener, type RecordChange, type RecordListener, type RecordRead } from "./records/events.js";
+} from "./features/publish/addons/addon.js";
+export {
+  defineRecordListener,
+  type RecordChange,
+  type RecordListener,
+  type RecordRead,
+} from "./features/records/events.js";
 export type { Site, SiteRequest, SiteResponse } from "./site/messages.js";
 export type { SiteOptions } from "./site/options.js";
 export { type Generated, type Matched, match, type Pipeline } from "./sitemap/builder.js";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type PQueue from "p-queue";
 import { messageOf } from "../base/errors.js";
-import { recordsUnchanged } from "../records/versions.js";
+import { recordsUnchanged } from "../features/records/versions.js";
 import type { OpenSite } from "../site/site.js";
 import { Snapshot } from "../sources/stamp.js";
 import type { Address } from "./addresses.js";

@@ -1,6 +1,6 @@
 import { ImagoError, type Location } from "../base/errors.js";
-import { checkCollectionName } from "../records/faults.js";
-import { parseRecordUri, recordUri } from "../sources/record-uri.js";
+import { checkCollectionName } from "../features/records/faults.js";
+import { parseRecordUri, recordUri } from "../features/records/pages/uri.js";
 import { blanksIn, knownStart } from "./blanks.js";
 import { contextAt, type Place, report } from "./place.js";
 

@@ -4,7 +4,7 @@ import type { Context } from "../pipeline/context.js";
 import type { Step } from "../pipeline/plan.js";
 import { StepContext } from "../pipeline/step-context.js";
 import { noDependencies } from "../sources/dependencies.js";
-import { isRecordUri } from "../sources/record-uri.js";
+import { isRecordUri } from "../features/records/pages/uri.js";
 import { AllowedHosts } from "../sources/remote/hosts.js";
 import { isRemote, schemeOf } from "../base/uri.js";
 import { didYouMean } from "../base/suggest.js";

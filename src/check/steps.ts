@@ -1,5 +1,5 @@
-import { notRecords } from "../components/generators/records.js";
-import { notSearchable } from "../components/generators/search.js";
+import { notRecords } from "../features/records/pages/records.js";
+import { notSearchable } from "../features/search/generator/search.js";
 import { describeLacking, findComponent } from "../components/registry.js";
 import type { Components } from "../components/table.js";
 import { childrenNamed, setting } from "../config/configuration.js";
@@ -7,7 +7,7 @@ import { ImagoError } from "../base/errors.js";
 import type { Step } from "../pipeline/plan.js";
 import type { StepTemplate } from "../sitemap/model.js";
 import { resolveStep } from "../sitemap/resolve-step.js";
-import { isRecordUri } from "../sources/record-uri.js";
+import { isRecordUri } from "../features/records/pages/uri.js";
 import { schemeOf } from "../base/uri.js";
 import { knownStart } from "./blanks.js";
 import { builtIn } from "./built-in.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { Publisher } from "../publish/publisher.js";
+import { Publisher } from "../features/publish/publisher.js";
 import { createLogger, plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { realPathOf } from "../sources/guard.js";

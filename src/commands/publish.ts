@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ImagoError } from "../base/errors.js";
 import type { Log } from "../base/log.js";
-import { deliver } from "../publish/deliver.js";
+import { deliver } from "../features/publish/deliver.js";
 import type { SiteOptions } from "../site/options.js";
 import { describeError } from "../site/report.js";
 import { withDocument } from "./document.js";

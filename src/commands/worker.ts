@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { redisSettingsOf } from "../config/redis.js";
-import { openLivePublisher } from "../publish/live-publisher.js";
-import { Publications } from "../publish/publications.js";
-import { publicationSettings } from "../publish/settings.js";
+import { redisSettingsOf } from "../features/redis/settings.js";
+import { openLivePublisher } from "../features/publish/live-publisher.js";
+import { Publications } from "../features/publish/publications.js";
+import { publicationSettings } from "../features/publish/settings.js";
 import { createLogger } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { stateFolderOf, workingFolderMover } from "../site/release-paths.js";

@@ -20,14 +20,14 @@ import {
   noDependencies,
 } from "../sources/dependencies.js";
 import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js";
-import { isRecordUri } from "../sources/record-uri.js";
+import { isRecordUri } from "../features/records/pages/uri.js";
 import { Snapshot } from "../sources/stamp.js";
 import { isRemote } from "../base/uri.js";
 import { MatchBudget } from "../engine/text/match-budget.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
 import { cycleAt, type Link } from "./cycles.js";
 import type { Attempt, Explanation } from "./explanation.js";
-import { serveRecord } from "./record-call.js";
+import { serveRecord } from "../features/records/pages/call.js";
 import { serveRemote } from "./remote-call.js";
 import { describeError, publicFailure } from "./report.js";
 import { routingCalls } from "./routing-calls.js";

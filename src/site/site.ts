@@ -1,11 +1,11 @@
 import { pathToFileURL } from "node:url";
-import { type RedisSettings, redisSettingsOf } from "../config/redis.js";
+import { type RedisSettings, redisSettingsOf } from "../features/redis/settings.js";
 import { ImagoError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { SpawnedThread } from "../pipeline/threads/spawn.js";
-import type { RecordListener } from "../records/events.js";
+import type { RecordListener } from "../features/records/events.js";
 import { Snapshot } from "../sources/stamp.js";
 import { type Answer, errorOf } from "./answer.js";
 import { errorResponse } from "./error-response.js";
@@ -69,13 +69,13 @@ export class OpenSite implements Site {
       this.log.error(describeError(ImagoError.from(error)));
     }
     if (this.#redis) {
-      const { openSharedTier } = await import("./shared-cache.js");
+      const { openSharedTier } = await import("../features/redis/cache/open.js");
       this.services.cache.shared = await openSharedTier(this.#redis, this.services);
     }
     const { listeners, mirrors } = this.services.files.settings.records;
     if (listeners.length + mirrors.length + this.#recordListeners.length === 0) return;
     try {
-      const { followRecords } = await import("./record-followers.js");
+      const { followRecords } = await import("../features/records/followers.js");
       this.#stopFollowing = await followRecords(this.services, this.#recordListeners);
     } catch (error) {
       await this.close();

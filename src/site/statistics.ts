@@ -1,6 +1,6 @@
 import { describePlace } from "../base/errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
-import type { SharedStatistics } from "../pipeline/cache/shared/tier.js";
+import type { SharedStatistics } from "../features/redis/cache/tier.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
 import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
 import type { Timing } from "../pipeline/threads/timings.js";

@@ -1,7 +1,7 @@
 import { findComponent } from "../components/registry.js";
 import { ImagoError, type Location } from "../base/errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
-import { escapeForRecordUri, isRecordUri } from "../sources/record-uri.js";
+import { escapeForRecordUri, isRecordUri } from "../features/records/pages/uri.js";
 import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/text/xpath-values.js";
 import type { Declarations } from "./declarations.js";
 

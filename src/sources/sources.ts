@@ -10,7 +10,7 @@ import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
-import { RecordSource } from "./record-source.js";
+import { RecordSource } from "../features/records/pages/source.js";
 import { inStatedCharset } from "./remote/charset.js";
 import { RemoteSource } from "./remote/remote-source.js";
 import { revalidate } from "./revalidation.js";

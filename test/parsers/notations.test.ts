@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compileWildcard } from "../../dist/components/matchers/wildcard-pattern.js";
-import { isRecord, parseRecordPath, stepsWithin } from "../../dist/records/split/path.js";
+import { isRecord, parseRecordPath, stepsWithin } from "../../dist/features/records/split/path.js";
 import { compileJakartaRegexp } from "../../dist/engine/text/jakarta-regexp.js";
 import { MatchBudget } from "../../dist/engine/text/match-budget.js";
 import { formatJavaDate } from "../../dist/engine/text/java-date-format.js";

@@ -1,4 +1,4 @@
-import { noCollection } from "../../records/faults.js";
+import { noCollection } from "../../features/records/faults.js";
 import { print } from "../print.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 

@@ -1,5 +1,5 @@
-import { navigate } from "../../records/record.js";
-import type { Ancestor } from "../../records/store.js";
+import { navigate } from "../../features/records/record.js";
+import type { Ancestor } from "../../features/records/store.js";
 import { print } from "../print.js";
 import { jsonText, printableXml } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { catalogsOf, readXconf } from "../../config/xconf.js";
-import { layoutOf } from "../../records/fields.js";
-import { importRecords } from "../../records/import.js";
+import { layoutOf } from "../../features/records/fields.js";
+import { importRecords } from "../../features/records/import.js";
 import { print } from "../print.js";
 import { ImportMeter } from "./import-meter.js";
 import { interruptible } from "./interruption.js";

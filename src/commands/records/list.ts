@@ -1,4 +1,4 @@
-import type { CollectionInfo } from "../../records/store.js";
+import type { CollectionInfo } from "../../features/records/store.js";
 import { print } from "../print.js";
 import { counted, jsonText, printable } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";

@@ -1,5 +1,5 @@
 import { colours } from "../../colours.js";
-import { type Hit, searchRecords } from "../../records/search.js";
+import { type Hit, searchRecords } from "../../features/records/search.js";
 import { print } from "../print.js";
 import { counted, jsonText, printable } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";

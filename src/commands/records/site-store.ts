@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { readXconf } from "../../config/xconf.js";
-import { openRecords } from "../../records/open.js";
-import type { RecordStore } from "../../records/store.js";
+import { openRecords } from "../../features/records/open.js";
+import type { RecordStore } from "../../features/records/store.js";
 import { rootSitemapOf, settingsOf } from "../../site/options.js";
 import { realPathOf } from "../../sources/guard.js";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { updateMatches } from "../../records/update.js";
+import { updateMatches } from "../../features/records/update.js";
 import { plainLines } from "../../site/logger.js";
 import type { SiteOptions } from "../../site/options.js";
-import { recordStylesheet } from "../../site/record-stylesheet.js";
+import { recordStylesheet } from "../../features/records/stylesheet.js";
 import { startServices } from "../../site/services.js";
 import { realPathOf } from "../../sources/guard.js";
 import { print } from "../print.js";

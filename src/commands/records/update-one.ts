@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { ImagoError, messageOf } from "../../base/errors.js";
-import { updateRecord } from "../../records/update.js";
+import { updateRecord } from "../../features/records/update.js";
 import { print } from "../print.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 

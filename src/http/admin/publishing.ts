@@ -1,10 +1,10 @@
-import { type RedisSettings, redisSettingsOf } from "../../config/redis.js";
+import { type RedisSettings, redisSettingsOf } from "../../features/redis/settings.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
-import { hasOwnAddons, hasQueue } from "../../publish/places.js";
-import type { Compiler, Publication } from "../../publish/publication.js";
-import type { PublicationState, Publications } from "../../publish/publications.js";
-import type { LivePublisher } from "../../publish/live-publisher.js";
-import type { PublicationSettings } from "../../publish/settings.js";
+import { hasOwnAddons, hasQueue } from "../../features/publish/places.js";
+import type { Compiler, Publication } from "../../features/publish/publication.js";
+import type { PublicationState, Publications } from "../../features/publish/publications.js";
+import type { LivePublisher } from "../../features/publish/live-publisher.js";
+import type { PublicationSettings } from "../../features/publish/settings.js";
 import type { SiteOptions } from "../../site/options.js";
 import { describeError } from "../../site/report.js";
 import type { OpenSite } from "../../site/site.js";
@@ -21,7 +21,7 @@ export class Publishing {
     this.#site = site;
     this.#redis = redisSettingsOf(options);
     this.#publisher = new OnDemand(async () => {
-      const { openLivePublisher } = await import("../../publish/live-publisher.js");
+      const { openLivePublisher } = await import("../../features/publish/live-publisher.js");
       return openLivePublisher(options, site.log);
     });
   }
@@ -68,7 +68,7 @@ export class Publishing {
   }
 
   async #openQueue(): Promise<Publications> {
-    const { Publications } = await import("../../publish/publications.js");
+    const { Publications } = await import("../../features/publish/publications.js");
     const { jobs, lease } = await this.#settings();
     const compiler: Compiler = { compile: async (...job) => (await this.publisher()).compile(...job) };
     const { stateFolder } = this.#site.services.files.settings;
@@ -95,7 +95,7 @@ export class Publishing {
   }
 
   async #settings(): Promise<PublicationSettings> {
-    const { publicationSettings } = await import("../../publish/settings.js");
+    const { publicationSettings } = await import("../../features/publish/settings.js");
     return publicationSettings(this.#site.services.files.settings.root);
   }
 }

@@ -1,5 +1,5 @@
 import { ImagoError } from "../../base/errors.js";
-import type { PublicationState } from "../../publish/publications.js";
+import type { PublicationState } from "../../features/publish/publications.js";
 import { publicFailure } from "../../site/report.js";
 import type { Publishing } from "./publishing.js";
 

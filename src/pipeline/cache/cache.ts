@@ -8,7 +8,7 @@ import { type Builder, Builds, type Commission, likenessOf, UNAWAITED } from "./
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Revalidate, Revalidations } from "./revalidations.js";
-import type { SharedSlot, SharedTier } from "./shared/tier.js";
+import type { SharedSlot, SharedTier } from "../../features/redis/cache/tier.js";
 import { type Entry, Store } from "./store.js";
 
 /** First for the request that finds out which values matter, then for one of its own variant. */

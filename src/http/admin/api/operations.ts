@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ImagoError } from "../../../base/errors.js";
-import { notInQueue } from "../../../publish/queue/queue.js";
+import { notInQueue } from "../../../features/publish/queue/queue.js";
 import { openApiOf } from "./openapi.js";
 import { defineOperation, type Operation } from "./operation.js";
 import { sendOutput } from "./output.js";

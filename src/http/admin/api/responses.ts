@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { PublicationState } from "../../../publish/publications.js";
-import type { AddonDescription } from "../../../publish/publisher.js";
+import type { PublicationState } from "../../../features/publish/publications.js";
+import type { AddonDescription } from "../../../features/publish/publisher.js";
 
 export const State = z.object({
   id: z.string(),

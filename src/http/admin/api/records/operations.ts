@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
 import { ImagoError } from "../../../../base/errors.js";
-import { layoutOf } from "../../../../records/fields.js";
+import { layoutOf } from "../../../../features/records/fields.js";
 import { inSandbox, POLICY, preferredType } from "../../messages.js";
 import { defineOperation, type Operation } from "../operation.js";
 import { ClaimQuery, SearchQuery, SliceQuery, UpdateRequest } from "./requests.js";

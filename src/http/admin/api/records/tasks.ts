@@ -1,11 +1,11 @@
 import { Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { exportRecords } from "../../../../records/export.js";
-import { importRecords } from "../../../../records/import.js";
-import { type StoredRecord, standAlone } from "../../../../records/record.js";
-import { type SearchResult, searchRecords } from "../../../../records/search.js";
-import type { CollectionInfo, Layout, RecordStore } from "../../../../records/store.js";
-import { updateMatches, updateRecord } from "../../../../records/update.js";
+import { exportRecords } from "../../../../features/records/export.js";
+import { importRecords } from "../../../../features/records/import.js";
+import { type StoredRecord, standAlone } from "../../../../features/records/record.js";
+import { type SearchResult, searchRecords } from "../../../../features/records/search.js";
+import type { CollectionInfo, Layout, RecordStore } from "../../../../features/records/store.js";
+import { updateMatches, updateRecord } from "../../../../features/records/update.js";
 
 /** What a task may ask of the main thread. The ticket tells whose upload, download or stylesheet is meant. */
 export interface Requester {

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { openRecords } from "../../../../records/open.js";
+import { openRecords } from "../../../../features/records/open.js";
 import { connect } from "./connection.js";
 import { type Requester, type Tasks, tasksOn } from "./tasks.js";
 

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import type { BirpcReturn } from "birpc";
 import type { SiteSettings } from "../../../../config/settings.js";
 import { ImagoError, messageOf } from "../../../../base/errors.js";
-import type { RecordTransform } from "../../../../records/update.js";
+import type { RecordTransform } from "../../../../features/records/update.js";
 import { connect } from "./connection.js";
 import type { Requester, Tasks } from "./tasks.js";
 

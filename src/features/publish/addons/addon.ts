@@ -1,0 +1,123 @@
+// What an add-on may rely on. All of it is public, so none of it names a type of Imago's insides.
+
+import type { Xml, XmlNode } from "../../../components/custom/api.js";
+
+type Awaitable<T> = T | Promise<T>;
+
+/** A kind of document. Every part that is given must fit. */
+export interface DocumentType {
+  /** Of the root element. Empty for none. */
+  readonly namespace?: string;
+  /** The root element's local name. */
+  readonly root?: string;
+  /** How the DOCTYPE's public identifier starts, such as "-//OASIS//DTD DocBook". */
+  readonly publicId?: string;
+  /** How the DOCTYPE's system identifier ends, such as "docbookx.dtd". */
+  readonly systemId?: string;
+}
+
+export interface Place {
+  readonly uri: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+export interface Problem {
+  readonly message: string;
+  readonly place: Place;
+}
+
+export interface ReadOptions {
+  /** Expands XInclude. Included nodes keep their own places. */
+  readonly xinclude?: boolean;
+}
+
+/** What a stylesheet makes. */
+export interface Result {
+  document(): XmlNode;
+  /** As its xsl:output, xsl:result-document or exsl:document asks. */
+  bytes(): Uint8Array;
+}
+
+export interface Transformation extends Result {
+  /** The further result documents, by their href as the stylesheet gives it. */
+  readonly results: ReadonlyMap<string, Result>;
+}
+
+/**
+ * An add-on's view of the world, for one document. A URI may be relative to that document, and is looked up in the
+ * catalogs before it is read. Every read passes the site's guard.
+ */
+export interface Tools {
+  /** The URI of the document. */
+  readonly source: string;
+  /** What the XML catalogs map a URI to, if they do. */
+  resolve(uri: string): string | undefined;
+  exists(uri: string): Promise<boolean>;
+  read(uri: string, options?: ReadOptions): Promise<XmlNode>;
+  bytes(uri: string): Promise<Uint8Array>;
+  /** In the encoding of its byte order mark, else the given one, else UTF-8. Its lines end in LF. */
+  text(uri: string, encoding?: string): Promise<string>;
+  /** The nodes that an XPath 2.0 expression selects. `namespaces` is by prefix. */
+  select(node: XmlNode, xpath: string, namespaces?: Readonly<Record<string, string>>): XmlNode[];
+  /** Where a node was read. Its `uri` is the base of the node's relative references. */
+  placeOf(node: XmlNode): Place;
+  /** Against XML Schema, RELAX NG in its XML syntax, or a DTD (*.dtd). Default: the DTD of the document's DOCTYPE. */
+  validate(document: XmlNode, schema?: string): Promise<Problem[]>;
+  transform(stylesheet: string, input: Xml, parameters?: Readonly<Record<string, string>>): Promise<Transformation>;
+  log(line: string): void;
+  /** An error to throw: IMAGO_INVALID_DOCUMENT where the document is at fault, and IMAGO_ADDON otherwise. */
+  error(code: "IMAGO_INVALID_DOCUMENT" | "IMAGO_ADDON", message: string, place?: Place): Error;
+}
+
+/** The tools of a toolchain. A path is relative to the output folder, and cannot leave it. */
+export interface Job extends Tools {
+  /** Each that was given, or has a default. */
+  readonly parameters: Readonly<Record<string, string>>;
+  /** Formats XSL-FO with Apache FOP. Images are relative to the document. */
+  pdf(fo: XmlNode): Promise<Uint8Array>;
+  /** Text is written as UTF-8. */
+  write(path: string, content: string | Uint8Array): Promise<void>;
+  copy(uri: string, path: string): Promise<void>;
+  /** From 0 to 1. */
+  progress(share: number): void;
+}
+
+export interface Parameter {
+  readonly description: string;
+  readonly default?: string;
+  /** The values that it may have. Default: any. */
+  readonly choices?: readonly string[];
+}
+
+export interface Toolchain {
+  readonly description: string;
+  readonly parameters?: Readonly<Record<string, Parameter>>;
+  /** Is called only for a valid document. */
+  run(job: Job): Awaitable<void>;
+}
+
+export interface Addon {
+  readonly name: string;
+  /** Where several add-ons claim a document, the type that gives a DOCTYPE wins, and then one that gives a namespace. */
+  readonly types: readonly DocumentType[];
+  /**
+   * Read-only folders besides the add-on's own, which need not exist. Each is an absolute path, or a URI relative to the
+   * module, or a URI that the catalogs map to a folder.
+   */
+  readonly folders?: readonly string[];
+  /** XML catalogs, asked after the site's and before the system's. Absolute paths, or URIs relative to the module. */
+  readonly catalogs?: readonly string[];
+  /** Gives none for a valid document. A document that cannot be parsed need not be caught. */
+  validate(tools: Tools): Awaitable<readonly Problem[]>;
+  /**
+   * The URIs of what the document needs, such as its images. The files of the site that are read meanwhile, with their
+   * entities and includes, are listed too.
+   */
+  dependencies?(tools: Tools): Awaitable<readonly string[]>;
+  readonly toolchains: Readonly<Record<string, Toolchain>>;
+}
+
+export function defineAddon(addon: Addon): Addon {
+  return addon;
+}

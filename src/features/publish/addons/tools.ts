@@ -1,0 +1,82 @@
+import type { Xml, XmlNode } from "../../../components/custom/api.js";
+import { documentOf, handleOf, viewOf } from "../../../components/custom/nodes.js";
+import { CheckedWriter, writeNow } from "../../../components/custom/writer.js";
+import { ImagoError } from "../../../base/errors.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Source } from "../../../sources/source.js";
+import { resolveUri } from "../../../base/uri.js";
+import { withPlainLineEnds } from "../../../engine/xml/input.js";
+import { Namespaces } from "../../../engine/xml/namespaces.js";
+import { XmlNode as Handle } from "../../../engine/xml/node.js";
+import { decodeText } from "../../../engine/xml/plain-text.js";
+import { DOCUMENT, type Tree } from "../../../engine/xml/tree.js";
+import { toTree } from "../../../engine/xml/xml.js";
+import { compileXPath, type XPath } from "../../../engine/xpath/index.js";
+import type { Tools } from "./addon.js";
+import { Catalogs } from "./catalogs.js";
+import { transform } from "./transform.js";
+import { expandIncludes } from "./xinclude.js";
+
+/** With `skipsMissing`, an include that is missing is left out, so that all that is missing can be listed. */
+export function toolsFor(source: string, context: Context, { skipsMissing }: { skipsMissing: boolean }): Tools {
+  const catalogs = new Catalogs(context.site.catalogs);
+  const expressions = new Map<string, XPath>();
+
+  function locate(reference: string, base = source): string {
+    const uri = resolveUri(reference, base);
+    return catalogs.resolve(uri) ?? uri;
+  }
+
+  function open(reference: string, base = source): Source {
+    return context.open(locate(reference, base), base);
+  }
+
+  return {
+    source,
+    resolve: (uri) => catalogs.resolve(resolveUri(uri, source)),
+    exists: async (uri) => open(uri).exists(),
+    async read(uri, { xinclude = false } = {}) {
+      const tree = await open(uri).tree({ positions: true });
+      return documentOf(xinclude ? await expandIncludes(tree, open, skipsMissing) : tree);
+    },
+    bytes: async (uri) => (await open(uri).content()).bytes,
+    async text(uri, encoding) {
+      const file = open(uri);
+      const naming = "where the document refers to it";
+      return withPlainLineEnds(decodeText((await file.content()).bytes, { uri: file.uri, encoding, naming }));
+    },
+    select(node, xpath, namespaces = {}) {
+      const key = JSON.stringify([xpath, namespaces]);
+      const run =
+        expressions.get(key) ?? compileXPath(xpath, { namespaces: Namespaces.of(Object.entries(namespaces)) });
+      expressions.set(key, run);
+      return run(handleFor(node)).map((item) => {
+        if (item instanceof Handle) return viewOf(item);
+        throw new Error(`select() gives nodes, but "${xpath}" gives a value.`);
+      });
+    },
+    placeOf: (node) => handleFor(node).location,
+    async validate(document, schema) {
+      const { problemsOf } = await import("./validation.js");
+      return problemsOf(treeOf(document, source), schema && locate(schema), context, catalogs);
+    },
+    transform: async (stylesheet, input, parameters = {}) =>
+      transform({ stylesheet: locate(stylesheet), input: treeOf(input, source), parameters }, context, locate),
+    log: (line) => context.log.info(String(line)),
+    error: (code, message, place) =>
+      new ImagoError(code === "IMAGO_INVALID_DOCUMENT" ? code : "IMAGO_ADDON", message, place),
+  };
+}
+
+function handleFor(node: XmlNode): Handle {
+  const handle = handleOf(node);
+  if (handle) return handle;
+  throw new Error("a node is expected, as read() or document() gives one.");
+}
+
+/** `uri` is the base of a document that has yet to be written. */
+export function treeOf(xml: Xml, uri: string): Tree {
+  if (typeof xml === "function") return toTree((out) => writeNow(() => xml(new CheckedWriter(out))), uri);
+  const handle = handleFor(xml);
+  return handle.kind === DOCUMENT ? handle.tree : toTree((out) => handle.copyTo(out), handle.location.uri);
+}

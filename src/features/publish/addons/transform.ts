@@ -1,0 +1,52 @@
+import { documentOf } from "../../../components/custom/nodes.js";
+import type { Context } from "../../../pipeline/context.js";
+import type { Tree } from "../../../engine/xml/tree.js";
+import { toTree } from "../../../engine/xml/xml.js";
+import { compileStylesheet } from "../../../components/xslt/choice.js";
+import type { Host, Run, Stylesheet } from "../../../engine/xslt/engine.js";
+import { compileOptions, requestHost } from "../../../components/xslt/host.js";
+import { loadModules } from "../../../engine/xslt/modules.js";
+import type { OutputDefinition } from "../../../engine/xslt/output.js";
+import { serializeResult } from "../../../engine/xslt/serialize.js";
+import type { Result, Transformation } from "./addon.js";
+
+interface Request {
+  /** An absolute URI. */
+  readonly stylesheet: string;
+  readonly input: Tree;
+  readonly parameters: Readonly<Record<string, string>>;
+}
+
+/** Makes a URI absolute, and looks it up in the catalogs. */
+type Locate = (uri: string, base?: string) => string;
+
+export async function transform(request: Request, context: Context, locate: Locate): Promise<Transformation> {
+  const { stylesheet: uri, input, parameters } = request;
+  const stylesheet = await context.remember(`add-on xslt ${uri}`, (inner) => compile(uri, inner, locate));
+  const results = new Map<string, Result>();
+  const pageHost = requestHost(context, uri);
+  const host: Host = {
+    ...pageHost,
+    document: (each) => pageHost.document(locate(each)),
+    resultDocument: (href, writer, output) => results.set(href, resultOf(toTree(writer, input.facts.uri), output)),
+  };
+  let { output } = stylesheet;
+  const run: Run = {
+    parameters: new Map(Object.entries(parameters)),
+    host,
+    onPrincipalOutput: (asked) => {
+      output = asked;
+    },
+  };
+  const principal = toTree((out) => stylesheet.transform(input, out, run), input.facts.uri);
+  return { ...resultOf(principal, output), results };
+}
+
+async function compile(uri: string, context: Context, locate: Locate): Promise<Stylesheet> {
+  const modules = await loadModules(uri, (each, base = uri) => context.open(locate(each, base), base));
+  return compileStylesheet(modules, "xalan", compileOptions(context, uri), context.log);
+}
+
+function resultOf(tree: Tree, output: OutputDefinition | undefined): Result {
+  return { document: () => documentOf(tree), bytes: () => serializeResult(tree, output) };
+}

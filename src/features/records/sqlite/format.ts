@@ -1,0 +1,47 @@
+import { ImagoError } from "../../../base/errors.js";
+import type { Connection } from "./connection.js";
+
+// docs/record-format.md describes these tables. The word index adds its own to a collection's.
+
+const FORMAT = 1;
+
+export const CATALOG_SCHEMA = `
+  CREATE TABLE generations (
+    name TEXT NOT NULL,
+    published INTEGER NOT NULL,
+    generation TEXT NOT NULL UNIQUE,
+    layout TEXT NOT NULL,
+    source TEXT,
+    expires INTEGER,
+    PRIMARY KEY (name, published)
+  ) WITHOUT ROWID;
+  PRAGMA user_version = ${FORMAT};
+`;
+
+export const COLLECTION_SCHEMA = `
+  CREATE TABLE about (length INTEGER NOT NULL, sequence INTEGER NOT NULL, modified INTEGER NOT NULL);
+  INSERT INTO about VALUES (0, 0, 0);
+  CREATE TABLE texts (name TEXT PRIMARY KEY, text TEXT NOT NULL);
+  CREATE TABLE ancestors (key INTEGER PRIMARY KEY, name TEXT NOT NULL, xml TEXT NOT NULL, namespaces TEXT NOT NULL);
+  CREATE TABLE records (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    parent INTEGER NOT NULL,
+    lead TEXT NOT NULL,
+    xml TEXT NOT NULL
+  );
+  CREATE INDEX records_by_parent ON records (parent);
+  CREATE TABLE changes (sequence INTEGER PRIMARY KEY, position INTEGER NOT NULL UNIQUE);
+  PRAGMA user_version = ${FORMAT};
+`;
+
+/** False for a file without tables so far. Refuses a later format. */
+export function hasFormat(connection: Connection): boolean {
+  const [format] = connection.column<number>("PRAGMA user_version");
+  if (format <= FORMAT) return format > 0;
+  throw new ImagoError(
+    "IMAGO_STORE",
+    `${connection.file} has format ${format}, and this version of Imago reads format ${FORMAT}. ` +
+      "Upgrade Imago, or choose another folder with --state.",
+  );
+}

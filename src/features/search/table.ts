@@ -1,0 +1,121 @@
+import type { Stamp } from "../../sources/stamp.js";
+import type { Connection } from "../records/sqlite/connection.js";
+import { WordIndex } from "../records/sqlite/word-index.js";
+import type { Term } from "../records/store.js";
+import { wordsOf } from "../records/words.js";
+import type { DocumentText } from "./text.js";
+
+/** It also stands for how text is taken from a document, and for the word index's own form. */
+const FORMAT = 1;
+/** A letter before each word of a path, so that a search for "xml" does not find every XML file. */
+const PATH_MARK = "ǂ";
+/** What a title that holds all the terms multiplies the score by. */
+const TITLE_WEIGHT = 3;
+
+const SCHEMA = `
+  -- A document that is left out has no title or text, and one that must be read for each search has no inputs.
+  CREATE TABLE documents (position INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, inputs TEXT, title TEXT, text TEXT);
+  PRAGMA user_version = ${FORMAT};
+`;
+
+export const FIELDS: readonly string[] = ["title", "text", "path"];
+
+/** The files that a document was made from, itself first. */
+export type Inputs = readonly (readonly [file: string, stamp: Stamp])[];
+
+export interface Matches {
+  readonly total: number;
+  readonly best: readonly (DocumentText & { readonly path: string; readonly score: number })[];
+}
+
+/** An index that SQLite can read, and this version of Imago cannot. */
+export class UnreadableIndex extends Error {}
+
+/** The documents of one folder, and their words. */
+export class DocumentTable {
+  readonly #connection: Connection;
+  readonly #words: WordIndex;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.#words = new WordIndex(connection);
+    const format = (): number => connection.column<number>("PRAGMA user_version")[0];
+    if (format() === 0) connection.transaction(() => format() === 0 && this.#create());
+    if (format() !== FORMAT) throw new UnreadableIndex(`it has format ${format()}, not ${FORMAT}.`);
+  }
+
+  reading<Result>(work: () => Result): Result {
+    this.#connection.run("BEGIN");
+    try {
+      return work();
+    } finally {
+      this.#connection.rollBack();
+    }
+  }
+
+  writing<Result>(work: () => Result): Result {
+    return this.#connection.transaction(work);
+  }
+
+  /** By path. */
+  inputs(): Map<string, Inputs | undefined> {
+    const rows = this.#connection.rows<{ path: string; inputs: string | null }>("SELECT path, inputs FROM documents");
+    try {
+      return new Map(rows.map(({ path, inputs }) => [path, inputs ? JSON.parse(inputs) : undefined]));
+    } catch {
+      throw new UnreadableIndex("it is damaged.");
+    }
+  }
+
+  put(path: string, inputs: Inputs | undefined, content: DocumentText | undefined): void {
+    this.remove(path);
+    const sql = "INSERT INTO documents (path, inputs, title, text) VALUES (?, ?, ?, ?) RETURNING position";
+    const [position] = this.#connection.column<number>(
+      sql,
+      path,
+      JSON.stringify(inputs),
+      content?.title,
+      content?.text,
+    );
+    if (!content) return;
+    const fields = { title: [content.title], text: [content.text], path: [marked(wordsOf(path)).join(" ")] };
+    this.#words.add([{ position, fields }]);
+  }
+
+  remove(path: string): void {
+    const sql = "DELETE FROM documents WHERE path = ? RETURNING position, text IS NOT NULL AS hasWords";
+    const [row] = this.#connection.rows<{ position: number; hasWords: number }>(sql, path);
+    if (row?.hasWords) this.#words.remove(row.position);
+  }
+
+  /** Among equals the order is that of the paths, and so does not depend on when each was indexed. */
+  find(asked: readonly Term[], offset: number, size: number): Matches {
+    const terms = asked.map((term) => (term.field === "path" ? { ...term, words: marked(term.words) } : term));
+    const inTitles = terms.map((term) => new Set(this.#words.matching([{ ...term, field: "title" }])));
+    const byPath = this.#connection.column<number>("SELECT position FROM documents ORDER BY path");
+    const scores = new Map(this.#words.best(terms, 0, byPath.length).map(({ position, score }) => [position, score]));
+    const ranked = byPath
+      .flatMap((position) => {
+        const score = scores.get(position);
+        if (score === undefined) return [];
+        const share = inTitles.filter((positions) => positions.has(position)).length / terms.length;
+        return { position, score: score * TITLE_WEIGHT ** share };
+      })
+      .sort((a, b) => b.score - a.score);
+    const sql = "SELECT path, title, text FROM documents WHERE position = ?";
+    const best = ranked.slice(offset, offset + size).map(({ position, score }) => {
+      const [document] = this.#connection.rows<DocumentText & { path: string }>(sql, position);
+      return { ...document, score };
+    });
+    return { total: ranked.length, best };
+  }
+
+  #create(): void {
+    this.#words.create();
+    this.#connection.exec(SCHEMA);
+  }
+}
+
+function marked(words: readonly string[]): string[] {
+  return words.map((word) => PATH_MARK + word);
+}

@@ -1,0 +1,125 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import sharp from "sharp";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { Publisher } from "../../../../dist/features/publish/publisher.js";
+import { findProgram, lacks } from "../../../support/needs.js";
+import { type Files, temporaryFolder } from "../../../support/site.js";
+
+const INSTALLED = ["stylesheet/docbook-xsl", "stylesheet/docbook-xsl-ns", "schema/dtd/4.5", "schema/rng/5.0"];
+const hasDocBook = INSTALLED.every((path) => existsSync(join("/usr/share/xml/docbook", path)));
+const PNG = await sharp({ create: { width: 2000, height: 20, channels: 3, background: "red" } })
+  .png()
+  .toBuffer();
+
+const doctype = (root: string, subset = "") =>
+  `<!DOCTYPE ${root} PUBLIC "-//OASIS//DTD DocBook XML V4.5//EN" "http://www.oasis-open.org/docbook/xml/4.5/docbookx.dtd" [${subset}]>`;
+const image = (attribute: string) => `<imageobject><imagedata ${attribute}/></imageobject>`;
+const NS = 'xmlns="http://docbook.org/ns/docbook" xmlns:xi="http://www.w3.org/2001/XInclude"';
+const article = (body: string, version = "5.0") =>
+  `<article ${NS} version="${version}"><title>T</title>\n${body}</article>`;
+
+const BOOK_4 = {
+  "book.xml": `${doctype("book", '<!ENTITY one SYSTEM "parts/one.xml"><!ENTITY logo SYSTEM "logo.png" NDATA PNG>')}
+    <book><title>Caf&eacute; &mdash; tides</title>&one;</book>`,
+  "parts/one.xml": `<chapter><title>One</title>
+    <mediaobject>${image('fileref="print.eps"')}${image('fileref="a map.png"')}</mediaobject>
+    <mediaobject>${image('entityref="logo"')}</mediaobject>
+    <programlisting><textobject><textdata fileref="code.txt"/></textobject></programlisting>
+    <para os="bsd">For BSD.</para><para os="linux">For Linux.</para></chapter>`,
+  "parts/a map.png": PNG,
+  "parts/code.txt": "\uFEFFif (a < b)\r\n  é();",
+  "logo.png": PNG,
+};
+
+const BOOK_5 = {
+  "book.xml": `<book ${NS} version="5.0"><title>Tides</title>
+    <chapter xml:id="ebb"><title>Ebb</title><para>See <xref linkend="flood"/>.</para></chapter>
+    <xi:include href="parts/flood.xml"/></book>`,
+  "parts/flood.xml": `<chapter ${NS} xml:id="flood"><title>Flood é</title>
+    <mediaobject>${image('fileref="wave.png"')}</mediaobject>
+    <example><title>ebb→flood</title>
+    <programlisting>${"line\n".repeat(90)}${"long line ".repeat(30)}the end</programlisting></example></chapter>`,
+  "parts/wave.png": PNG,
+};
+
+async function open(files: Files) {
+  const publisher = await Publisher.open({ folder: temporaryFolder(files), logLevel: "silent" });
+  onTestFinished(() => publisher.close());
+  return publisher;
+}
+
+async function publish(files: Files, toolchain: string, parameters = {}) {
+  const folder = temporaryFolder();
+  const publication = { id: "book", source: "book.xml", toolchain, parameters };
+  const outputs = await (await open(files)).compile(publication, folder, { progress() {}, log() {} });
+  return { folder, outputs: outputs.toSorted(), read: (path: string) => readFileSync(join(folder, path), "utf8") };
+}
+
+describe.skipIf(lacks("DocBook's schemas and stylesheets", hasDocBook))(
+  "the DocBook add-on",
+  { timeout: 60_000 },
+  () => {
+    it("publishes DocBook 4 as one UTF-8 page, with its profile, its text data and the images that it shows", async () => {
+      const { outputs, read } = await publish(BOOK_4, "html", { "profile.os": "linux" });
+      expect(outputs).toEqual(["docbook.css", "index.html", "logo.png", "parts/a map.png"]);
+      const page = read("index.html");
+      expect(page).toMatch(/charset="?UTF-8/);
+      expect(page).toContain("Café — tides");
+      expect(page).toContain('src="parts/a%20map.png"');
+      expect(page).toContain("if (a &lt; b)\n  é();");
+      expect(page).toContain("For Linux.");
+      expect(page).not.toContain("For BSD.");
+    });
+
+    it("publishes DocBook 5 as linked pages", async () => {
+      const { outputs, read } = await publish(BOOK_5, "chunked-html", { "use.id.as.filename": "1" });
+      expect(outputs).toEqual(["docbook.css", "ebb.html", "flood.html", "index.html", "parts/wave.png"]);
+      expect(read("ebb.html")).toMatch(/<a class="xref" href="flood.html"[^>]*>Chapter.*Flood é/);
+    });
+
+    it.skipIf(lacks("fop and poppler-utils", findProgram("fop") && findProgram("pdftotext")))(
+      "makes a PDF with the images, and loses no sign, long line or long example",
+      async () => {
+        const { folder } = await publish(BOOK_5, "pdf");
+        expect(readdirSync(folder)).toEqual(["book.pdf"]);
+        const run = (program: string, ...options: string[]) => String(execFileSync(program, options, { cwd: folder }));
+        expect(run("pdftotext", "book.pdf", "-")).toMatch(/ebb\s?→\s?flood[^]*the\send/);
+        expect(run("pdfimages", "-list", "book.pdf")).toMatch(/image\s+2000\s+20/);
+      },
+    );
+
+    it("lists entities, includes, images and text data, and tells which are missing", async () => {
+      const four = await (await open(BOOK_4)).dependencies("book.xml");
+      expect(four.dependencies).toEqual(
+        expect.arrayContaining(["logo.png", "parts/a map.png", "parts/code.txt", "parts/one.xml"]),
+      );
+      expect(four.missing).toEqual(["parts/print.eps"]);
+      const five = await (await open(BOOK_5)).dependencies("book.xml");
+      expect(five.dependencies.toSorted()).toEqual(["parts/flood.xml", "parts/wave.png"]);
+    });
+
+    it("names the place of what breaks the DTD, the schema or a link", async () => {
+      const publisher = await open({
+        "four.xml": `${doctype("article")}<article><title>T</title><para>\n<bogus/></para></article>`,
+        "five.xml": article("<para>a</para><bogus/>"),
+        "link.xml": article('<para><xref linkend="bogus"/></para>', "5.9"),
+      });
+      for (const file of ["four.xml", "five.xml", "link.xml"]) {
+        const { valid, problems } = await publisher.validate(file);
+        expect(valid).toBe(false);
+        expect(problems).toContainEqual(
+          expect.objectContaining({ file, line: 2, message: expect.stringContaining("bogus") }),
+        );
+      }
+    });
+
+    it("names the Debian package where the catalogs lead to no stylesheets", async () => {
+      const catalog = `<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">
+      <rewriteSystem systemIdStartString="http://docbook.sourceforge.net/" rewritePrefix="absent/"/></catalog>`;
+      const files = { "book.xml": article("<para>a</para>"), "WEB-INF/entities/catalog": catalog };
+      await expect(publish(files, "html")).rejects.toThrow("install docbook-xsl-ns");
+    });
+  },
+);

@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
-import { wholeNumber } from "../dist/commands/site-flags.js";
+import { wholeNumber } from "../dist/cli/site-flags.js";
 
 export const VOCABULARY = 100_000;
 /** What a record takes on average, so that 2 million make 600 MB. */

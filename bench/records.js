@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import pg from "pg";
-import { clientConfig } from "../dist/sql/postgres/url.js";
+import { clientConfig } from "../dist/components/sql/postgres/url.js";
 import { decimal, duration, median, megabytes, percentile } from "./figures.js";
 import { writeRecordsFile } from "./records-file.js";
 

@@ -1,6 +1,6 @@
 import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
 import { Argument, Command } from "commander";
-import { wholeNumber } from "../dist/commands/site-flags.js";
+import { wholeNumber } from "../dist/cli/site-flags.js";
 import { measureDocbook } from "./docbook.js";
 import { decimal } from "./figures.js";
 import { measureGrowth } from "./growth.js";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Command } from "commander";
-import { wholeNumber } from "../dist/commands/site-flags.js";
+import { wholeNumber } from "../dist/cli/site-flags.js";
 import { decimal } from "./figures.js";
 import { Gauges } from "./soak/gauges.js";
 import { Load } from "./soak/load.js";

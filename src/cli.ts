@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { declareRecords } from "./commands/records/declare.js";
-import type { ServeFlags } from "./commands/serve.js";
+import { declareRecords } from "./cli/records/declare.js";
+import type { ServeFlags } from "./cli/serve.js";
 import {
   byteSize,
   collect,
@@ -11,8 +11,8 @@ import {
   wholeNumber,
   withRedisFlags,
   withSiteFlags,
-} from "./commands/site-flags.js";
-import { trustProxyOption } from "./commands/trust-proxy.js";
+} from "./cli/site-flags.js";
+import { trustProxyOption } from "./cli/trust-proxy.js";
 import { ImagoError } from "./base/errors.js";
 import { describeError } from "./site/report.js";
 
@@ -40,7 +40,7 @@ withRedisFlags(withSiteFlags(program.command("serve")))
   .addOption(trustProxyOption())
   .option("--dev", "show errors in the browser, and reload it when a page's files change")
   .action(async (folder: string, { host, port, dev, trustProxy, ...flags }: SiteFlags & ServeFlags) => {
-    const { serve } = await import("./commands/serve.js");
+    const { serve } = await import("./cli/serve.js");
     await serve(siteOptionsOf(folder, flags), { host, port, dev, trustProxy });
   });
 
@@ -49,7 +49,7 @@ withSiteFlags(program.command("render"))
   .argument("<path>", "the page's path, with any query")
   .option("--site <dir>", "the site's folder", ".")
   .action(async (path: string, { site, ...flags }: SiteFlags & { site: string }) => {
-    const { render } = await import("./commands/render.js");
+    const { render } = await import("./cli/render.js");
     if (!(await render(siteOptionsOf(site, flags), path))) process.exitCode = 1;
   });
 
@@ -59,7 +59,7 @@ withSiteFlags(program.command("explain"))
   .option("--site <dir>", "the site's folder", ".")
   .option("--stage <number>", "print the XML after this stage, counting from 1", wholeNumber(1, 1000))
   .action(async (path: string, { site, stage, ...flags }: SiteFlags & { site: string; stage?: number }) => {
-    const { explain } = await import("./commands/explain.js");
+    const { explain } = await import("./cli/explain.js");
     if (!(await explain(siteOptionsOf(site, flags), path, stage))) process.exitCode = 1;
   });
 
@@ -68,7 +68,7 @@ withSiteFlags(program.command("check"))
   .argument("[dir]", "the site's folder", ".")
   .option("--json", "print the findings as JSON")
   .action(async (folder: string, { json = false, ...flags }: SiteFlags & { json?: boolean }) => {
-    const { check } = await import("./commands/check.js");
+    const { check } = await import("./cli/check.js");
     if (!(await check(siteOptionsOf(folder, flags), json))) process.exitCode = 1;
   });
 
@@ -79,7 +79,7 @@ withSiteFlags(program.command("build"))
   .requiredOption("--out <dir>", "the folder to write to")
   .option("--base-path <path>", "the path under which the copy will be served")
   .action(async (folder: string, paths: string[], { out, ...flags }: SiteFlags & { out: string }) => {
-    const { build } = await import("./commands/build.js");
+    const { build } = await import("./cli/build.js");
     if (!(await build(siteOptionsOf(folder, flags), out, paths))) process.exitCode = 1;
   });
 
@@ -91,7 +91,7 @@ withSiteFlags(program.command("publish"))
   .option("--param <name=value>", "a parameter of the toolchain; repeatable", collect)
   .option("--site <dir>", "the site's folder (default: the current one if it holds the file, else the file's)")
   .action(async (file: string, { site, toolchain, out, param = [], ...flags }: SiteFlags & PublishFlags) => {
-    const { publish } = await import("./commands/publish.js");
+    const { publish } = await import("./cli/publish.js");
     if (!(await publish(siteOptionsOf(site, flags), file, { toolchain, out, param }))) process.exitCode = 1;
   });
 
@@ -100,7 +100,7 @@ withSiteFlags(program.command("validate"))
   .argument("<file>", "the document")
   .option("--site <dir>", "the site's folder (default: the current one if it holds the file, else the file's)")
   .action(async (file: string, { site, ...flags }: SiteFlags & { site?: string }) => {
-    const { validate } = await import("./commands/validate.js");
+    const { validate } = await import("./cli/validate.js");
     if (!(await validate(siteOptionsOf(site, flags), file))) process.exitCode = 1;
   });
 
@@ -109,7 +109,7 @@ withRedisFlags(withSiteFlags(program.command("worker")))
   .argument("[dir]", "the site's folder", ".")
   .option("--jobs <number>", "how many publications run at once", wholeNumber(1, 64), 1)
   .action(async (folder: string, { jobs, ...flags }: SiteFlags & { jobs: number }) => {
-    const { worker } = await import("./commands/worker.js");
+    const { worker } = await import("./cli/worker.js");
     await worker(siteOptionsOf(folder, flags), jobs);
   });
 
@@ -120,7 +120,7 @@ program
   .description("write a small working site")
   .argument("<dir>", "the folder to make")
   .action(async (folder: string) => {
-    const { init } = await import("./commands/init.js");
+    const { init } = await import("./cli/init.js");
     await init(folder);
   });
 

@@ -1,8 +1,8 @@
 import { type FastifyInstance, fastify } from "fastify";
 import type { OpenSite } from "../site/site.js";
-import { refuseApiAddress } from "./admin/api/index.js";
-import { addAdminRoutes } from "./admin/index.js";
-import type { Publishing } from "./admin/publishing.js";
+import { refuseApiAddress } from "../admin/api/index.js";
+import { addAdminRoutes } from "../admin/index.js";
+import type { Publishing } from "../admin/publishing.js";
 import { drainOnClose } from "./draining.js";
 import { addSiteRoutes, refusalsOf } from "./handler.js";
 import { dropStalledClients } from "./stalls.js";
@@ -25,7 +25,7 @@ export async function createServer(
   publishing: Publishing,
   { dev, trustProxy }: ServerOptions,
 ): Promise<{ server: FastifyInstance; signInPath?: string }> {
-  const devSite = dev ? new (await import("./dev/dev-site.js")).DevSite(site) : undefined;
+  const devSite = dev ? new (await import("../tools/dev/dev-site.js")).DevSite(site) : undefined;
   const responder = devSite ?? site;
   const server = fastify({
     frameworkErrors: (error, request, reply) =>

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { openLiveSite } from "../site/live-site.js";
+import { openLiveSite } from "../site/releases/live-site.js";
 import type { Site } from "../site/messages.js";
 import type { SiteOptions } from "../site/options.js";
 

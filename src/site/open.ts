@@ -1,5 +1,5 @@
 import { limitsOf } from "../config/limits.js";
-import { AHEAD, endThread, spawnThread } from "../pipeline/threads/spawn.js";
+import { AHEAD, endThread, spawnThread } from "../threads/spawn.js";
 import type { SiteOptions } from "./options.js";
 import type { OpenSite } from "./site.js";
 

@@ -12,7 +12,7 @@ import type { LogLevel } from "../base/log.js";
 import type { RecordListener } from "../features/records/events.js";
 import type { Pipeline } from "../sitemap/builder.js";
 import { realPathOf } from "../sources/guard.js";
-import { stateFolderOf } from "./release-paths.js";
+import { stateFolderOf } from "./releases/paths.js";
 
 export interface SiteOptions {
   /** The site's folder. Default: the current one. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { AS_TEXT, cachingSite, generate, match, xconf } from "../cache/fixture.js";
+import { AS_TEXT, cachingSite, generate, match, xconf } from "./cache/fixture.js";
 import { sitemap } from "../support/site.js";
 
 const CLASS = "org.apache.cocoon.generation.FileGenerator";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sitemap, testSite } from "../support/site.js";
 
-// Faults of Cocoon that span components. Those of the cache are in test/cache, and those of SQL in test/sql.
+// Faults of Cocoon that span components. Those of the cache are in test/pipeline/cache, and those of SQL in test/components/sql.
 
 const page = (pattern: string, ending: string, generator = 'src="a.xml"') =>
   `<map:match pattern="${pattern}"><map:generate ${generator}/>${ending}</map:match>`;

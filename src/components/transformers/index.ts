@@ -6,7 +6,7 @@ import { includeTransformer } from "./includes/include.js";
 import { xincludeTransformer } from "./includes/xinclude.js";
 import { logTransformer } from "./log.js";
 import { paginateTransformer } from "./pagination/paginate.js";
-import { sqlTransformer } from "./sql.js";
+import { sqlTransformer } from "../sql/transformer.js";
 import { stripNamespacesTransformer } from "./strip-namespaces.js";
 import { validateTransformer, validationReportTransformer } from "./validation/validate.js";
 import { writeSourceTransformer } from "./writing/write-source.js";

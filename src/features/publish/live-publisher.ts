@@ -1,6 +1,6 @@
 import type { Log } from "../../base/log.js";
 import type { SiteOptions } from "../../site/options.js";
-import { Releases } from "../../site/releases.js";
+import { Releases } from "../../site/releases/releases.js";
 import type { Compiler } from "./publication.js";
 import { type AddonDescription, Publisher } from "./publisher.js";
 

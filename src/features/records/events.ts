@@ -1,6 +1,6 @@
 import { BroadcastChannel, receiveMessageOnPort } from "node:worker_threads";
 import type { SiteSettings } from "../../config/settings.js";
-import { broadcast } from "../../pipeline/threads/link.js";
+import { broadcast } from "../../threads/link.js";
 
 export interface RecordRead {
   readonly collection: string;

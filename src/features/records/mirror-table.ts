@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { LONGEST_NAME_BYTES } from "./settings.js";
 import { ImagoError } from "../../base/errors.js";
-import type { Cell, Connection } from "../../sql/connection.js";
-import { sqliteDialect } from "../../sql/sqlite/dialect.js";
+import type { Cell, Connection } from "../../components/sql/connection.js";
+import { sqliteDialect } from "../../components/sql/sqlite/dialect.js";
 
 const STATES = "imago_mirrors";
 /** The column that tells which copy has written a row. */

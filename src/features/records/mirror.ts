@@ -1,6 +1,6 @@
 import type { MirrorSettings } from "../../config/settings.js";
 import type { Log } from "../../base/log.js";
-import { ConnectionPool } from "../../sql/pool.js";
+import { ConnectionPool } from "../../components/sql/pool.js";
 import { batchAfter } from "./mirror-batches.js";
 import { type MirrorBatch, MirrorTable, type Progress } from "./mirror-table.js";
 import type { SiteRecords } from "./open.js";

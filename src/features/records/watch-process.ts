@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { databaseOf } from "./settings.js";
 import { messageOf } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
-import { QueryError } from "../../sql/connection.js";
+import { QueryError } from "../../components/sql/connection.js";
 import { Mirror } from "./mirror.js";
 import { openRecords } from "./open.js";
 import type { FromWatch, WatchSetup } from "./watch.js";

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { wholeNumber } from "../../../dist/commands/site-flags.js";
+import { wholeNumber } from "../../../dist/cli/site-flags.js";
 import { listSets, readCases } from "./catalog.js";
 import { unmetDependency } from "./claims.js";
 import { failureLines, summary } from "./report.js";

@@ -5,7 +5,7 @@ import { serving } from "../../support/cli.js";
 import { lacks } from "../../support/needs.js";
 import { redisServer, startRedis } from "../../support/redis.js";
 import { temporaryFolder } from "../../support/site.js";
-import { HIT, MISS, siteFiles } from "../../cache/fixture.js";
+import { HIT, MISS, siteFiles } from "../../pipeline/cache/fixture.js";
 import { cluster, SOON } from "./shared-fixture.js";
 
 const FILES = Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [`${name}.xml`, `<p>${name}</p>`]));

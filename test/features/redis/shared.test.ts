@@ -21,7 +21,7 @@ import {
   parameter,
   STALE,
   xconf,
-} from "../../cache/fixture.js";
+} from "../../pipeline/cache/fixture.js";
 import { cluster, SOON } from "./shared-fixture.js";
 
 const LONG_AGO = new Date("2020-02-02T00:00:00Z");

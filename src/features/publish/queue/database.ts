@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { makeFolder } from "../../../base/durable.js";
 import { ImagoError, messageOf } from "../../../base/errors.js";
-import { openDatabase } from "../../../sql/sqlite/open.js";
+import { openDatabase } from "../../../components/sql/sqlite/open.js";
 
 const FORMAT = 1;
 const PATIENCE_MS = 10_000;

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { type ErrorCode, ImagoError, messageOf } from "../../../base/errors.js";
-import { UrlError } from "../../../sql/url-parameters.js";
+import { UrlError } from "../../../components/sql/url-parameters.js";
 
 export const UNIQUE_VIOLATION = "23505";
 export const LOCK_NOT_AVAILABLE = "55P03";

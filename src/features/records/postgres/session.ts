@@ -3,8 +3,8 @@ import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 import type { RecordDatabase } from "../../../config/settings.js";
 import type { ImagoError } from "../../../base/errors.js";
-import { checksClients, isBehindPooler, setAll } from "../../../sql/postgres/server.js";
-import type { Target } from "../../../sql/postgres/url.js";
+import { checksClients, isBehindPooler, setAll } from "../../../components/sql/postgres/server.js";
+import type { Target } from "../../../components/sql/postgres/url.js";
 import { failedWith, faultOf, LOST, misconfigured } from "./faults.js";
 
 /** The server is to notice soon that a client's machine has gone, since that frees its locks. */

@@ -1,8 +1,8 @@
 import pg from "pg";
 import type { RecordDatabase } from "../../../config/settings.js";
 import type { ImagoError } from "../../../base/errors.js";
-import { refusesChoice } from "../../../sql/postgres/tls.js";
-import { type Target, targetOf } from "../../../sql/postgres/url.js";
+import { refusesChoice } from "../../../components/sql/postgres/tls.js";
+import { type Target, targetOf } from "../../../components/sql/postgres/url.js";
 import { storeClosed } from "../faults.js";
 import { DatabaseFault, failedWith, faultOf, LOST, NO_TABLE, unreachable } from "./faults.js";
 import { Session } from "./session.js";

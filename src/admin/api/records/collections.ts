@@ -1,0 +1,149 @@
+import { once } from "node:events";
+import { PassThrough, type Readable } from "node:stream";
+import type { z } from "zod";
+import type { SiteSettings } from "../../../config/settings.js";
+import { ImagoError } from "../../../base/errors.js";
+import { newClaimKey } from "../../../features/records/claim-key.js";
+import { notifySiteRead } from "../../../features/records/events.js";
+import { noCollection } from "../../../features/records/faults.js";
+import { navigate } from "../../../features/records/record.js";
+import type { Ancestor, CollectionInfo, Layout } from "../../../features/records/store.js";
+import { recordStylesheet } from "../../../features/records/stylesheet.js";
+import { describeError } from "../../../site/report.js";
+import type { Services } from "../../../site/services.js";
+import type { Facts, PlacedRecord, Results, Slice } from "./responses.js";
+import { type Partner, StoreThread } from "./thread.js";
+
+/** Apart, so that a search or a small edit does not wait for an import's turn to end. */
+interface StoreThreads {
+  readonly settings: SiteSettings;
+  readonly importer: StoreThread;
+  readonly reader: StoreThread;
+  readonly editor: StoreThread;
+}
+
+/** A site's collections, in the API's terms. The main thread only looks up single records. */
+export class Collections {
+  readonly #site: { readonly services: Services };
+  #known: StoreThreads | undefined;
+  #retired: Promise<unknown> = Promise.resolve();
+
+  constructor(site: { readonly services: Services }) {
+    this.#site = site;
+  }
+
+  get #services(): Services {
+    return this.#site.services;
+  }
+
+  /** A new release may keep its records elsewhere. The threads of the last one finish their tasks. */
+  get #threads(): StoreThreads {
+    const { settings } = this.#services.files;
+    if (this.#known?.settings !== settings) {
+      this.#retired = this.close().catch((error) => this.#services.log.warn(describeError(ImagoError.from(error))));
+      const [importer, reader, editor] = [1, 2, 3].map(() => new StoreThread(settings));
+      this.#known = { settings, importer, reader, editor };
+    }
+    return this.#known;
+  }
+
+  /** Stores a document under a new key. */
+  async claim(read: Partner["read"], layout: Layout, seconds?: number): Promise<z.infer<typeof Facts>> {
+    const key = newClaimKey();
+    const expires = seconds && Date.now() + 1000 * seconds;
+    const stored = this.#threads.importer.run((tasks, ticket) => tasks.import(ticket, key, layout, expires), { read });
+    return factsOf(await stored.catch(blameDocument));
+  }
+
+  async list(): Promise<z.infer<typeof Facts>[]> {
+    return (await this.#threads.reader.run((tasks) => tasks.list())).map(factsOf);
+  }
+
+  async facts(key: string): Promise<z.infer<typeof Facts>> {
+    const info = await this.#services.records.info(key);
+    if (!info) throw noCollection(key);
+    return factsOf(info);
+  }
+
+  async read(key: string, which: { id: string } | { position: number }): Promise<z.infer<typeof PlacedRecord>> {
+    const record = await this.#place(key, which);
+    notifySiteRead(this.#services.files.settings, key, record.id);
+    return record;
+  }
+
+  slice(key: string, position: number, count: number): Promise<z.infer<typeof Slice>> {
+    return this.#threads.reader.run((tasks) => tasks.slice(key, position, count));
+  }
+
+  async search(key: string, query: string, page: number, size: number): Promise<z.infer<typeof Results>> {
+    const { total, hits } = await this.#threads.reader.run((tasks) =>
+      tasks.search(key, query, (page - 1) * size, size),
+    );
+    return { total, page, size, hits: hits.map(({ record, score, snippet }) => ({ ...record, score, snippet })) };
+  }
+
+  /** The document is read only as fast as the result is, and no further once that is destroyed. */
+  export(key: string): Readable {
+    const document = new PassThrough();
+    const closed = new AbortController();
+    document.on("close", () => closed.abort());
+    const write = async (piece: Uint8Array): Promise<void> => {
+      if (!document.write(piece)) await once(document, "drain", closed);
+    };
+    const fail = (error: ImagoError): void => {
+      if (!document.destroyed) this.#services.log.error(`the export of "${key}" broke off: ${describeError(error)}`);
+      document.destroy(error);
+    };
+    this.#threads.reader.run((tasks, ticket) => tasks.export(ticket, key), { write }).then(() => document.end(), fail);
+    return document;
+  }
+
+  async replace(key: string, id: string, xml: Uint8Array): Promise<z.infer<typeof PlacedRecord>> {
+    const record = await this.#threads.editor.run((tasks) => tasks.replace(key, id, xml));
+    return { ...(await this.#place(key, { id })), ...record };
+  }
+
+  /** Gives the number of records that have changed. */
+  update(key: string, query: string, stylesheet: string, parameters: Record<string, string>): Promise<number> {
+    const transform = recordStylesheet(this.#services, stylesheet, parameters);
+    return this.#threads.editor.run((tasks, ticket) => tasks.update(ticket, key, query), { transform });
+  }
+
+  async drop(key: string): Promise<void> {
+    // The store would also give up an import of this name that can still be resumed.
+    await this.facts(key);
+    await this.#threads.editor.run((tasks) => tasks.drop(key));
+  }
+
+  async close(): Promise<void> {
+    const { importer, reader, editor } = this.#known ?? {};
+    await Promise.all([this.#retired, importer?.stop(), reader?.stop(), editor?.stop()]);
+  }
+
+  async #place(key: string, which: { id: string } | { position: number }): Promise<z.infer<typeof PlacedRecord>> {
+    const around = await this.#services.records.read(key, (view) => navigate(view, which));
+    return {
+      ...around.record,
+      length: around.length,
+      previous: around.previous?.id ?? null,
+      next: around.next?.id ?? null,
+      parent: outlineOf(around.parent),
+      root: outlineOf(around.root),
+    };
+  }
+}
+
+function factsOf({ name, length, layout, fields, expires }: CollectionInfo): z.infer<typeof Facts> {
+  const time = expires === undefined ? null : new Date(expires).toISOString();
+  return { key: name, length, record: layout.record, fields, expires: time };
+}
+
+function outlineOf(ancestor: Ancestor | undefined): { name: string; xml: string } | null {
+  return ancestor ? { name: ancestor.name, xml: ancestor.xml } : null;
+}
+
+/** A page's source that cannot be read is the server's fault, but an upload is the client's. */
+function blameDocument(error: ImagoError): never {
+  const isClients = ["IMAGO_ILL_FORMED", "IMAGO_ENCODING", "IMAGO_BAD_SOURCE", "IMAGO_LIMIT"].includes(error.code);
+  throw isClients ? new ImagoError("IMAGO_INVALID_DOCUMENT", error.message, error.location) : error;
+}

@@ -1,0 +1,38 @@
+import { colours } from "../../tools/colours.js";
+import { type Hit, searchRecords } from "../../features/records/search.js";
+import { print } from "../print.js";
+import { counted, jsonText, printable } from "./output.js";
+import { type StoreFlags, withStore } from "./site-store.js";
+
+export interface SearchFlags extends StoreFlags {
+  readonly all?: boolean;
+  readonly page: number;
+  readonly size: number;
+  readonly json?: boolean;
+}
+
+const { bold, cyan } = colours;
+
+/** Prints one page of hits. Without a name, they are those of all collections. */
+export async function search(name: string | undefined, words: readonly string[], flags: SearchFlags): Promise<void> {
+  const { page, size } = flags;
+  const query = words.join(" ");
+  const offset = (page - 1) * size;
+  const { total, hits } = await withStore(flags, (store) => searchRecords(store, name, query, { offset, size }));
+  if (flags.json) return print(jsonText({ query, total, page, size, hits }));
+  const lines = hits.map((hit) => describeHit(hit, name === undefined));
+  await print([...lines, summary(total, page, size), ""].join("\n"));
+}
+
+function describeHit({ collection, record, snippet }: Hit, namesCollection: boolean): string {
+  const text = snippet.map((part) => (part.match ? bold(printable(part.text)) : printable(part.text))).join("");
+  return `${namesCollection ? `${collection} ` : ""}${cyan(printable(record.id))}\n  ${text}`;
+}
+
+function summary(total: number, page: number, size: number): string {
+  const pages = Math.ceil(total / size);
+  const hits = counted(total, "hit");
+  if (total === 0) return "No hits.";
+  if (page > pages) return `${hits}, on ${counted(pages, "page")}. There is no page ${page}.`;
+  return pages === 1 ? `${hits}.` : `${hits}, page ${page} of ${pages.toLocaleString("en")}.`;
+}

@@ -1,0 +1,21 @@
+import type { RecordVersion } from "../../sources/dependencies.js";
+import type { Stamp } from "../../sources/stamp.js";
+import type { Address } from "./addresses.js";
+import type { Links, MediaType } from "./links/document.js";
+
+/** What the site answered at one address. Plain data, which the record keeps for the next run. */
+export interface Page extends Links, MediaType {
+  readonly address: Address;
+  /** A redirect, whose target is its one link. */
+  readonly redirects?: boolean;
+  /** Of the body as the site gave it. */
+  readonly digest: string;
+  /** The files that it was made from. Absent if they do not tell whether it is up to date. */
+  readonly sources?: readonly (readonly [path: string, stamp: Stamp])[];
+  /** The records and collections that it was made from. */
+  readonly records?: readonly (readonly [uri: string, version: RecordVersion])[];
+  readonly expires?: number;
+}
+
+/** The pages that a run has reached, by address. */
+export type Pages = ReadonlyMap<Address, Page>;

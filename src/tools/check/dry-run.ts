@@ -1,0 +1,93 @@
+import { ImagoError } from "../../base/errors.js";
+import { DEFAULT_LIMITS } from "../../base/limits.js";
+import { Cache } from "../../pipeline/cache/cache.js";
+import { sitePolicy } from "../../pipeline/cache/policy.js";
+import type { Plan, Scope, Step } from "../../pipeline/plan.js";
+import type { Surroundings } from "../../pipeline/step-context.js";
+import type { RecordStore } from "../../features/records/store.js";
+import { recordsUnchanged } from "../../features/records/versions.js";
+import { Exchange } from "../../site/exchange.js";
+import { requestDataOf } from "../../site/messages.js";
+import type { Services } from "../../site/services.js";
+import { Fetcher } from "../../sources/remote/fetcher.js";
+import { SiteFiles } from "../../sources/sources.js";
+import { Snapshot } from "../../sources/stamp.js";
+import { builtIn } from "./built-in.js";
+
+const CACHE_BYTES = 32 << 20;
+
+type Decline = (what: string) => never;
+
+/** A site whose pipelines run only where they have no effects, and that asks no other host. */
+export class DryRun {
+  /** What has been refused. A pipeline may hide a refusal, so its result does not tell. */
+  readonly declined: string[] = [];
+  readonly #services: Services;
+  /** Apart from those of routing, which must not get a sitemap that was compiled in spite of its faults. */
+  readonly #files: SiteFiles;
+  readonly #decline: Decline = (what) => {
+    this.declined.push(what);
+    throw new ImagoError("IMAGO_UNSUPPORTED", `a check does without ${what}.`);
+  };
+
+  constructor(services: Services) {
+    const cache = new DryCache(this.#decline, services.records);
+    this.#services = { ...services, cache, fetcher: new DryFetcher(this.#decline) };
+    this.#files = new SiteFiles(services.files.settings);
+  }
+
+  /** A request for `path` that has no parameters or headers. */
+  request(path = ""): Exchange {
+    return new Exchange(this.#services, { ...requestDataOf({ url: "/" }, ""), path }, new Snapshot());
+  }
+
+  surroundings(scope: Scope): Surroundings {
+    const surroundings = this.request().surroundings(scope);
+    return {
+      ...surroundings,
+      files: this.#files,
+      pipelines: (dependencies) => ({
+        ...surroundings.pipelines(dependencies),
+        callNow: () => this.#decline("a DTD or document from a pipeline, a collection or another host"),
+      }),
+    };
+  }
+}
+
+/** Every plan passes the cache on its way to a thread. */
+class DryCache extends Cache {
+  readonly #decline: Decline;
+
+  /** It holds nothing that has read a URL. */
+  constructor(decline: Decline, store: RecordStore) {
+    super(CACHE_BYTES, sitePolicy([]), ({ records }) => recordsUnchanged(store, records));
+    this.#decline = decline;
+  }
+
+  override supply(demand: Parameters<Cache["supply"]>[0]): ReturnType<Cache["supply"]> {
+    const step = stepWithEffects(demand.plan);
+    return step ? this.#decline(`a pipeline with a "${step.declaration.name}" step`) : super.supply(demand);
+  }
+}
+
+class DryFetcher extends Fetcher {
+  readonly #decline: Decline;
+
+  constructor(decline: Decline) {
+    super({ allowedHosts: [], limits: DEFAULT_LIMITS }, "timeout");
+    this.#decline = decline;
+  }
+
+  override async fetch(): Promise<never> {
+    return this.#decline("another host");
+  }
+}
+
+function stepWithEffects({ stages, last }: Plan): Step | undefined {
+  const kinds = stages.map((_, at) => (at === 0 ? "generator" : "transformer"));
+  const lastKind = stages.length > 0 ? "serializer" : "reader";
+  return [...stages, last].find(({ declaration }, at) => {
+    const component = builtIn(kinds.at(at) ?? lastKind, declaration);
+    return !component || component.cacheable === false;
+  });
+}

@@ -15,8 +15,8 @@ const STARTS = {
   site: "site/site.js",
   server: "http/server.js",
   thread: "site/render-thread.js",
-  xslt: "xslt/compiler.js",
-  split: "records/split/thread.js",
+  xslt: "engine/xslt/compiler.js",
+  split: "features/records/split/thread.js",
 };
 
 const REQUIRED = "\0required:";

@@ -8,7 +8,7 @@ import { POLICY } from "./messages.js";
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 function packaged(path: string): string {
-  return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
 /** Renders the pages with a site of its own, which answers while the served site's threads are all busy. */

@@ -17,7 +17,7 @@ import { expressions } from "./expressions.js";
 import { damaged, escaped, kind, oneOf, rearranged, sample, sentences } from "./inputs.js";
 import { expectResultsOrCodedErrors } from "./outcomes.js";
 
-const fixture = (name: string) => readFileSync(new URL(`../xslt/differential/${name}`, import.meta.url), "utf8");
+const fixture = (name: string) => readFileSync(new URL(`../engine/xslt/differential/${name}`, import.meta.url), "utf8");
 const SOURCE = parseXml(fixture("source.xml"), { uri: "file:///source.xml" });
 const VERSIONS = oneOf("1.0  2.0");
 const PREFIXES = extensionFunctions.map(({ namespace }, index) => `xmlns:e${index}="${namespace}"`).join(" ");

@@ -22,7 +22,7 @@ function trace(files: Record<string, string>, ...args: string[]) {
 describe.skipIf(lacks("strace", canTrace))("what is reported as done is on the disk", () => {
   it("for a submission and an ending, but not for each sign of life", () => {
     const program = `
-      import { SqliteQueue } from "${DIST}publish/queue/sqlite-queue.js";
+      import { SqliteQueue } from "${DIST}features/publish/queue/sqlite-queue.js";
       const queue = new SqliteQueue("state/queue.sqlite", { leaseMs: 60_000 });
       const submit = (id) => queue.submit({ id, source: "a.xml", toolchain: "html", parameters: {} });
       await submit("first"); console.log("started");
@@ -39,7 +39,7 @@ describe.skipIf(lacks("strace", canTrace))("what is reported as done is on the d
   it("for a run's files, with each folder on the way to them", () => {
     const program = `
       import { mkdirSync, writeFileSync } from "node:fs";
-      import { FolderOutputs } from "${DIST}publish/outputs/folder-outputs.js";
+      import { FolderOutputs } from "${DIST}features/publish/outputs/folder-outputs.js";
       const outputs = new FolderOutputs("outputs", console);
       const folder = await outputs.stage("run");
       mkdirSync(folder + "/images"); writeFileSync(folder + "/images/a.png", "a");

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { type Files, sitemap, stylesheet, testSite } from "../../support/site.js";
 
 /** Compiled stylesheets are kept here by content, so each of the few below is compiled once for all the tests. */
-export const STATE = fileURLToPath(new URL("../../.imago/tests", import.meta.url));
+export const STATE = fileURLToPath(new URL("../../../.imago/tests", import.meta.url));
 
 export const HIT = "imago; hit";
 export const MISS = "imago; fwd=miss";

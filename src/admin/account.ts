@@ -2,11 +2,11 @@ import { describePlace, type Location } from "../base/errors.js";
 import type { Connection } from "../pipeline/context.js";
 import type { StepReport } from "../pipeline/job.js";
 import type { Plan, Step } from "../pipeline/plan.js";
-import type { Attempt, Explanation } from "../site/explanation.js";
+import type { Attempt, Explanation } from "../site/exchange/explanation.js";
 import type { SiteRequest } from "../site/messages.js";
 import { relativeToSite } from "../site/report.js";
 import type { OpenSite, Watched } from "../site/site.js";
-import { visit } from "../site/visit.js";
+import { visit } from "../tools/explain/visit.js";
 import type { Decision } from "../sitemap/routing.js";
 import { withoutCredentials } from "../sources/remote/credentials.js";
 

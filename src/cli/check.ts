@@ -6,7 +6,7 @@ import { type Finding, Findings, findingOf, type Recorded } from "../tools/check
 import { printed, type Report, type Shown } from "../tools/check/print.js";
 import { surveySite } from "../tools/check/survey.js";
 import { ImagoError } from "../base/errors.js";
-import { excerptOf } from "../site/excerpt.js";
+import { excerptOf } from "../tools/explain/excerpt.js";
 import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions } from "../site/options.js";
 import { relativeToSite } from "../site/report.js";
 import { type Services, startServices } from "../site/services.js";

@@ -1,7 +1,7 @@
 import { plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
-import { visit } from "../site/visit.js";
+import { visit } from "../tools/explain/visit.js";
 import { Account } from "../tools/explain/account.js";
 import { print } from "./print.js";
 

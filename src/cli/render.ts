@@ -1,7 +1,7 @@
 import { plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
-import { visit } from "../site/visit.js";
+import { visit } from "../tools/explain/visit.js";
 import { print } from "./print.js";
 
 /** Writes one response to standard output, following redirects within the site. False for an error status. */

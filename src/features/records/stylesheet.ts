@@ -6,8 +6,8 @@ import { declare } from "../../pipeline/declaration.js";
 import type { Plan, Step } from "../../pipeline/plan.js";
 import type { RecordTransform } from "./update.js";
 import { Snapshot } from "../../sources/stamp.js";
-import { errorOf } from "../../site/answer.js";
-import { Exchange } from "../../site/exchange.js";
+import { errorOf } from "../../site/exchange/answer.js";
+import { Exchange } from "../../site/exchange/exchange.js";
 import { requestDataOf } from "../../site/messages.js";
 import type { Services } from "../../site/services.js";
 

@@ -5,9 +5,9 @@ import type { RequestData } from "../../pipeline/request.js";
 import { addHeaders, type ResponseHeaders } from "../../pipeline/response-headers.js";
 import { unpackTree } from "../../engine/xml/pack.js";
 import { serializeToString } from "../../engine/xml/serialize/index.js";
-import type { Answer } from "../answer.js";
+import type { Answer } from "../exchange/answer.js";
 import { addVary, limitAudience, type Circumstances } from "./audience.js";
-import type { Exchange } from "../exchange.js";
+import type { Exchange } from "../exchange/exchange.js";
 import { locationOf, type SiteRequest, SiteResponse } from "../messages.js";
 import type { Presenter } from "./presenter.js";
 

@@ -6,7 +6,7 @@ import type { Plan, Scope, Step } from "../../pipeline/plan.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
 import type { RecordStore } from "../../features/records/store.js";
 import { recordsUnchanged } from "../../features/records/versions.js";
-import { Exchange } from "../../site/exchange.js";
+import { Exchange } from "../../site/exchange/exchange.js";
 import { requestDataOf } from "../../site/messages.js";
 import type { Services } from "../../site/services.js";
 import { Fetcher } from "../../sources/remote/fetcher.js";

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { escapeUTF8 as escaped } from "entities";
-import { describeTime, type Fault, type Outline, type Row } from "../../site/outline.js";
+import { describeTime, type Fault, type Outline, type Row } from "../explain/outline.js";
 
 const STYLE = `
   :root { color-scheme: light dark; --bad: #b42318; --faint: #667085; --panel: #8881; --rule: #8883 }

@@ -1,4 +1,4 @@
-import { flattened, type Outline } from "../../site/outline.js";
+import { flattened, type Outline } from "../explain/outline.js";
 
 /** Clients refuse a response whose headers pass some 16 KB. */
 const MOST_STEPS = 50;

@@ -3,7 +3,7 @@ import { STATUS_CODES } from "node:http";
 import bytes from "bytes";
 import { colours } from "../colours.js";
 import type { ErrorData } from "../../base/errors.js";
-import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "../../site/outline.js";
+import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "./outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
 import { type Dependencies, NO_RECORD } from "../../sources/dependencies.js";
 

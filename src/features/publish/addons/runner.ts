@@ -2,7 +2,7 @@ import { ImagoError } from "../../../base/errors.js";
 import { pastLimit } from "../../../base/limits.js";
 import { declare } from "../../../pipeline/declaration.js";
 import type { Plan, Step } from "../../../pipeline/plan.js";
-import { Exchange } from "../../../site/exchange.js";
+import { Exchange } from "../../../site/exchange/exchange.js";
 import { requestDataOf } from "../../../site/messages.js";
 import type { SiteOptions } from "../../../site/options.js";
 import { type Services, startServices } from "../../../site/services.js";

@@ -1,6 +1,6 @@
-import { ImagoError } from "../base/errors.js";
-import { type Limits, pastDepth } from "../base/limits.js";
-import { parameterKeysOf, type RequestData, variantOf } from "../pipeline/request.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Limits, pastDepth } from "../../base/limits.js";
+import { parameterKeysOf, type RequestData, variantOf } from "../../pipeline/request.js";
 
 /** A request, and the chain of those that wait for it. */
 export interface Link {

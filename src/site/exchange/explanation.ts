@@ -1,9 +1,9 @@
-import type { ErrorData } from "../base/errors.js";
-import type { Supply } from "../pipeline/cache/cache.js";
-import type { Bytes, StepReport } from "../pipeline/job.js";
-import type { Plan } from "../pipeline/plan.js";
-import type { Decision } from "../sitemap/routing.js";
-import type { Dependencies } from "../sources/dependencies.js";
+import type { ErrorData } from "../../base/errors.js";
+import type { Supply } from "../../pipeline/cache/cache.js";
+import type { Bytes, StepReport } from "../../pipeline/job.js";
+import type { Plan } from "../../pipeline/plan.js";
+import type { Decision } from "../../sitemap/routing.js";
+import type { Dependencies } from "../../sources/dependencies.js";
 
 /** What happened to one request. It holds absolute paths, so it is for the site's keeper only. */
 export interface Explanation {

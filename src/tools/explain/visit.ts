@@ -1,4 +1,4 @@
-import type { SiteRequest, SiteResponse } from "./messages.js";
+import type { SiteRequest, SiteResponse } from "../../site/messages.js";
 
 const MOST_REDIRECTS = 10;
 const NO_ORIGIN = "http://site.invalid";

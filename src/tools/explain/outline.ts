@@ -1,12 +1,12 @@
-import { describePlace, type ErrorData, type Location } from "../base/errors.js";
-import { pipelinePolicy } from "../pipeline/cache/policy.js";
-import type { Plan, Step } from "../pipeline/plan.js";
-import type { Decision } from "../sitemap/routing.js";
-import { withoutCredentials } from "../sources/remote/credentials.js";
+import { describePlace, type ErrorData, type Location } from "../../base/errors.js";
+import { pipelinePolicy } from "../../pipeline/cache/policy.js";
+import type { Plan, Step } from "../../pipeline/plan.js";
+import type { Decision } from "../../sitemap/routing.js";
+import { withoutCredentials } from "../../sources/remote/credentials.js";
 import { excerptOf } from "./excerpt.js";
-import type { Attempt, Explanation } from "./explanation.js";
-import { relativeToSite } from "./report.js";
-import type { OpenSite } from "./site.js";
+import type { Attempt, Explanation } from "../../site/exchange/explanation.js";
+import { relativeToSite } from "../../site/report.js";
+import type { OpenSite } from "../../site/site.js";
 
 /** A turn in a sitemap, or a step of a pipeline. */
 export interface Row {

@@ -1,7 +1,7 @@
-import { type ErrorData, ImagoError } from "../base/errors.js";
-import type { Supply } from "../pipeline/cache/cache.js";
-import type { Product } from "../pipeline/job.js";
-import { noDependencies } from "../sources/dependencies.js";
+import { type ErrorData, ImagoError } from "../../base/errors.js";
+import type { Supply } from "../../pipeline/cache/cache.js";
+import type { Product } from "../../pipeline/job.js";
+import { noDependencies } from "../../sources/dependencies.js";
 
 /** How a request ends: with the outcome of a plan, or with a redirect. */
 export type Answer = { readonly status: number } & (

@@ -1,37 +1,37 @@
-import { ImagoError, isNotFound } from "../base/errors.js";
-import type { Party } from "../pipeline/cache/builds.js";
-import { maxAgeOf } from "../pipeline/cache/policy.js";
-import type { Forward } from "../pipeline/component.js";
-import { addEffects, hasEffects, noEffects } from "../pipeline/effects.js";
-import type { Job, Outcome, Product } from "../pipeline/job.js";
-import { firstStages, type Plan, type Scope } from "../pipeline/plan.js";
-import { type RequestData, subRequest, variantOf } from "../pipeline/request.js";
-import { addHeaders, forbidsSharing } from "../pipeline/response-headers.js";
-import type { Surroundings } from "../pipeline/step-context.js";
-import type { RenderThread } from "../threads/thread.js";
-import type { SitemapListener } from "../sitemap/declarations.js";
-import { lineageOf, Router } from "../sitemap/route.js";
-import type { Decision, Route, Routing } from "../sitemap/routing.js";
+import { ImagoError, isNotFound } from "../../base/errors.js";
+import type { Party } from "../../pipeline/cache/builds.js";
+import { maxAgeOf } from "../../pipeline/cache/policy.js";
+import type { Forward } from "../../pipeline/component.js";
+import { addEffects, hasEffects, noEffects } from "../../pipeline/effects.js";
+import type { Job, Outcome, Product } from "../../pipeline/job.js";
+import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
+import { type RequestData, subRequest, variantOf } from "../../pipeline/request.js";
+import { addHeaders, forbidsSharing } from "../../pipeline/response-headers.js";
+import type { Surroundings } from "../../pipeline/step-context.js";
+import type { RenderThread } from "../../threads/thread.js";
+import type { SitemapListener } from "../../sitemap/declarations.js";
+import { lineageOf, Router } from "../../sitemap/route.js";
+import type { Decision, Route, Routing } from "../../sitemap/routing.js";
 import {
   addDependencies,
   type Dependencies,
   markFailed,
   markPrivate,
   noDependencies,
-} from "../sources/dependencies.js";
-import { type PipelineCall, parseCocoonUri } from "../sources/pipeline-source.js";
-import { isRecordUri } from "../features/records/pages/uri.js";
-import { Snapshot } from "../sources/stamp.js";
-import { isRemote } from "../base/uri.js";
-import { MatchBudget } from "../engine/text/match-budget.js";
+} from "../../sources/dependencies.js";
+import { type PipelineCall, parseCocoonUri } from "../../sources/pipeline-source.js";
+import { isRecordUri } from "../../features/records/pages/uri.js";
+import { Snapshot } from "../../sources/stamp.js";
+import { isRemote } from "../../base/uri.js";
+import { MatchBudget } from "../../engine/text/match-budget.js";
 import { type Answer, errorOf, withoutRunning } from "./answer.js";
 import { cycleAt, type Link } from "./cycles.js";
 import type { Attempt, Explanation } from "./explanation.js";
-import { serveRecord } from "../features/records/pages/call.js";
-import { serveRemote } from "./remote-call.js";
-import { describeError, publicFailure } from "./report.js";
-import { routingCalls } from "./routing-calls.js";
-import type { Services } from "./services.js";
+import { serveRecord } from "../../features/records/pages/call.js";
+import { serveRemote } from "../remote-call.js";
+import { describeError, publicFailure } from "../report.js";
+import { routingCalls } from "./sources.js";
+import type { Services } from "../services.js";
 
 const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, digest: "" };
 

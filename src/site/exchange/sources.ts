@@ -1,8 +1,8 @@
-import { ImagoError } from "../base/errors.js";
-import type { Outcome } from "../pipeline/job.js";
-import { addDependencies, type Dependencies } from "../sources/dependencies.js";
-import type { PipelineCall, Pipelines } from "../sources/pipeline-source.js";
-import { unpackTree } from "../engine/xml/pack.js";
+import { ImagoError } from "../../base/errors.js";
+import type { Outcome } from "../../pipeline/job.js";
+import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
+import type { PipelineCall, Pipelines } from "../../sources/pipeline-source.js";
+import { unpackTree } from "../../engine/xml/pack.js";
 
 /** The `cocoon:` sources of routing itself, as when a mounted sitemap comes from a pipeline. */
 export function routingCalls(serve: (call: PipelineCall) => Promise<Outcome>, dependencies: Dependencies): Pipelines {

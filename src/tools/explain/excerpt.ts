@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
-import type { Location } from "../base/errors.js";
-import type { SiteFiles } from "../sources/sources.js";
-import { pathOfUri } from "../base/uri.js";
-import { decodeXml } from "../engine/xml/decode.js";
+import type { Location } from "../../base/errors.js";
+import type { SiteFiles } from "../../sources/sources.js";
+import { pathOfUri } from "../../base/uri.js";
+import { decodeXml } from "../../engine/xml/decode.js";
 
 /** Of a longer line, only this much around the column is shown. */
 const WIDTH = 100;

@@ -4,7 +4,7 @@ import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { serving } from "../../support/cli.js";
 import { sitemap, temporaryFolder } from "../../support/site.js";
-import { cachingSite, generate, HIT, match, ROUTES, siteFiles } from "./fixture.js";
+import { cachingSite, generate, HIT, match, ROUTES, siteFiles } from "../../pipeline/cache/fixture.js";
 
 const TEXT = "0123456789".repeat(1000);
 const LARGE = TEXT.repeat(200);

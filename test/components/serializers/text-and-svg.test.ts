@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import sharp from "sharp";
 import { describe, expect, it } from "vitest";
-import { type Files, sitemap, temporaryFolder, testSite } from "../support/site.js";
+import { type Files, sitemap, temporaryFolder, testSite } from "../../support/site.js";
 
 /** A site whose "page" is doc.xml, through a serializer of this class. */
 function siteWith(className: string, mimeType: string, configuration: string, files: Files) {

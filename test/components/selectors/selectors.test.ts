@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { routingSite, say } from "./fixtures.js";
+import { routingSite, say } from "../routing-site.js";
 
 function selector(javaClass: string, configuration: string) {
   return `<map:selectors>

@@ -3,10 +3,10 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
-import { browserPage, chromiumPath } from "../support/browser.js";
-import { serving } from "../support/cli.js";
-import { lacks } from "../support/needs.js";
-import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/site.js";
+import { browserPage, chromiumPath } from "../../support/browser.js";
+import { serving } from "../../support/cli.js";
+import { lacks } from "../../support/needs.js";
+import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../../support/site.js";
 
 const TOKEN = "a-token-for-tests";
 const BEARER = { authorization: `Bearer ${TOKEN}` };

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node
 import { join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { browserPage, chromiumPath } from "../support/browser.js";
-import { imago } from "../support/cli.js";
-import { lacks } from "../support/needs.js";
-import { type Files, sitemap, temporaryFolder, writeFiles } from "../support/site.js";
+import { browserPage, chromiumPath } from "../../support/browser.js";
+import { imago } from "../../support/cli.js";
+import { lacks } from "../../support/needs.js";
+import { type Files, sitemap, temporaryFolder, writeFiles } from "../../support/site.js";
 
 const READ_ALL = `
   <map:match pattern=""><map:read src="index.html"/></map:match>

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { serving } from "../../support/cli.js";
-import { lacks } from "../../support/needs.js";
-import { redisServer, startRedis } from "../../support/redis.js";
-import { temporaryFolder } from "../../support/site.js";
-import { HIT, MISS, siteFiles } from "../../pipeline/cache/fixture.js";
-import { cluster, SOON } from "./shared-fixture.js";
+import { serving } from "../../../support/cli.js";
+import { lacks } from "../../../support/needs.js";
+import { redisServer, startRedis } from "../../../support/redis.js";
+import { temporaryFolder } from "../../../support/site.js";
+import { HIT, MISS, siteFiles } from "../../../pipeline/cache/fixture.js";
+import { cluster, SOON } from "./fixture.js";
 
 const FILES = Object.fromEntries(["a", "b", "c", "d", "e"].map((name) => [`${name}.xml`, `<p>${name}</p>`]));
 const BACK = expect.stringContaining("is back");

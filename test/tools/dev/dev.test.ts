@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { browserPage, chromiumPath } from "../support/browser.js";
-import { serving } from "../support/cli.js";
-import { lacks } from "../support/needs.js";
-import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../support/site.js";
+import { browserPage, chromiumPath } from "../../support/browser.js";
+import { serving } from "../../support/cli.js";
+import { lacks } from "../../support/needs.js";
+import { sitemap, stylesheet, temporaryFolder, writeFiles } from "../../support/site.js";
 
 const layout = (select: string) =>
   stylesheet(`<xsl:template match="/"><html xmlns="http://www.w3.org/1999/xhtml">

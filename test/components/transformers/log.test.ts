@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sitemap, testSite } from "../support/site.js";
+import { sitemap, testSite } from "../../support/site.js";
 
 async function requestedTwice(parameters: Record<string, string>) {
   const settings = Object.entries(parameters).map(

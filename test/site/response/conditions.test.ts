@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createSite } from "imago";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { sitemap } from "../../support/site.js";
-import { cachingSite, match, parameter, ROUTES } from "./fixture.js";
+import { cachingSite, match, parameter, ROUTES } from "../../pipeline/cache/fixture.js";
 
 const LONG_AGO = "Mon, 01 Jan 2001 00:00:00 GMT";
 const withHeader = (pattern: string, name: string) =>

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Redis } from "ioredis";
 import { onTestFinished } from "vitest";
-import type { Files } from "../../support/site.js";
-import { cachingSite } from "../../pipeline/cache/fixture.js";
+import type { Files } from "../../../support/site.js";
+import { cachingSite } from "../../../pipeline/cache/fixture.js";
 
 export const SOON = { timeout: 20_000, interval: 20 };
 

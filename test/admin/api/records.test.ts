@@ -4,8 +4,8 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { serving } from "../support/cli.js";
-import { sitemap, stylesheet, temporaryFolder } from "../support/site.js";
+import { serving } from "../../support/cli.js";
+import { sitemap, stylesheet, temporaryFolder } from "../../support/site.js";
 
 const BEARER = { authorization: "Bearer a-token-for-tests" };
 const AS_JSON = { accept: "application/json" };

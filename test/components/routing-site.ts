@@ -1,4 +1,4 @@
-import { type Files, sitemap, stylesheet, testSite } from "../../support/site.js";
+import { type Files, sitemap, stylesheet, testSite } from "../support/site.js";
 
 /** Steps that answer with the text, once its variables are filled in. */
 export function say(text: string) {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { imago } from "../support/cli.js";
-import { type Files, sitemap, stylesheet, temporaryFolder } from "../support/site.js";
+import { imago } from "../../support/cli.js";
+import { type Files, sitemap, stylesheet, temporaryFolder } from "../../support/site.js";
 
 /** Each finding as "file:line severity code message". */
 function check(files: Files, ...flags: string[]) {
@@ -27,7 +27,7 @@ const BROKEN = stylesheet('\n<xsl:template match="/"><xsl:value-of select="1 +"/
 
 describe("imago check", () => {
   it("finds nothing wrong with the bundled site", () => {
-    const { status, stdout } = imago("check", join(import.meta.dirname, "../.."), "--state", temporaryFolder());
+    const { status, stdout } = imago("check", join(import.meta.dirname, "../../.."), "--state", temporaryFolder());
     expect(stdout).toContain("no errors, no warnings");
     expect(status).toBe(0);
   });

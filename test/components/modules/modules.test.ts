@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { routingSite, say } from "./fixtures.js";
+import { routingSite, say } from "../routing-site.js";
 
 function module(name: string, javaClass: string, configuration: string) {
   const className = `org.apache.cocoon.components.modules.input.${javaClass}`;

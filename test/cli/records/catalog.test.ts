@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { imago } from "../support/cli.js";
-import { temporaryFolder } from "../support/site.js";
+import { imago } from "../../support/cli.js";
+import { temporaryFolder } from "../../support/site.js";
 
 it("imports with the DTD that the site's catalog names, default attributes and all", () => {
   const site = temporaryFolder({

@@ -15,13 +15,13 @@ import { createInterface } from "node:readline";
 import { Worker } from "node:worker_threads";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { openRecords } from "../../../dist/features/records/open.js";
-import { lacks } from "../../support/needs.js";
-import { temporaryFolder } from "../../support/site.js";
-import { recordStoreContract } from "./contract.js";
-import { batch, fill, layout, matching, row } from "./contract-support.js";
+import { openRecords } from "../../../../dist/features/records/open.js";
+import { lacks } from "../../../support/needs.js";
+import { temporaryFolder } from "../../../support/site.js";
+import { recordStoreContract } from "../contract.js";
+import { batch, fill, layout, matching, row } from "../contract-support.js";
 
-const OPEN = new URL("../../../dist/features/records/open.js", import.meta.url).href;
+const OPEN = new URL("../../../../dist/features/records/open.js", import.meta.url).href;
 const CATALOG_FILES = ["catalog.db", "catalog.db-shm", "catalog.db-wal"];
 const NOBODY = 65_534;
 
@@ -285,7 +285,7 @@ describe("the format of the record store", () => {
     ]) {
       execute(
         join(made.folder, `${name}.db`),
-        readFileSync(new URL(`format-1/${script}.sql`, import.meta.url), "utf8"),
+        readFileSync(new URL(`../format-1/${script}.sql`, import.meta.url), "utf8"),
       );
     }
     return made;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { imago } from "../support/cli.js";
-import { sitemap, stylesheet, temporaryFolder } from "../support/site.js";
+import { imago } from "../../support/cli.js";
+import { sitemap, stylesheet, temporaryFolder } from "../../support/site.js";
 
 const FILES = {
   "sitemap.xmap": sitemap(`

@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { describeProgress } from "../../dist/cli/records/import-meter.js";
-import { importRecords } from "../../dist/features/records/import.js";
-import { openRecords } from "../../dist/features/records/open.js";
-import { settingsOf } from "../../dist/site/options.js";
-import { CLI } from "../support/cli.js";
-import { findProgram, lacks } from "../support/needs.js";
-import { type Files, stylesheet, temporaryFolder } from "../support/site.js";
+import { describeProgress } from "../../../dist/cli/records/import-meter.js";
+import { importRecords } from "../../../dist/features/records/import.js";
+import { openRecords } from "../../../dist/features/records/open.js";
+import { settingsOf } from "../../../dist/site/options.js";
+import { CLI } from "../../support/cli.js";
+import { findProgram, lacks } from "../../support/needs.js";
+import { type Files, stylesheet, temporaryFolder } from "../../support/site.js";
 
 const PEOPLE = `<people year="2001">
 <p id="p1"><lastname>Malhotra</lastname><city>Amsterdam</city></p>

@@ -3,13 +3,13 @@ import { cpSync, rmSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { keeperOf, PEOPLE, people } from "../records/pages/fixture.js";
-import { sharedPostgres } from "../records/postgres/database.js";
-import { serving } from "../../support/cli.js";
-import { lacks } from "../../support/needs.js";
-import { initdb } from "../../support/postgres.js";
-import { redisServer, startRedis } from "../../support/redis.js";
-import { type Files, sitemap, stylesheet, temporaryFolder, writeFiles } from "../../support/site.js";
+import { keeperOf, PEOPLE, people } from "../../records/pages/fixture.js";
+import { sharedPostgres } from "../../records/postgres/database.js";
+import { serving } from "../../../support/cli.js";
+import { lacks } from "../../../support/needs.js";
+import { initdb } from "../../../support/postgres.js";
+import { redisServer, startRedis } from "../../../support/redis.js";
+import { type Files, sitemap, stylesheet, temporaryFolder, writeFiles } from "../../../support/site.js";
 import {
   AS_TEXT,
   BYPASS,
@@ -21,8 +21,8 @@ import {
   parameter,
   STALE,
   xconf,
-} from "../../pipeline/cache/fixture.js";
-import { cluster, SOON } from "./shared-fixture.js";
+} from "../../../pipeline/cache/fixture.js";
+import { cluster, SOON } from "./fixture.js";
 
 const LONG_AGO = new Date("2020-02-02T00:00:00Z");
 const XML = '<map:serialize type="xml"/>';

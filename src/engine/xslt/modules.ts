@@ -1,6 +1,5 @@
 import { ImagoError, isNotFound, type Location } from "../../base/errors.js";
 import { currentLimits, pastDepth } from "../../base/limits.js";
-import type { Source } from "../../sources/source.js";
 import { resolveUri } from "../../base/uri.js";
 import { XML_NAMESPACE } from "../xml/names.js";
 import { rootElement, XmlNode } from "../xml/node.js";
@@ -24,6 +23,13 @@ export interface Module {
 export interface Modules {
   readonly principal: Module;
   readonly byUri: ReadonlyMap<string, Module>;
+}
+
+/** A file of a stylesheet, as its host gives it. A read that fails throws an ImagoError. */
+interface Source {
+  readonly uri: string;
+  exists(): Promise<boolean>;
+  tree(options: { readonly positions: true }): Promise<Tree>;
 }
 
 type Open = (uri: string, base?: string) => Source;

@@ -1,5 +1,6 @@
 import { calculateIfPresent, compatibleOperand } from "../runtime/operators.js";
-import type { Arithmetic, Expr, ExprOf } from "../syntax/tree.js";
+import type { Expr, ExprOf } from "../syntax/tree.js";
+import type { Arithmetic } from "../values/operators.js";
 import { negate } from "../values/arithmetic.js";
 import { type AtomicType, xs } from "../values/atomic-types.js";
 import { coerceKeepingRaw, singleValue } from "./coerce.js";

@@ -1,6 +1,6 @@
 import type { Namespaces } from "../../xml/namespaces.js";
 import type { XPathMode } from "../context.js";
-import type { Arithmetic, Comparison } from "../syntax/tree.js";
+import type { Arithmetic, Comparison } from "../values/operators.js";
 import { calculate } from "../values/arithmetic.js";
 import { xs } from "../values/atomic-types.js";
 import { cast } from "../values/cast.js";

@@ -1,5 +1,6 @@
 import type { XPathMode } from "../context.js";
-import type { Arithmetic, Comparison, Expr } from "./tree.js";
+import type { Expr } from "./tree.js";
+import type { Arithmetic, Comparison } from "../values/operators.js";
 
 /** Precedence, from the loosest (XPath 2.0, A.4). */
 export const LEVEL = {

@@ -1,6 +1,7 @@
 import type { QName } from "../../xml/names.js";
 import type { AtomicType } from "../values/atomic-types.js";
 import type { Atomic } from "../values/items.js";
+import type { Arithmetic, Comparison } from "../values/operators.js";
 
 // The syntax tree of XPath 2.0. Names are resolved, and abbreviations are spelt out: `//a` is
 // path(path(root, descendant-or-self::node()), child::a). Parentheses leave no node of their own.
@@ -46,9 +47,6 @@ export interface SequenceType {
   readonly item: ItemType;
   readonly occurs: Occurrence;
 }
-
-export type Comparison = "eq" | "ne" | "lt" | "le" | "gt" | "ge";
-export type Arithmetic = "+" | "-" | "*" | "div" | "idiv" | "mod";
 
 interface Binary {
   readonly left: Expr;

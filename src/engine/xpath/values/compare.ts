@@ -1,5 +1,5 @@
 import { fail } from "../error.js";
-import type { Comparison } from "../syntax/tree.js";
+import type { Comparison } from "./operators.js";
 import { type AtomicType, xs } from "./atomic-types.js";
 import { BinaryValue } from "./binary.js";
 import { describeValue } from "./cast.js";

@@ -1,5 +1,5 @@
 import { fail } from "../error.js";
-import type { Arithmetic } from "../syntax/tree.js";
+import type { Arithmetic } from "./operators.js";
 import { xs } from "./atomic-types.js";
 import { addMonths } from "./calendar.js";
 import { DateTimeValue, fromLocalSeconds } from "./dates.js";

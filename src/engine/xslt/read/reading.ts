@@ -1,7 +1,7 @@
 import type { QName } from "../../xml/names.js";
 import type { Dialect, Host } from "../engine.js";
-import type { StyleElement } from "./element.js";
 import type { InstructionOf } from "./instructions.js";
+import type { Place } from "./place.js";
 
 /** What an xsl:namespace-alias puts in the place of a namespace. */
 export interface Alias {
@@ -23,7 +23,7 @@ export class Reading {
   readonly characterMaps = new Map<number, ReadonlyMap<string, string>>();
   readonly attributeSetNames = new Set<number>();
   /** They are checked once all templates are known. */
-  readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: StyleElement }[] = [];
+  readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];
   #guarded = false;
 
   constructor(dialect: Dialect, host: Host | undefined) {

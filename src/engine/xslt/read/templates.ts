@@ -5,6 +5,7 @@ import { declaredName, optional, parseName, patternIn, typeIn, unreserved } from
 import { readParameters } from "./bindings.js";
 import { readBody } from "./body.js";
 import type { StyleElement } from "./element.js";
+import type { Place } from "./place.js";
 import type { InstructionOf } from "./instructions.js";
 import { isDecimal, tokensOf } from "./place.js";
 import { type Ranked, winners } from "./precedence.js";
@@ -31,7 +32,7 @@ export function readTemplates(declarations: readonly Ranked[]): Pick<Program, "r
 }
 
 /** Checks a call against the template that it names. */
-export function checkCall(call: InstructionOf<"call-template">, element: StyleElement, template?: Template): void {
+export function checkCall(call: InstructionOf<"call-template">, element: Place, template?: Template): void {
   const { lexical } = call.name;
   if (!template) element.fail("XTSE0650", `no template is named "${lexical}".`);
   const declared = template.parameters.filter(({ tunnel }) => !tunnel);

@@ -1,6 +1,6 @@
 import { workerData } from "node:worker_threads";
 import { componentFor } from "../components/registry.js";
-import { runThread } from "../threads/inside.js";
+import { runThread } from "../pipeline/threads/inside.js";
 import { AHEAD } from "../threads/spawn.js";
 
 // The entry point of each render thread.

@@ -11,7 +11,7 @@ import { sitePolicy } from "../pipeline/cache/policy.js";
 import type { Revalidate } from "../pipeline/cache/revalidations.js";
 import { declare } from "../pipeline/declaration.js";
 import type { Scope } from "../pipeline/plan.js";
-import { Threads } from "../threads/threads.js";
+import { Threads } from "../pipeline/threads/threads.js";
 import { openRecords } from "../features/records/open.js";
 import type { RecordStore } from "../features/records/store.js";
 import { recordsUnchanged } from "../features/records/versions.js";

@@ -1,9 +1,9 @@
 import { describePlace } from "../base/errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
 import type { SharedStatistics } from "../features/redis/cache/tier.js";
-import type { PoolCounts } from "../threads/pool-totals.js";
-import { stepsOf, type Threads } from "../threads/threads.js";
-import type { Timing } from "../threads/timings.js";
+import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
+import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
+import type { Timing } from "../pipeline/threads/timings.js";
 import { withoutCredentials } from "../sources/remote/credentials.js";
 import { relativeToSite } from "./report.js";
 

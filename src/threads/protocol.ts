@@ -4,7 +4,7 @@ import type { PipelineCall } from "../sources/pipeline-source.js";
 import type { Checkpoint, Job, Outcome } from "../pipeline/job.js";
 import type { Declaration, Plan } from "../pipeline/plan.js";
 import type { PooledKind } from "../pipeline/run.js";
-import type { Shipment } from "./shipments.js";
+import type { Shipment } from "../pipeline/threads/shipments.js";
 
 export interface ThreadSetup {
   readonly settings: SiteSettings;

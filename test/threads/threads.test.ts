@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { Threads } from "../../dist/threads/threads.js";
+import { Threads } from "../../dist/pipeline/threads/threads.js";
 import { settingsOf } from "../../dist/site/options.js";
 import {
   AS_TEXT,

@@ -8,7 +8,7 @@ import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
 import { type RequestData, subRequest, variantOf } from "../../pipeline/request.js";
 import { addHeaders, forbidsSharing } from "../../pipeline/response-headers.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
-import type { RenderThread } from "../../threads/thread.js";
+import type { RenderThread } from "../../pipeline/threads/thread.js";
 import type { SitemapListener } from "../../sitemap/declarations.js";
 import { lineageOf, Router } from "../../sitemap/route.js";
 import type { Decision, Route, Routing } from "../../sitemap/routing.js";

@@ -1,6 +1,6 @@
 import { componentFor } from "../../../components/registry.js";
 import type { StageComponents, Workshop } from "../../../pipeline/run.js";
-import { runThread } from "../../../threads/inside.js";
+import { runThread } from "../../../pipeline/threads/inside.js";
 import { taskReader } from "./task-reader.js";
 import { TASK_READER } from "./task.js";
 

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import type { Declaration } from "../pipeline/plan.js";
-import { POOL_COUNTS, type PoolGauge } from "../pipeline/pools.js";
+import type { Declaration } from "../plan.js";
+import { POOL_COUNTS, type PoolGauge } from "../pools.js";
 
 /** Each edit of a declaration makes a new pool. */
 const MOST_REMEMBERED = 1000;

@@ -1,21 +1,21 @@
 import type { Socket } from "node:net";
-import { ImagoError } from "../base/errors.js";
-import { type Limits, pastLimit } from "../base/limits.js";
-import type { Log } from "../base/log.js";
-import { noDependencies } from "../sources/dependencies.js";
-import type { PipelineCall } from "../sources/pipeline-source.js";
-import { errorWithoutCredentials } from "../sources/remote/credentials.js";
-import type { PackedTree } from "../engine/xml/pack.js";
-import { identityOf } from "../pipeline/cache/keys.js";
-import type { Checkpoint, Job, Outcome } from "../pipeline/job.js";
-import type { Declaration, Plan } from "../pipeline/plan.js";
-import { POOL_COUNTS, type PoolGauge } from "../pipeline/pools.js";
-import type { PooledKind } from "../pipeline/run.js";
-import { frameOf, frameReader } from "./frames.js";
-import { broadcast } from "./link.js";
-import type { Counts, FromHost, FromThread, ThreadSetup, ToThread } from "./protocol.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Limits, pastLimit } from "../../base/limits.js";
+import type { Log } from "../../base/log.js";
+import { noDependencies } from "../../sources/dependencies.js";
+import type { PipelineCall } from "../../sources/pipeline-source.js";
+import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
+import type { PackedTree } from "../../engine/xml/pack.js";
+import { identityOf } from "../cache/keys.js";
+import type { Checkpoint, Job, Outcome } from "../job.js";
+import type { Declaration, Plan } from "../plan.js";
+import { POOL_COUNTS, type PoolGauge } from "../pools.js";
+import type { PooledKind } from "../run.js";
+import { frameOf, frameReader } from "../../threads/frames.js";
+import { broadcast } from "../../threads/link.js";
+import type { Counts, FromHost, FromThread, ThreadSetup, ToThread } from "../../threads/protocol.js";
 import { Shipper } from "./shipments.js";
-import { endThread, INBOX, OUTBOX, type SpawnedThread } from "./spawn.js";
+import { endThread, INBOX, OUTBOX, type SpawnedThread } from "../../threads/spawn.js";
 
 /** A larger tree is sent only when the thread asks for it, since it may well hold it already. */
 const LARGEST_SENT_TREE = 16 << 10;

@@ -1,5 +1,5 @@
-import type { Job } from "../pipeline/job.js";
-import type { Plan } from "../pipeline/plan.js";
+import type { Job } from "../job.js";
+import type { Plan } from "../plan.js";
 
 const MOST_PIPELINES = 100;
 const LONGEST_PATH = 200;

@@ -1,11 +1,11 @@
-import { ImagoError } from "../base/errors.js";
-import { type Deadline, type Limits, pastLimit } from "../base/limits.js";
-import type { Job, Outcome } from "../pipeline/job.js";
-import type { Declaration, Plan, Step } from "../pipeline/plan.js";
-import type { PoolGauge } from "../pipeline/pools.js";
-import type { PooledKind } from "../pipeline/run.js";
+import { ImagoError } from "../../base/errors.js";
+import { type Deadline, type Limits, pastLimit } from "../../base/limits.js";
+import type { Job, Outcome } from "../job.js";
+import type { Declaration, Plan, Step } from "../plan.js";
+import type { PoolGauge } from "../pools.js";
+import type { PooledKind } from "../run.js";
 import { type PoolTotal, PoolTotals } from "./pool-totals.js";
-import { endThread, hasEnded, type SpawnedThread, spawnThread } from "./spawn.js";
+import { endThread, hasEnded, type SpawnedThread, spawnThread } from "../../threads/spawn.js";
 import { failed, type JobOwner, RenderThread, type ThreadOptions } from "./thread.js";
 import { Timings } from "./timings.js";
 

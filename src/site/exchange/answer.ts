@@ -21,3 +21,7 @@ export function withoutRunning(status: number, result: Product | { readonly erro
 export function errorOf(answer: Answer): ImagoError | undefined {
   return "outcome" in answer && "error" in answer.outcome ? ImagoError.fromData(answer.outcome.error) : undefined;
 }
+
+export function failure(error: ImagoError): Answer {
+  return withoutRunning(error.status, { error: error.toData() });
+}

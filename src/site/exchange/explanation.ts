@@ -3,7 +3,8 @@ import type { Supply } from "../../pipeline/cache/cache.js";
 import type { Bytes, StepReport } from "../../pipeline/job.js";
 import type { Plan } from "../../pipeline/plan.js";
 import type { Decision } from "../../sitemap/routing.js";
-import type { Dependencies } from "../../sources/dependencies.js";
+import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
+import { type Answer, errorOf } from "./answer.js";
 
 /** What happened to one request. It holds absolute paths, so it is for the site's keeper only. */
 export interface Explanation {
@@ -35,4 +36,19 @@ export interface WatchOptions {
   readonly stage?: number;
   /** Changes a finished page and its headers. Validators, ranges and compression then apply to the changed page. */
   readonly amend?: (page: Bytes, headers: Record<string, string>, explanation: Explanation) => Promise<Bytes>;
+}
+
+/** Notes one more attempt, and how it ends. `routed` is what routing reads. */
+export async function explain(
+  { attempts, dependencies }: Explanation,
+  routed: Dependencies,
+  follow: () => Promise<Answer>,
+): Promise<Answer> {
+  const attempt: Attempt = { decisions: [], subRequests: [] };
+  attempts.push(attempt);
+  const answer = await follow();
+  attempt.error = errorOf(answer)?.toData();
+  addDependencies(dependencies, routed);
+  if ("outcome" in answer) addDependencies(dependencies, answer.outcome.dependencies);
+  return answer;
 }

@@ -1,14 +1,34 @@
-import { ImagoError } from "../../base/errors.js";
-import type { Outcome } from "../../pipeline/job.js";
-import { addDependencies, type Dependencies } from "../../sources/dependencies.js";
-import type { PipelineCall, Pipelines } from "../../sources/pipeline-source.js";
+import { ImagoError, isNotFound } from "../../base/errors.js";
+import { isRemote } from "../../base/uri.js";
 import { unpackTree } from "../../engine/xml/pack.js";
+import { serveRecord } from "../../features/records/pages/call.js";
+import { isRecordUri } from "../../features/records/pages/uri.js";
+import type { Outcome } from "../../pipeline/job.js";
+import type { Scope } from "../../pipeline/plan.js";
+import { addDependencies, type Dependencies, markFailed } from "../../sources/dependencies.js";
+import type { PipelineCall, Pipelines } from "../../sources/pipeline-source.js";
+import { serveRemote } from "../remote-call.js";
+import type { ExchangeState, Lane } from "./state.js";
+import { servePipeline } from "./sub-requests.js";
 
-/** The `cocoon:` sources of routing itself, as when a mounted sitemap comes from a pipeline. */
-export function routingCalls(serve: (call: PipelineCall) => Promise<Outcome>, dependencies: Dependencies): Pipelines {
+/** Serves a source that only the main thread can open. */
+export async function serve(exchange: ExchangeState, scope: Scope, call: PipelineCall, lane: Lane): Promise<Outcome> {
+  let outcome: Outcome;
+  if (isRecordUri(call.uri)) outcome = await serveRecord(call, exchange.services);
+  else if (isRemote(call.uri)) outcome = await serveRemote(call, exchange.services);
+  else outcome = await servePipeline(exchange, scope, call, lane);
+  // The caller may go on without the source. One that is merely missing is watched like any other.
+  if ("error" in outcome && !isNotFound(ImagoError.fromData(outcome.error))) {
+    markFailed(outcome.dependencies, "a source could not be read");
+  }
+  return outcome;
+}
+
+/** Such sources for routing itself, as when a mounted sitemap comes from a pipeline. */
+export function routingCalls(exchange: ExchangeState, scope: Scope, dependencies: Dependencies): Pipelines {
   return {
     async call(call) {
-      const outcome = await serve(call);
+      const outcome = await serve(exchange, scope, call, exchange.lane);
       addDependencies(dependencies, outcome.dependencies);
       if ("error" in outcome) throw ImagoError.fromData(outcome.error);
       return "tree" in outcome ? unpackTree(outcome.tree) : outcome.output;

@@ -1,0 +1,41 @@
+import { maxAgeOf } from "../../pipeline/cache/policy.js";
+import { addEffects } from "../../pipeline/effects.js";
+import type { Job } from "../../pipeline/job.js";
+import type { Plan } from "../../pipeline/plan.js";
+import type { PipelineCall } from "../../sources/pipeline-source.js";
+import type { RenderThread } from "../../threads/thread.js";
+import type { Answer } from "./answer.js";
+import { serve } from "./sources.js";
+import type { ExchangeState } from "./state.js";
+
+/** Takes a plan's result from the cache, which has a thread run what it lacks. */
+export async function runPlan(
+  exchange: ExchangeState,
+  plan: Plan,
+  status: number,
+  wants: Job["wants"],
+): Promise<Answer> {
+  const { services, request, snapshot, party, lane } = exchange;
+  const { outcome, cache, prefix } = await services.cache.supply({
+    plan,
+    wants,
+    request,
+    snapshot,
+    party,
+    nested: lane.urgent || lane.thread !== undefined,
+    private: exchange.isPrivate,
+    run: (job, onCheckpoint, isAwaited) => {
+      const owner = {
+        onCheckpoint,
+        isAbandoned: () => party.isAbandoned?.() === true && !isAwaited(),
+        call: (call: PipelineCall, thread?: RenderThread) =>
+          serve(exchange, plan.scope, call, { thread, urgent: !thread }),
+      };
+      return lane.thread?.run(job, owner) ?? services.threads.run(job, owner, lane.urgent);
+    },
+  });
+  addEffects(exchange.effects, outcome.effects);
+  const { account } = exchange;
+  if (account) Object.assign(account, { plan, cache, reports: cache === "hit" ? undefined : outcome.reports });
+  return { status, outcome, cache, prefix, maxAge: maxAgeOf(plan.pipeline, services.log) };
+}

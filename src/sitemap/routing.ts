@@ -4,6 +4,7 @@ import type { Variables } from "../pipeline/routing-component.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import type { MatchBudget } from "../engine/text/match-budget.js";
+import type { ComponentLookup } from "./components.js";
 import type { SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
 
@@ -37,6 +38,7 @@ export interface Routing {
   /** What routing reads is recorded here. */
   readonly dependencies: Dependencies;
   readonly matchBudget: MatchBudget;
+  readonly components: ComponentLookup;
   readonly listener: SitemapListener;
   /** Where the turns are noted, if the request is watched. */
   readonly decisions: Decision[] | undefined;

@@ -1,8 +1,7 @@
-import { componentFor } from "../components/registry.js";
 import { ImagoError, type Location } from "../base/errors.js";
 import type { MaybePromise } from "../pipeline/component.js";
 import type { Plan, Scope, Step } from "../pipeline/plan.js";
-import type { RouteContext, Variables } from "../pipeline/routing-component.js";
+import type { Variables } from "../pipeline/routing-component.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import { runAction, runActionSet } from "./act.js";
 import { unknownName } from "./compile-elements.js";
@@ -44,7 +43,7 @@ export class Walk {
   readonly #routing: Routing;
   readonly #fallbacks: Fallback[];
   readonly #surroundings: Surroundings;
-  readonly #context: RouteContext;
+  readonly #context: SitemapContext;
   #depth: number;
   #pipeline: StepTemplate;
   #stages: Step[] = [];
@@ -164,9 +163,10 @@ export class Walk {
     const { declaration, pattern } = node;
     const context = this.#context;
     try {
+      const { components } = this.#routing;
       const test =
         node.test ??
-        componentFor("matcher", declaration).compile(textOf(pattern, level, context), declaration.configuration);
+        components.get("matcher", declaration).compile(textOf(pattern, level, context), declaration.configuration);
       return test(context, resolveParameters(node.parameters, level, context).parameters);
     } catch (error) {
       throw ImagoError.from(error).within({ label: "map:match", location: node.location });
@@ -177,7 +177,8 @@ export class Walk {
     const context = this.#context;
     let chosen: readonly SitemapNode[] = [];
     try {
-      const fits = componentFor("selector", node.declaration).select(resolveStep(node, level, context), context);
+      const selector = this.#routing.components.get("selector", node.declaration);
+      const fits = selector.select(resolveStep(node, level, context), context);
       for (const { test, children } of node.branches) {
         const subject = test ? textOf(test, level, context) : "otherwise";
         if (test && !(await fits(subject))) continue;

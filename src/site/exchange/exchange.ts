@@ -1,4 +1,5 @@
 import { ImagoError } from "../../base/errors.js";
+import { COMPONENTS } from "../../components/lookup.js";
 import { MatchBudget } from "../../engine/text/match-budget.js";
 import type { Product } from "../../pipeline/job.js";
 import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
@@ -11,11 +12,14 @@ import type { Decision, Route, Routing } from "../../sitemap/routing.js";
 import { addDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import { Snapshot } from "../../sources/stamp.js";
+import type { JobOwner } from "../../pipeline/threads/thread.js";
+import { requestDataOf } from "../messages.js";
+import type { Services } from "../services.js";
 import { type Answer, errorOf, failure, withoutRunning } from "./answer.js";
 import { explain } from "./explanation.js";
 import { recover } from "./recovery.js";
 import { runPlan } from "./run.js";
-import { routingCalls } from "./sources.js";
+import { routingCalls, threadCalls } from "./sources.js";
 import { ExchangeState, type Origin } from "./state.js";
 import { redirect } from "./sub-requests.js";
 
@@ -23,6 +27,7 @@ const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, 
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its route is followed. */
 export class Exchange extends ExchangeState implements Routing {
+  readonly components = COMPONENTS;
   readonly matchBudget = new MatchBudget(this.services.files.settings.limits);
 
   get path(): string {
@@ -110,4 +115,10 @@ export class Exchange extends ExchangeState implements Routing {
       return failure(ImagoError.from(thrown));
     }
   }
+}
+
+/** Serves the sources of work that no client has asked for. Its sub-requests start from the root sitemap. */
+export function ownerWithoutRequest(services: Services): Pick<JobOwner, "call"> {
+  const exchange = new Exchange(services, requestDataOf({ url: "/" }, ""), new Snapshot());
+  return { call: threadCalls(exchange, services.rootScope) };
 }

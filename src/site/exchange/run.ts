@@ -2,10 +2,8 @@ import { maxAgeOf } from "../../pipeline/cache/policy.js";
 import { addEffects } from "../../pipeline/effects.js";
 import type { Job } from "../../pipeline/job.js";
 import type { Plan } from "../../pipeline/plan.js";
-import type { PipelineCall } from "../../sources/pipeline-source.js";
-import type { RenderThread } from "../../threads/thread.js";
 import type { Answer } from "./answer.js";
-import { serve } from "./sources.js";
+import { threadCalls } from "./sources.js";
 import type { ExchangeState } from "./state.js";
 
 /** Takes a plan's result from the cache, which has a thread run what it lacks. */
@@ -25,12 +23,8 @@ export async function runPlan(
     nested: lane.urgent || lane.thread !== undefined,
     private: exchange.isPrivate,
     run: (job, onCheckpoint, isAwaited) => {
-      const owner = {
-        onCheckpoint,
-        isAbandoned: () => party.isAbandoned?.() === true && !isAwaited(),
-        call: (call: PipelineCall, thread?: RenderThread) =>
-          serve(exchange, plan.scope, call, { thread, urgent: !thread }),
-      };
+      const isAbandoned = () => party.isAbandoned?.() === true && !isAwaited();
+      const owner = { call: threadCalls(exchange, plan.scope), onCheckpoint, isAbandoned };
       return lane.thread?.run(job, owner) ?? services.threads.run(job, owner, lane.urgent);
     },
   });

@@ -6,7 +6,7 @@ import { forbidsSharing } from "../../pipeline/response-headers.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import type { Snapshot } from "../../sources/stamp.js";
-import type { RenderThread } from "../../threads/thread.js";
+import type { RenderThread } from "../../pipeline/threads/thread.js";
 import type { Services } from "../services.js";
 import type { Answer } from "./answer.js";
 import type { Attempt, Explanation } from "./explanation.js";

@@ -57,7 +57,7 @@ function compiled(path: string, configuration: Configuration): XPath {
   const key = JSON.stringify([path, prefixes]);
   let expression = expressions.get(key);
   if (!expression) {
-    const xpath = load<typeof import("../../engine/xpath/index.js")>("../../xpath/index.js");
+    const xpath = load<typeof import("../../engine/xpath/index.js")>("../../engine/xpath/index.js");
     expression = xpath.compileXPath(path, { mode: "1.0", namespaces: Namespaces.of(prefixes) });
     expressions.set(key, expression);
   }

@@ -26,8 +26,12 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000 } },
-    // Node would read these certificates at each of thousands of starts, and no test leaves loopback.
-    env: { NODE_EXTRA_CA_CERTS: "" },
+    env: {
+      // Node would read these certificates at each of thousands of starts, and no test leaves loopback.
+      NODE_EXTRA_CA_CERTS: "",
+      // FOP and Saxon end before Java's optimizing compiler would pay.
+      JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    },
     // Render threads load the built files, so the package under test is loaded by Node too.
     server: { deps: { external: [/\/dist\//] } },
   },

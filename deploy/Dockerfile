@@ -1,5 +1,5 @@
 # From the project's folder: docker build -f deploy/Dockerfile -t imago .
-ARG NODE_VERSION=20
+ARG NODE_VERSION=24
 
 # The full image has the compiler that better-sqlite3 may need.
 FROM node:${NODE_VERSION}-bookworm AS build

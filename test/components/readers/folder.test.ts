@@ -41,7 +41,7 @@ describe("a folder without a sitemap", () => {
     const reads = ["/.env.xml", "/link/o.xml", `file://${outside}/o.xml`, `../../../..${outside}/o.xml`];
     const { get, folder } = await testSite({
       ".env.xml": "<o>secret</o>",
-      "WEB-INF/web.xml": "<o>secret</o>",
+      "WEB-INF/web.xml": "<web-app>secret</web-app>",
       "a.xml": page(),
       "s.xsl": writing(`[${reads.map((uri) => `<xsl:value-of select="document('${uri}')"/>`).join("")}]`, AS_TEXT),
     });

@@ -40,7 +40,7 @@
           <nav aria-label="Sections">
             <a href="{$root}index.html">Tour</a>
             <a href="{$root}sqldocument">SQL example</a>
-            <a href="{$root}README.html">Reference</a>
+            <a href="{$root}docs/README.html">Reference</a>
           </nav>
           <xsl:if test="not($is-search)">
             <form role="search" action="{$root}search.html">

@@ -26,11 +26,10 @@
 
     <section title="Where to go next">
       <cards>
-        <card title="Your first site" href="first-site.html">A sitemap, a document and a stylesheet make a
-          page.</card>
+        <card title="Your first site" href="first-site.html">From an empty folder to a working site.</card>
         <card title="Bring a Cocoon site" href="cocoon.html">Point Imago at the folder that you already have.</card>
         <card title="A page from SQL" href="sqldocument">A live query, as an HTML table and as XML.</card>
-        <card title="Reference" href="README.html">Commands, the sitemap, components and errors.</card>
+        <card title="Reference" href="docs/README.html">Commands, the sitemap, components and errors.</card>
       </cards>
     </section>
   </body>

@@ -36,10 +36,10 @@ describe("the bundled documentation", () => {
     expect(new Set(listed), "xdocs/docs/book.xml needs one menu-item for each docs/*.md").toEqual(new Set(files));
   });
 
-  it("has the same groups, pages and order in the README's table as in the reference book", () => {
-    const { "README.md": readme, "xdocs/docs/book.xml": book } = bundledFiles();
-    const rows = [...String(readme).matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\(docs\/(.+?)\.md\)) \|/gm)];
-    const items = [...String(book).matchAll(/<menu label="(.+?)"|label="(.+?)" href="([^/"]+)\.html"/g)];
+  it("has the same groups, pages and order in the manual's table as in the reference book", () => {
+    const { "docs/README.md": readme, "xdocs/docs/book.xml": book } = bundledFiles();
+    const rows = [...String(readme).matchAll(/^\| (?:\*\*(.+?)\*\*|\[(.+?)\]\((.+?)\.md\)) \|/gm)];
+    const items = [...String(book).matchAll(/<menu label="(.+?)"|label="(.+?)" href="(?!README)([^/"]+)\.html"/g)];
     expect(rows.map((row) => row.slice(1))).toEqual(items.map((item) => item.slice(1)));
   });
 
@@ -69,6 +69,14 @@ describe("the bundled documentation", () => {
     expect(headers.filter((header) => !responses.has(header))).toEqual([]);
   });
 
+  it("shows the tutorial in the tour, from the one file and with links that lead to the manual", async () => {
+    const site = await testSite(bundledFiles());
+    site.write({ "docs/tutorial.md": "# Begin\n\n[a](sql.md#x) [b](#y) [c](https://example.org/)" });
+    const { text } = await site.get("/first-site.html");
+    expect(text).toContain('<a href="first-site.html" aria-current="page">');
+    expect(text).toContain('<a href="docs/sql.html#x">a</a> <a href="#y">b</a> <a href="https://example.org/">c</a>');
+  });
+
   it("answers a missing page, or a book, with the menu and the search box, and a folder with its first page", async () => {
     const site = await testSite(bundledFiles());
     const books = ["/book.html", "/site/book.html", "/docs/book.html", "/headers/book.png", "/body-site/book.xml"];
@@ -78,7 +86,7 @@ describe("the bundled documentation", () => {
       expect(text, path).toContain('<a href="/docs/sql.html">');
       expect(text, path).toContain('<form role="search" action="/search.html">');
     }
-    for (const [folder, first] of Object.entries({ "/site/": "/site/index.html", "/docs/": "/README.html" })) {
+    for (const [folder, first] of Object.entries({ "/site/": "/site/index.html", "/docs/": "/docs/README.html" })) {
       expect((await site.get(folder)).headers.location).toBe(first);
     }
   });

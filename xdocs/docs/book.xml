@@ -1,8 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- One item for each docs/NAME.md, as NAME.html, with the groups and labels of the table in README.md. -->
+<!-- One item for each docs/NAME.md, as NAME.html, with the groups and labels of the table in docs/README.md. -->
 <book title="Reference">
   <menu-item label="Overview" href="/README.html"/>
+  <menu-item label="All pages" href="README.html"/>
   <menu label="Getting started">
+    <menu-item label="Tutorial" href="tutorial.html"/>
     <menu-item label="Commands" href="commands.html"/>
     <menu-item label="Moving from Cocoon" href="moving.html"/>
     <menu-item label="Plain folders" href="folders.html"/>
@@ -31,9 +33,10 @@
   <menu label="Running a site">
     <menu-item label="The cache" href="cache.html"/>
     <menu-item label="Limits" href="limits.html"/>
-  <menu-item label="Threads and pools" href="threads.html"/>
+    <menu-item label="Threads and pools" href="threads.html"/>
     <menu-item label="Status" href="status.html"/>
     <menu-item label="Static builds" href="build.html"/>
+    <menu-item label="Security" href="security.html"/>
     <menu-item label="Deployment" href="deployment.html"/>
   </menu>
   <menu label="Whole documents">

@@ -2,8 +2,6 @@ import type { ResolveHook } from "node:module";
 
 // Node calls this on a thread of its own, for each import that follows the first use of a site's own component.
 
-const IMAGO = new URL("../../index.js", import.meta.url).href;
-
 /** Node keeps a module for ever under its URL, so each state of a component's files has its own query. */
 export const VERSION_QUERY = "?imago=";
 
@@ -18,7 +16,8 @@ export function isRelative(specifier: string): boolean {
 export const resolve: ResolveHook = async (specifier, context, next) => {
   const inherited = versionOf(context.parentURL);
   // Even if the site has a copy installed: nodes and errors must be those of the Imago that runs.
-  if (inherited && specifier === "imago") return { url: IMAGO, shortCircuit: true };
+  // From within a package, Node resolves that package's name to the package itself.
+  if (inherited && specifier === "imago") return next(specifier, { ...context, parentURL: import.meta.url });
   const resolved = await next(specifier, context);
   const version = isRelative(specifier) ? inherited : versionOf(specifier);
   if (!version) return resolved;

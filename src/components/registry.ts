@@ -10,7 +10,7 @@ import { inputModules } from "./modules/index.js";
 import { readers } from "./readers/index.js";
 import { selectors } from "./selectors/index.js";
 import { serializers } from "./serializers/index.js";
-import type { Components, ComponentTable } from "./table.js";
+import type { Components, ComponentTable } from "../sitemap/components.js";
 import { transformers } from "./transformers/index.js";
 
 const TABLES: readonly ComponentTable[] = [

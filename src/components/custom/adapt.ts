@@ -6,7 +6,7 @@ import { charsetOf } from "../../engine/xml/encoding.js";
 import { decodeText } from "../../engine/xml/plain-text.js";
 import { DOCUMENT } from "../../engine/xml/tree.js";
 import { toTree, type Xml } from "../../engine/xml/xml.js";
-import type { Components } from "../table.js";
+import type { Components } from "../../sitemap/components.js";
 import type * as api from "./api.js";
 import { ComponentError } from "./api.js";
 import { failureOf, importDefinition, importedDefinition } from "./modules.js";

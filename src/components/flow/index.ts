@@ -1,4 +1,4 @@
-import type { ComponentTable } from "../table.js";
+import type { ComponentTable } from "../../sitemap/components.js";
 import { flowReader } from "./flow.js";
 import { jxGenerator, jxTransformer } from "./jx.js";
 

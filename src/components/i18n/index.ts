@@ -1,4 +1,4 @@
-import type { ComponentTable } from "../table.js";
+import type { ComponentTable } from "../../sitemap/components.js";
 import { localeAction } from "./action.js";
 import { localeMatcher } from "./matcher.js";
 import { i18nTransformer } from "./transformer.js";

@@ -1,5 +1,5 @@
 import { componentsOf, findComponent } from "../../components/registry.js";
-import type { Components } from "../../components/table.js";
+import type { Components } from "../../sitemap/components.js";
 import type { Declaration } from "../../pipeline/plan.js";
 
 /** Imago's own component for a declaration. Of a site's own, a check knows neither the sources nor the effects. */

@@ -1,7 +1,7 @@
 import { notRecords } from "../../features/records/pages/records.js";
 import { notSearchable } from "../../features/search/generator/search.js";
 import { describeLacking, findComponent } from "../../components/registry.js";
-import type { Components } from "../../components/table.js";
+import type { Components } from "../../sitemap/components.js";
 import { childrenNamed, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";

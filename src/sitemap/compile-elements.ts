@@ -5,6 +5,7 @@ import { declare } from "../pipeline/declaration.js";
 import type { Declaration } from "../pipeline/plan.js";
 import { didYouMean } from "../base/suggest.js";
 import type { XmlNode } from "../engine/xml/node.js";
+import type { Components } from "./components.js";
 import {
   type ComponentKind,
   compileEach,
@@ -15,6 +16,8 @@ import {
 } from "./declarations.js";
 import {
   type ActNode,
+  type Element,
+  type LastNode,
   type ParameterTemplates,
   POSITION_LABELS,
   type SitemapNode,
@@ -119,31 +122,35 @@ function labelsOf(...texts: (string | undefined)[]): string[] {
   return texts.flatMap((text) => text?.match(/[^\s,]+/g) ?? []);
 }
 
-export function step(element: XmlNode, kind: ComponentKind, names: Names): StepTemplate {
+export function step<Role extends ComponentKind>(
+  element: XmlNode,
+  role: Role,
+  names: Names,
+): StepTemplate & { role: Role } {
   const { location } = element;
   return {
-    declaration: names.declarations.named(kind, element.attribute("type"), location),
+    role,
+    declaration: names.declarations.named(role, element.attribute("type"), location),
     src: optional(element, "src", names),
     parameters: parameters(element, names),
     location,
   };
 }
 
-function labelled(
-  element: XmlNode,
-  kind: ComponentKind,
-  names: Names,
-  position?: string,
-): StepTemplate & { labels: string[] } {
-  const common = step(element, kind, names);
+function labelled(element: XmlNode, role: keyof Components, names: Names, position?: string) {
+  const common = step(element, role, names);
   return {
     ...common,
     labels: labelsOf(common.declaration.configuration.attributes.label, element.attribute("label"), position),
   };
 }
 
-function ending(element: XmlNode, names: Names): { mimeType?: Template; status?: Template } {
-  return { mimeType: optional(element, "mime-type", names), status: optional(element, "status-code", names) };
+function ending(element: XmlNode, names: Names): Pick<LastNode & Element, "ends" | "mimeType" | "status"> {
+  return {
+    ends: true,
+    mimeType: optional(element, "mime-type", names),
+    status: optional(element, "status-code", names),
+  };
 }
 
 function serialize(element: XmlNode, names: Names): SitemapNode {
@@ -212,15 +219,16 @@ export function unknownName(
 
 function call(element: XmlNode, names: Names): SitemapNode {
   const { location } = element;
-  if (element.attribute("continuation") !== undefined) return { kind: "unsupported", what: "continuations", location };
+  const unsupported = (what: string): SitemapNode => ({ kind: "unsupported", what, ends: true, location });
+  if (element.attribute("continuation") !== undefined) return unsupported("continuations");
   const src = optional(element, "function", names);
   if (!src) return callResource(element, names, parameters(element, names));
   const { flow } = names;
-  if (!flow) return { kind: "unsupported", what: "a function without a map:flow in its own sitemap", location };
+  if (!flow) return unsupported("a function without a map:flow in its own sitemap");
   const { language = "javascript" } = flow.configuration.attributes;
-  if (language.toLowerCase() !== "javascript")
-    return { kind: "unsupported", what: `the flow language "${language}"`, location };
-  return { kind: "read", declaration: flow, src, parameters: parameters(element, names), labels: [], location };
+  if (language.toLowerCase() !== "javascript") return unsupported(`the flow language "${language}"`);
+  const given = parameters(element, names);
+  return { kind: "read", role: "reader", declaration: flow, src, parameters: given, labels: [], ends: true, location };
 }
 
 function callResource(element: XmlNode, names: Names, given: ParameterTemplates): SitemapNode {
@@ -235,6 +243,7 @@ function aggregate(element: XmlNode, names: Names): SitemapNode {
   requiredAttribute(element, "element");
   return {
     kind: "generate",
+    role: "generator",
     declaration: AGGREGATOR,
     parameters: attributesAsParameters(element, names, "element", "ns", "prefix"),
     parts: element.elements("part").map((part) => ({
@@ -258,7 +267,7 @@ function redirect(element: XmlNode, names: Names): SitemapNode {
     return callResource(element, names, attributesAsParameters(element, names, "target"));
   }
   const [permanent, global] = [flag(element.attribute("permanent")), flag(element.attribute("global"))];
-  return { kind: "redirect", uri: required(element, "uri", names), permanent, global, location };
+  return { kind: "redirect", uri: required(element, "uri", names), permanent, global, ends: true, location };
 }
 
 function mount(element: XmlNode, names: Names): SitemapNode {

@@ -124,7 +124,7 @@ function handlers(elements: readonly XmlNode[], names: Names): Handler[] {
     const own = children(element, { ...names, inHandler: true });
     // The older form, with a type, implies its generator.
     if (type !== undefined)
-      own.unshift({ kind: "generate", declaration: NOTIFIER, parameters: [], labels: [], location });
+      own.unshift({ kind: "generate", role: "generator", declaration: NOTIFIER, parameters: [], labels: [], location });
     return { onlyNotFound: type === "404", when, children: own };
   });
   return all.sort((one, other) => Number(other.onlyNotFound) - Number(one.onlyNotFound));

@@ -1,6 +1,7 @@
 import type { Location } from "../base/errors.js";
 import type { Declaration } from "../pipeline/plan.js";
 import type { MatchTest } from "../pipeline/routing-component.js";
+import type { Components } from "./components.js";
 import type { Declarations } from "./declarations.js";
 import type { Template } from "./variables.js";
 
@@ -22,6 +23,28 @@ export interface StepTemplate {
   readonly location: Location;
 }
 
+/**
+ * What any element may have. These say where all requests can go, as `Walk` says where one goes, so `imago check`
+ * follows a new element without code of its own.
+ */
+export interface Element extends Partial<StepTemplate> {
+  /** The kind of component that its declaration stands for. */
+  readonly role?: keyof Components;
+  /** A request may enter them, with a new level of variables, or pass them by. */
+  readonly children?: readonly SitemapNode[];
+  /** The name by which `{#name:1}` finds that level. */
+  readonly anchor?: string;
+  /** Those that it runs before its children. */
+  readonly actions?: readonly (Element & ActNode)[];
+  /** A request takes the first whose test fits. map:otherwise comes last, and has no test. */
+  readonly branches?: readonly { readonly test?: Template; readonly children: readonly SitemapNode[] }[];
+  /** Where it sends the request. */
+  readonly uri?: Template;
+  /** No request gets past it. */
+  readonly ends?: boolean;
+  readonly location: Location;
+}
+
 export interface PartTemplate {
   readonly src: Template;
   readonly element?: Template;
@@ -36,15 +59,13 @@ export interface MatchNode extends StepTemplate {
   readonly pattern: Template;
   /** Where the pattern has no variables and the matcher is one that we have. */
   readonly test: MatchTest | undefined;
-  /** The name by which `{#name:1}` finds its variables. */
   readonly anchor?: string;
   readonly children: readonly SitemapNode[];
 }
 
 export interface SelectNode extends StepTemplate {
   readonly kind: "select";
-  /** map:otherwise comes last, and has no test. */
-  readonly branches: readonly { readonly test?: Template; readonly children: readonly SitemapNode[] }[];
+  readonly branches: Required<Element>["branches"];
 }
 
 export interface ActNode extends StepTemplate {
@@ -108,17 +129,19 @@ export interface UnsupportedNode {
   readonly location: Location;
 }
 
-export type SitemapNode =
-  | MatchNode
-  | SelectNode
-  | ActNode
-  | ActionSetNode
-  | CallNode
-  | StageNode
-  | LastNode
-  | RedirectNode
-  | MountNode
-  | UnsupportedNode;
+export type SitemapNode = Element &
+  (
+    | MatchNode
+    | SelectNode
+    | ActNode
+    | ActionSetNode
+    | CallNode
+    | StageNode
+    | LastNode
+    | RedirectNode
+    | MountNode
+    | UnsupportedNode
+  );
 
 export interface Handler {
   readonly onlyNotFound: boolean;

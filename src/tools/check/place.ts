@@ -19,6 +19,8 @@ export interface Place {
   readonly scope: Scope;
   readonly lineage: Lineage;
   readonly level?: Level;
+  /** The resources that have been called on the way. */
+  readonly calls?: readonly string[];
   /** Names those requests, such as by the pattern of their match. */
   readonly requests?: string;
   /** Only `cocoon:` requests get here. */

@@ -1,11 +1,10 @@
 import { notRecords } from "../../features/records/pages/records.js";
 import { notSearchable } from "../../features/search/generator/search.js";
 import { describeLacking, findComponent } from "../../components/registry.js";
-import type { Components } from "../../sitemap/components.js";
 import { childrenNamed, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
-import type { StepTemplate } from "../../sitemap/model.js";
+import type { Element } from "../../sitemap/model.js";
 import { resolveStep } from "../../sitemap/resolve-step.js";
 import { isRecordUri } from "../../features/records/pages/uri.js";
 import { schemeOf } from "../../base/uri.js";
@@ -26,9 +25,11 @@ const READS_SOURCE = new Map([
   ["reader image", false],
 ]);
 
-/** Checks an element's component, variables and sources. Gives the component's name, unless the step cannot run. */
-export function checkStep(place: Place, kind: keyof Components, template: StepTemplate): Promise<string | undefined> {
-  const { declaration, location } = template;
+/** Checks an element's component, variables and sources. Gives the component's name, if it has one that can run. */
+export async function checkStep(place: Place, element: Element): Promise<string | undefined> {
+  const { role: kind, declaration, parameters = [], location } = element;
+  if (!kind || !declaration) return undefined;
+  const template = { ...element, declaration, parameters };
   return attempt(place, location, async () => {
     if (!findComponent(kind, declaration)) {
       const message = `${describeLacking(kind, declaration)} Use another ${kind} here, or write one in JavaScript.`;

@@ -7,9 +7,13 @@ import { type Connection, QueryError } from "./connection.js";
 const DEFAULT_SIZES = { min: 1, max: 3 };
 const IDLE_MS = 60_000;
 
-type Driver = new (source: DataSourceSettings) => Connection;
+interface Driver {
+  new (source: DataSourceSettings): Connection;
+  /** Throws what the first statement would about the dburl. */
+  readUrl(source: DataSourceSettings): unknown;
+}
 
-async function loadDriver({ name, url }: DataSourceSettings): Promise<Driver> {
+export async function loadDriver({ name, url }: DataSourceSettings): Promise<Driver> {
   // Only this much of the URL may be shown: the rest can hold a path or a password.
   const scheme = /^jdbc:\w+:/i.exec(url)?.[0].toLowerCase();
   if (scheme === "jdbc:sqlite:") return (await import("./sqlite/connection.js")).SqliteConnection;

@@ -10,6 +10,7 @@ import { isRecordUri } from "../../features/records/pages/uri.js";
 import { schemeOf } from "../../base/uri.js";
 import { knownStart } from "./blanks.js";
 import { builtIn } from "./built-in.js";
+import { checkQueries } from "./data-sources.js";
 import { attempt, contextAt, type Place } from "./place.js";
 import { checkRecords } from "./records.js";
 import { checkSource, checkStylesheets } from "./sources.js";
@@ -50,6 +51,7 @@ async function checkSources(place: Place, component: string, step: Step): Promis
   if (component === "transformer xslt") {
     await checkStylesheets(place, { ...step, src: src || (setting(declaration.configuration, "default-src") ?? "") });
   }
+  if (component === "transformer sql") await checkQueries(place, step);
   if (component !== "reader flow") return;
   for (const { attributes } of childrenNamed(declaration.configuration, "script")) {
     // A call goes on without Cocoon's own scripts.

@@ -9,6 +9,7 @@ import { scopeOf } from "../../sitemap/routing.js";
 import type { Level } from "../../sitemap/variables.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import { blanksIn, fill, fit, withWildcards } from "./blanks.js";
+import { checkDataSources } from "./data-sources.js";
 import type { DryRun } from "./dry-run.js";
 import { fillingsOf, namesFile } from "./files.js";
 import { type Findings, findingOf } from "./findings.js";
@@ -23,8 +24,9 @@ const VIEW_LEVELS = 20;
 /** How far the requests have got after some elements: "started" if any may have a generator, "ended" if all have. */
 type Progress = "unstarted" | "started" | "ended";
 
-/** Checks a root sitemap, and all that it mounts. */
+/** Checks the data sources, the root sitemap and all that it mounts. */
 export async function surveySite(dryRun: DryRun, scope: Scope, findings: Findings): Promise<void> {
+  await checkDataSources(dryRun.surroundings(scope).files.settings.dataSources, findings);
   await followSitemap(await read({ dryRun, findings }, scope));
 }
 

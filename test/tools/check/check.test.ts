@@ -157,3 +157,58 @@ describe("imago check", () => {
     expect(check(SOUND)).toMatchObject({ status: 0, lines: starting("has no sitemap.xmap") });
   });
 });
+
+describe("imago check of data sources", () => {
+  const xconf = (urls: Record<string, string>) =>
+    `<cocoon><datasources>${Object.entries(urls)
+      .map(([name, url]) => `<jdbc name="${name}"><dburl>${url}</dburl></jdbc>`)
+      .join("")}</datasources></cocoon>`;
+  const query = (pattern: string, name?: string, value?: string) =>
+    match(
+      pattern,
+      `<map:generate src="a.xml"/>
+       <map:transform type="sql">${name ? `<map:parameter name="${name}" value="${value}"/>` : ""}</map:transform>
+       <map:serialize/>`.replace(/\n */g, ""),
+    );
+
+  it("reports each dburl that a query would refuse, and opens no database", () => {
+    const { folder, status, report, lines } = check({
+      ...SOUND,
+      "cocoon.xconf": xconf({
+        good: "jdbc:sqlite:good.db",
+        old: "jdbc:mysql://localhost/old?password=s3cret",
+        shop: "jdbc:postgresql://localhost/shop?password=s3cret&amp;sslmode=always",
+        spare: "jdbc:sqlite:spare.db?journal=wal",
+        stock: "jdbc:hsqldb:hsql://localhost:9002",
+      }),
+      "sitemap.xmap": matches(
+        ...["good", "old", "shop", "gone"].map((name) => query(name, "use-connection", name)),
+        query("url", "dburl", "jdbc:sqlite:other.db"),
+      ),
+    });
+    expect(lines).toEqual(
+      starting(
+        'error IMAGO_CONFIGURATION The data source "shop" cannot be opened: the dburl\'s sslmode must be',
+        'error IMAGO_CONFIGURATION The data source "old" has a jdbc:mysql: URL, for which there is no driver.',
+        'warning IMAGO_CONFIGURATION The data source "spare" cannot be opened: the dburl asks for "journal"',
+        'sitemap.xmap:7 warning IMAGO_CONFIGURATION No data source is named "gone".',
+        "sitemap.xmap:8 warning IMAGO_CONFIGURATION No data source has the query's dburl",
+      ),
+    );
+    expect(report.findings[0]).toMatchObject({ file: "cocoon.xconf", affects: ["/shop"] });
+    expect(JSON.stringify(report)).not.toContain("s3cret");
+    expect(existsSync(join(folder, "good.db"))).toBe(false);
+    expect(status).toBe(1);
+  });
+
+  it("warns of a database without a driver where the document or the request chooses the data source", () => {
+    const { status, report, lines } = check({
+      ...SOUND,
+      "cocoon.xconf": xconf({ old: "jdbc:mysql://localhost/old" }),
+      "sitemap.xmap": matches(query("any"), query("db/*", "use-connection", "{1}")),
+    });
+    expect(lines).toEqual(starting('warning IMAGO_CONFIGURATION The data source "old" has a jdbc:mysql: URL'));
+    expect(report.findings[0].affects).toEqual(["/any", "/db/*"]);
+    expect(status).toBe(0);
+  });
+});

@@ -40,6 +40,8 @@ const DISCARD = `CLOSE ALL; SET SESSION AUTHORIZATION DEFAULT; RESET ALL; DEALLO
  * from one statement to the next, until the reset.
  */
 export class PostgresConnection implements Connection {
+  static readonly readUrl = targetOf;
+
   readonly dialect = postgresDialect;
   inTransaction = false;
   readonly #source: DataSourceSettings;

@@ -21,6 +21,8 @@ const QUERY = /^\s*(?:select|values|with)\b/i;
 
 /** Runs on the caller's thread. A statement cannot be interrupted: only the end of the process stops it. */
 export class SqliteConnection implements Connection {
+  static readonly readUrl = ({ url }: DataSourceSettings): OpenSettings => openSettingsOf(url);
+
   readonly dialect = sqliteDialect;
   readonly lost = false;
   readonly #source: DataSourceSettings;

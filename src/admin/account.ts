@@ -1,7 +1,7 @@
 import { describePlace, type Location } from "../base/errors.js";
-import type { Connection } from "../pipeline/context.js";
 import type { StepReport } from "../pipeline/job.js";
 import type { Plan, Step } from "../pipeline/plan.js";
+import type { Connection } from "../pipeline/request-values.js";
 import type { Attempt, Explanation } from "../site/exchange/explanation.js";
 import type { SiteRequest } from "../site/messages.js";
 import { relativeToSite } from "../site/report.js";

@@ -1,7 +1,7 @@
 import { pipeline, type Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { ImagoError, messageOf } from "../base/errors.js";
-import type { Connection } from "../pipeline/context.js";
+import type { Connection } from "../pipeline/request-values.js";
 import type { SiteRequest, SiteResponse } from "../site/messages.js";
 import type { OpenSite } from "../site/site.js";
 import { Bodies } from "./bodies.js";

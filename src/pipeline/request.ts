@@ -2,8 +2,8 @@ import { parse as parseCookies } from "cookie";
 import { type ErrorData, ImagoError } from "../base/errors.js";
 import { type Dependencies, markPrivate } from "../sources/dependencies.js";
 import type { CocoonUri } from "../sources/pipeline-source.js";
-import type { Connection, RequestValues, Upload } from "./context.js";
 import { type Field, subRequestFields, textOf, type Undecodable } from "./fields.js";
+import type { Connection, RequestValues, Upload } from "./request-values.js";
 
 /** A request as plain data. */
 export interface RequestData {

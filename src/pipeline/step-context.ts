@@ -3,9 +3,10 @@ import type { Log } from "../base/log.js";
 import { type Dependencies, markFailed, markPrivate } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
 import { type Caller, Sources } from "../sources/sources.js";
-import type { Context, Provenance, RequestValues } from "./context.js";
+import type { Context, Provenance } from "./context.js";
 import { type Effects, setCookie } from "./effects.js";
 import type { Scope, Step } from "./plan.js";
+import type { RequestValues } from "./request-values.js";
 import { RecordedRequest, type RequestData } from "./request.js";
 
 /** What the contexts of one request in one sitemap have in common. */

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { ImagoError } from "../base/errors.js";
-import type { Connection } from "../pipeline/context.js";
 import { urlEncodedFields, withDeclaredEncoding } from "../pipeline/fields.js";
+import type { Connection } from "../pipeline/request-values.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { ResponseHeaders } from "../pipeline/response-headers.js";
 

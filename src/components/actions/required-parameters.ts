@@ -1,4 +1,4 @@
-import type { RequestValues } from "../../pipeline/context.js";
+import type { RequestValues } from "../../pipeline/request-values.js";
 import type { Action } from "../../pipeline/routing-component.js";
 
 /** Succeeds if the request has every parameter that is listed, and gives their values. */

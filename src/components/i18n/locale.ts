@@ -1,4 +1,4 @@
-import type { RequestValues } from "../../pipeline/context.js";
+import type { RequestValues } from "../../pipeline/request-values.js";
 
 /** A locale as Java has it. A part that is absent is empty. */
 export class Locale {

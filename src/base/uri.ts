@@ -56,3 +56,7 @@ export function pathOfUri(uri: string): string {
 export function folderUri(path: string): string {
   return pathToFileURL(join(path, sep)).href;
 }
+
+export function isScript(path: string): boolean {
+  return /\.m?js$/.test(path);
+}

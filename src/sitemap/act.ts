@@ -1,16 +1,16 @@
-import { componentFor } from "../components/registry.js";
 import { ImagoError } from "../base/errors.js";
 import type { Step } from "../pipeline/plan.js";
-import type { RouteContext, Variables } from "../pipeline/routing-component.js";
+import type { Variables } from "../pipeline/routing-component.js";
 import type { ActionSetNode, ActNode } from "./model.js";
 import { resolveParameters, resolveStep } from "./resolve-step.js";
+import type { SitemapContext } from "./sitemap-context.js";
 import type { Level } from "./variables.js";
 
 const ACTION_PARAMETER = "cocoon-action";
 
-export async function runAction(step: Step, context: RouteContext): Promise<Variables | undefined> {
+export async function runAction(step: Step, context: SitemapContext): Promise<Variables | undefined> {
   try {
-    return await componentFor("action", step.declaration).act(step, context);
+    return await context.components.get("action", step.declaration).act(step, context);
   } catch (error) {
     throw ImagoError.from(error).within({ label: `map:act type="${step.declaration.name}"`, location: step.location });
   }
@@ -20,7 +20,7 @@ export async function runAction(step: Step, context: RouteContext): Promise<Vari
 export async function runActionSet(
   node: ActionSetNode,
   level: Level | undefined,
-  context: RouteContext,
+  context: SitemapContext,
 ): Promise<Variables | undefined> {
   const { parameters } = resolveParameters(node.parameters, level, context);
   let merged: Map<string, string> | undefined;
@@ -44,7 +44,7 @@ export async function runActionSet(
 }
 
 /** A form names its action as `cocoon-action=NAME`, or by a button called `cocoon-action-NAME`. */
-function requestedAction({ request }: RouteContext): string | undefined {
+function requestedAction({ request }: SitemapContext): string | undefined {
   const button = request.parameterNames().find((name) => name.startsWith(`${ACTION_PARAMETER}-`));
   return button?.slice(ACTION_PARAMETER.length + 1).replace(/\.[xy]$/, "") ?? request.parameter(ACTION_PARAMETER);
 }

@@ -1,4 +1,4 @@
-import { isScript } from "../components/custom/resolve-hook.js";
+import { isScript } from "../base/uri.js";
 import { TreeBuilder } from "../engine/xml/builder.js";
 import { qname } from "../engine/xml/names.js";
 import type { Tree } from "../engine/xml/tree.js";

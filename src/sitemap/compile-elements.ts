@@ -1,4 +1,3 @@
-import { findComponent } from "../components/registry.js";
 import { flag } from "../config/configuration.js";
 import { ImagoError } from "../base/errors.js";
 import { declare } from "../pipeline/declaration.js";
@@ -9,7 +8,6 @@ import type { Components } from "./components.js";
 import {
   type ComponentKind,
   compileEach,
-  type Declarations,
   requiredAttribute,
   withoutAnnotations,
   type SitemapListener,
@@ -23,7 +21,7 @@ import {
   type SitemapNode,
   type StepTemplate,
 } from "./model.js";
-import { compileTemplate, type Template } from "./variables.js";
+import { compileTemplate, type Template, type Vocabulary } from "./variables.js";
 
 export const SITEMAP_NAMESPACE = "http://apache.org/cocoon/sitemap/1.0";
 
@@ -35,8 +33,7 @@ export function implied(name: string): Declaration {
 const AGGREGATOR = implied("aggregate");
 
 /** What the elements of a pipeline can refer to. */
-export interface Names {
-  readonly declarations: Declarations;
+export interface Names extends Vocabulary {
   readonly resources: ReadonlySet<string>;
   readonly actionSets: ReadonlyMap<string, readonly ActNode[]>;
   /** map:flow. */
@@ -90,8 +87,8 @@ function unknownElement({ name, parent, location }: XmlNode, known: Iterable<str
   return new ImagoError("IMAGO_SITEMAP", `${name.lexical} cannot stand in ${parent?.name.lexical}.${remedy}`, location);
 }
 
-function template(text: string, element: XmlNode, { declarations }: Names): Template {
-  return compileTemplate(text, element.location, declarations);
+function template(text: string, element: XmlNode, names: Names): Template {
+  return compileTemplate(text, element.location, names);
 }
 
 function optional(element: XmlNode, name: string, names: Names): Template | undefined {
@@ -155,7 +152,7 @@ function ending(element: XmlNode, names: Names): Pick<LastNode & Element, "ends"
 
 function serialize(element: XmlNode, names: Names): SitemapNode {
   const common = labelled(element, "serializer", names, POSITION_LABELS.last);
-  const nests = findComponent("serializer", common.declaration)?.nests;
+  const nests = names.components.find("serializer", common.declaration)?.nests;
   const serializers = nests && Object.fromEntries(names.declarations.all("serializer"));
   return { kind: "serialize", ...common, ...ending(element, names), serializers };
 }
@@ -166,7 +163,7 @@ function match(element: XmlNode, names: Names): SitemapNode {
   const common = step(element, "matcher", names);
   const pattern = required(element, "pattern", names);
   try {
-    const matcher = pattern.constant === undefined ? undefined : findComponent("matcher", common.declaration);
+    const matcher = pattern.constant === undefined ? undefined : names.components.find("matcher", common.declaration);
     const test = matcher?.compile(pattern.constant ?? "", common.declaration.configuration);
     return { kind: "match", ...common, pattern, test, anchor: element.attribute("name"), children: nested };
   } catch (error) {

@@ -4,14 +4,9 @@ import { declare } from "../pipeline/declaration.js";
 import { rootElement, type XmlNode } from "../engine/xml/node.js";
 import { ELEMENT, type Tree } from "../engine/xml/tree.js";
 import { act, children, implied, type Names, refuseStrays, SITEMAP_NAMESPACE, step } from "./compile-elements.js";
-import {
-  type CustomModules,
-  compileEach,
-  type Declarations,
-  requiredAttribute,
-  type SitemapListener,
-} from "./declarations.js";
+import { type CustomModules, compileEach, requiredAttribute, type SitemapListener } from "./declarations.js";
 import { type ActNode, type Handler, type PipelineNode, POSITION_LABELS, type Sitemap, type View } from "./model.js";
+import type { Vocabulary } from "./variables.js";
 
 const NOTIFIER = implied("notifying");
 const IN_PIPELINES = ["pipeline", "handle-errors", "component-configurations"];
@@ -38,7 +33,7 @@ function checkDepth(tree: Tree): void {
 
 export function compileSitemap(
   tree: Tree,
-  inherited: Declarations,
+  inherited: Vocabulary,
   listener: SitemapListener,
   modules?: CustomModules,
 ): Sitemap {
@@ -51,11 +46,12 @@ export function compileSitemap(
   const byName = <Value>(elements: XmlNode[], compile: (element: XmlNode) => Value): Map<string, Value> =>
     new Map(compileEach(elements, listener, (element) => [requiredAttribute(element, "name"), compile(element)]));
 
-  const declarations = inherited.withComponents(root.elements("components"), listener, modules);
+  const declarations = inherited.declarations.withComponents(root.elements("components"), listener, modules);
   const flow = root.elements("flow").at(0);
   const resources = byName(members("resources", "resource"), (element) => element);
   const actionSets = new Map<string, ActNode[]>();
   const names: Names = {
+    ...inherited,
     declarations,
     resources: new Set(resources.keys()),
     actionSets,

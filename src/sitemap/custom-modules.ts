@@ -1,9 +1,9 @@
-import { failureOf, loadModule } from "../components/custom/modules.js";
-import { isScript } from "../components/custom/resolve-hook.js";
 import { describePlace, ImagoError } from "../base/errors.js";
+import { isScript } from "../base/uri.js";
 import type { CustomModule } from "../pipeline/plan.js";
 import type { Sources } from "../sources/sources.js";
 import type { XmlNode } from "../engine/xml/node.js";
+import type { ComponentLookup } from "./components.js";
 import { type CustomModules, type SitemapListener, sectionsIn } from "./declarations.js";
 
 /** Loads the JavaScript modules that a sitemap declares. One that cannot be used is an error of the sitemap. */
@@ -11,6 +11,7 @@ export async function loadCustomModules(
   sitemap: XmlNode,
   base: string,
   sources: Sources,
+  components: ComponentLookup,
   { fault }: SitemapListener,
 ): Promise<CustomModules> {
   const modules = new Map<number, CustomModule>();
@@ -19,9 +20,9 @@ export async function loadCustomModules(
       const src = (element.attribute("class") ?? element.attribute("src") ?? "").trim();
       if (!isScript(src)) continue;
       try {
-        modules.set(element.index, await loadModule(kind, sources.open(src, base), sources));
+        modules.set(element.index, await components.load(kind, sources.open(src, base), sources));
       } catch (thrown) {
-        const { message, location } = failureOf(thrown);
+        const { message, location } = ImagoError.from(thrown);
         const reason = location ? `${describePlace(location)} ${message}` : message;
         const error = new ImagoError(
           "IMAGO_COMPONENT",

@@ -3,7 +3,6 @@ import { withProperties } from "../config/properties.js";
 import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../base/errors.js";
 import type { Scope } from "../pipeline/plan.js";
-import type { Dependencies } from "../sources/dependencies.js";
 import { type Caller, Sources } from "../sources/sources.js";
 import { parseXml } from "../engine/xml/parse.js";
 import type { Tree } from "../engine/xml/tree.js";
@@ -11,6 +10,7 @@ import { compileSitemap, sitemapElement } from "./compile.js";
 import { loadCustomModules } from "./custom-modules.js";
 import { Declarations, type SitemapListener } from "./declarations.js";
 import type { Sitemap } from "./model.js";
+import type { Routing } from "./routing.js";
 
 const STOCK_SITEMAP = new URL("../../sitemaps/stock.xmap", import.meta.url);
 
@@ -35,7 +35,7 @@ export function loadSitemap(
   scope: Scope,
   inherited: Declarations,
   caller: Caller,
-  { dependencies, listener }: { readonly dependencies: Dependencies; readonly listener: SitemapListener },
+  { dependencies, components, listener }: Pick<Routing, "dependencies" | "components" | "listener">,
 ): Sitemap | Promise<Sitemap> {
   const { memo, settings, builtSitemap } = caller.files;
   const key = `sitemap ${inherited.key} ${scope.uri}`;
@@ -46,8 +46,8 @@ export function loadSitemap(
       const sources = new Sources(caller, inner);
       const written = builtSitemap && !scope.parent ? builtSitemap : await read(scope, sources);
       const tree = withProperties(written, settings.properties);
-      const modules = await loadCustomModules(sitemapElement(tree), scope.uri, sources, listener);
-      return compileSitemap(tree, inherited, listener, modules);
+      const modules = await loadCustomModules(sitemapElement(tree), scope.uri, sources, components, listener);
+      return compileSitemap(tree, { declarations: inherited, components }, listener, modules);
     })
   );
 }

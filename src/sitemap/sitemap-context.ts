@@ -1,7 +1,7 @@
-import { componentFor } from "../components/registry.js";
 import type { RouteContext } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
 import type { MatchBudget } from "../engine/text/match-budget.js";
+import type { ComponentLookup } from "./components.js";
 import type { Lineage, Routing } from "./routing.js";
 
 /** What the matchers, selectors, actions and input modules of one sitemap see. */
@@ -19,6 +19,10 @@ export class SitemapContext extends StepContext implements RouteContext {
     this.#lineage = lineage;
   }
 
+  get components(): ComponentLookup {
+    return this.#routing.components;
+  }
+
   get matchBudget(): MatchBudget {
     return this.#routing.matchBudget;
   }
@@ -33,7 +37,7 @@ export class SitemapContext extends StepContext implements RouteContext {
 
   moduleValue(name: string, attribute: string): string | undefined {
     const declaration = this.#lineage.sitemap.declarations.named("module", name, { uri: this.sitemap.uri });
-    return componentFor("module", declaration).value(attribute, this, declaration.configuration);
+    return this.components.get("module", declaration).value(attribute, this, declaration.configuration);
   }
 
   setFormEncoding(encoding: string): void {

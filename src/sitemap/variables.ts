@@ -1,8 +1,8 @@
-import { findComponent } from "../components/registry.js";
 import { ImagoError, type Location } from "../base/errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import { escapeForRecordUri, isRecordUri } from "../features/records/pages/uri.js";
 import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/text/xpath-values.js";
+import type { ComponentLookup } from "./components.js";
 import type { Declarations } from "./declarations.js";
 
 /** The variables of one enclosing match, action or call. */
@@ -33,25 +33,31 @@ export interface Template {
   readonly evaluate: Piece;
 }
 
+/** What the text of an attribute can name. */
+export interface Vocabulary {
+  readonly declarations: Declarations;
+  readonly components: ComponentLookup;
+}
+
 const MAX_DEPTH = 100;
 
 const EMPTY: Value = { text: "", trusted: true };
 
-export function compileTemplate(source: string, location: Location, declarations: Declarations): Template {
+export function compileTemplate(source: string, location: Location, vocabulary: Vocabulary): Template {
   const tokens = source.match(/\\[{}]|[{}:]|[^\\{}:]+|\\/g) ?? [];
-  return new TemplateParser(source, tokens, location, declarations).parse();
+  return new TemplateParser(source, tokens, location, vocabulary).parse();
 }
 
 class TemplateParser {
   readonly #source: string;
   readonly #tokens: readonly string[];
   readonly #location: Location;
-  readonly #declarations: Declarations;
+  readonly #vocabulary: Vocabulary;
   #next = 0;
   #depth = 0;
 
-  constructor(source: string, tokens: readonly string[], location: Location, declarations: Declarations) {
-    this.#declarations = declarations;
+  constructor(source: string, tokens: readonly string[], location: Location, vocabulary: Vocabulary) {
+    this.#vocabulary = vocabulary;
     this.#source = source;
     this.#tokens = tokens;
     this.#location = location;
@@ -117,7 +123,8 @@ class TemplateParser {
 
   #moduleVariable(moduleName: string, attribute: Template): Piece {
     const location = this.#location;
-    const module = findComponent("module", this.#declarations.named("module", moduleName, location));
+    const { components, declarations } = this.#vocabulary;
+    const module = components.find("module", declarations.named("module", moduleName, location));
     return (level, context) => {
       const name = attribute.evaluate(level, context);
       try {

@@ -5,9 +5,9 @@ import { digest } from "../../pipeline/declaration.js";
 import type { CustomModule } from "../../pipeline/plan.js";
 import type { Source } from "../../sources/source.js";
 import type { Sources } from "../../sources/sources.js";
-import { pathOfUri } from "../../base/uri.js";
+import { isScript, pathOfUri } from "../../base/uri.js";
 import { ComponentError } from "./api.js";
-import { isRelative, isScript, VERSION_QUERY } from "./resolve-hook.js";
+import { isRelative, VERSION_QUERY } from "./resolve-hook.js";
 
 /** The function that makes a default export a component of each kind. */
 const METHODS: Readonly<Record<string, string>> = {

@@ -1,13 +1,12 @@
 import type { ResolveHook } from "node:module";
+import { isScript } from "../../base/uri.js";
 
 // Node calls this on a thread of its own, for each import that follows the first use of a site's own component.
 
 /** Node keeps a module for ever under its URL, so each state of a component's files has its own query. */
 export const VERSION_QUERY = "?imago=";
 
-export function isScript(path: string): boolean {
-  return /\.m?js$/.test(path);
-}
+export { isScript };
 
 export function isRelative(specifier: string): boolean {
   return /^\.\.?\//.test(specifier);

@@ -1,7 +1,6 @@
-import { componentFor } from "../../components/registry.js";
 import { ImagoError, type Location } from "../../base/errors.js";
 import type { Scope } from "../../pipeline/plan.js";
-import type { RouteContext, Variables } from "../../pipeline/routing-component.js";
+import type { Variables } from "../../pipeline/routing-component.js";
 import type { Lineage } from "../../sitemap/routing.js";
 import { SitemapContext } from "../../sitemap/sitemap-context.js";
 import type { Level, Template } from "../../sitemap/variables.js";
@@ -45,7 +44,7 @@ export async function attempt<T>(place: Place, near: Location, part: () => T | P
   }
 }
 
-export function contextAt({ dryRun, scope, lineage }: Place, path = ""): RouteContext {
+export function contextAt({ dryRun, scope, lineage }: Place, path = ""): SitemapContext {
   return new BlankContext(dryRun.surroundings(scope), dryRun.request(scope.prefix + path), lineage);
 }
 
@@ -76,7 +75,10 @@ class BlankContext extends SitemapContext {
   }
 
   override moduleValue(name: string, attribute: string): string | undefined {
-    const module = componentFor("module", this.#lineage.sitemap.declarations.named("module", name, this.sitemap));
+    const module = this.components.get(
+      "module",
+      this.#lineage.sitemap.declarations.named("module", name, this.sitemap),
+    );
     const fixed = (module.trusted || PATH_MODULES.includes(module.name)) && blanksIn(attribute).length === 0;
     return fixed ? super.moduleValue(name, attribute) : newBlank();
   }

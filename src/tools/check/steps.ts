@@ -1,6 +1,6 @@
 import { notRecords } from "../../features/records/pages/records.js";
 import { notSearchable } from "../../features/search/generator/search.js";
-import { describeLacking, findComponent } from "../../components/registry.js";
+import { describeLacking } from "../../components/registry.js";
 import { childrenNamed, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
@@ -32,7 +32,7 @@ export async function checkStep(place: Place, element: Element): Promise<string 
   if (!kind || !declaration) return undefined;
   const template = { ...element, declaration, parameters };
   return attempt(place, location, async () => {
-    if (!findComponent(kind, declaration)) {
+    if (!contextAt(place).components.find(kind, declaration)) {
       const message = `${describeLacking(kind, declaration)} Use another ${kind} here, or write one in JavaScript.`;
       throw new ImagoError("IMAGO_UNSUPPORTED", message);
     }

@@ -43,7 +43,8 @@ async function read(outer: Omit<Place, "scope" | "lineage"> & Partial<Place>, sc
   };
   const caller = dryRun.surroundings(scope.parent ?? scope);
   const inherited = parent?.sitemap.declarations ?? siteDeclarations(caller.files.settings, listener);
-  const sitemap = await loadSitemap(scope, inherited, caller, { dependencies: noDependencies(), listener });
+  const routing = { dependencies: noDependencies(), components: dryRun.request().components, listener };
+  const sitemap = await loadSitemap(scope, inherited, caller, routing);
   findings.sitemaps.add(scope.uri);
   return { dryRun, findings, scope, lineage: { sitemap, parent }, unusual, internalOnly };
 }

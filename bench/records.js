@@ -17,7 +17,7 @@ export async function measureRecords(run) {
   if (source && !source.url.startsWith("jdbc:postgresql:"))
     throw new Error(`${source.name} takes a jdbc:postgresql: URL`);
   const database = source && { source, schema: `imago_bench_${randomBytes(8).toString("hex")}`, connections: 1 };
-  const place = { stateFolder: join(run.folder, ".records"), records: { database } };
+  const place = { stateFolder: join(run.folder, ".records"), features: { records: { database } } };
   try {
     return await measureIn(place, run);
   } finally {
@@ -25,7 +25,8 @@ export async function measureRecords(run) {
   }
 }
 
-async function empty({ stateFolder, records: { database } }) {
+async function empty({ stateFolder, features }) {
+  const { database } = features.records;
   if (!database) return rmSync(stateFolder, { recursive: true, force: true });
   const client = new pg.Client(clientConfig(database.source));
   await client.connect();

@@ -13,8 +13,8 @@ const STARTS = {
   library: "index.js",
   open: "site/open.js",
   site: "site/site.js",
-  server: "http/server.js",
-  thread: "site/render-thread.js",
+  server: "admin/server.js",
+  thread: "features/render-thread.js",
   xslt: "engine/xslt/compiler.js",
   split: "features/records/split/thread.js",
 };

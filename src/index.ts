@@ -30,7 +30,7 @@ export {
   type XmlWriter,
 } from "./components/custom/api.js";
 export { parseXml } from "./components/custom/nodes.js";
-export { createSite, fastifyImago } from "./library/embedding.js";
+export { createSite, fastifyImago, type SiteOptions } from "./library/embedding.js";
 export {
   type Addon,
   type DocumentType,
@@ -51,5 +51,4 @@ export {
   type RecordRead,
 } from "./features/records/events.js";
 export type { Site, SiteRequest, SiteResponse } from "./site/messages.js";
-export type { SiteOptions } from "./site/options.js";
 export { type Generated, type Matched, match, type Pipeline } from "./sitemap/builder.js";

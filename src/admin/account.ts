@@ -86,7 +86,7 @@ export async function accountOf(site: OpenSite, typed: string, client: Client, c
     files: allRead((read) => read.files.keys())
       .map(tidy)
       .sort(),
-    urls: allRead((read) => [...read.urls.keys(), ...read.records.keys()]).map(tidy),
+    urls: allRead((read) => [...read.urls.keys(), ...read.versions.keys()]).map(tidy),
     requestValues: allRead((read) => read.requestKeys),
   };
 }

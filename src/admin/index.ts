@@ -61,6 +61,7 @@ function addRoutes(scope: FastifyInstance, site: OpenSite, guard: Guard, pages: 
   scope.register(async (guarded) => {
     guard.protect(guarded);
     addGuardedRoutes(guarded, site, guard, pages, stores.publishing);
+    for (const feature of site.options.features.list) feature.routes?.(guarded, () => site.services);
   });
   scope.register(async (api) => addApiRoutes(api, site, guard, stores), { prefix: "/api" });
 }

@@ -4,6 +4,7 @@ import type { Log } from "../base/log.js";
 import { OpenSite } from "../site/site.js";
 import { newSecret } from "./credentials.js";
 import { POLICY } from "./messages.js";
+import { FEATURES } from "../features/index.js";
 
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -23,6 +24,7 @@ export class Pages {
   /** `name` is the root element of the document that the stylesheets get. */
   async send(reply: FastifyReply, name: "status" | "sign-in" | "fault", data: object): Promise<FastifyReply> {
     this.#site ??= new OpenSite({
+      features: FEATURES,
       folder: packaged("sitemaps/status"),
       allowPaths: [packaged("stylesheets"), packaged("xdocs/images")],
       workers: 1,

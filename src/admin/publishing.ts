@@ -1,4 +1,4 @@
-import { type RedisSettings, redisSettingsOf } from "../features/redis/settings.js";
+import type { RedisOptions } from "../features/redis/settings.js";
 import { ImagoError, messageOf } from "../base/errors.js";
 import { hasOwnAddons, hasQueue } from "../features/publish/places.js";
 import type { Compiler, Publication } from "../features/publish/publication.js";
@@ -13,13 +13,13 @@ import { OnDemand } from "./on-demand.js";
 /** A server's add-ons, queue and worker. Without a Redis, a site that publishes nothing opens none of them. */
 export class Publishing {
   readonly #site: OpenSite;
-  readonly #redis: RedisSettings | undefined;
+  readonly #options: RedisOptions;
   readonly #publisher: OnDemand<LivePublisher>;
   readonly #queue = new OnDemand(() => this.#openQueue());
 
-  constructor(site: OpenSite, options: SiteOptions) {
+  constructor(site: OpenSite, options: SiteOptions & RedisOptions) {
     this.#site = site;
-    this.#redis = redisSettingsOf(options);
+    this.#options = options;
     this.#publisher = new OnDemand(async () => {
       const { openLivePublisher } = await import("../features/publish/live-publisher.js");
       return openLivePublisher(options, site.log);
@@ -39,7 +39,9 @@ export class Publishing {
 
   /** Undefined if nothing was ever submitted. Reading makes no file, so it works on a read-only site. */
   async existingQueue(): Promise<Publications | undefined> {
-    return this.#redis || hasQueue(this.#site.services.files.settings.stateFolder) ? this.#queue.get() : undefined;
+    return this.#options.redis || hasQueue(this.#site.services.files.settings.stateFolder)
+      ? this.#queue.get()
+      : undefined;
   }
 
   async submit(publication: Publication): Promise<PublicationState> {
@@ -72,8 +74,9 @@ export class Publishing {
     const { jobs, lease } = await this.#settings();
     const compiler: Compiler = { compile: async (...job) => (await this.publisher()).compile(...job) };
     const { stateFolder } = this.#site.services.files.settings;
-    if (this.#redis) {
-      const shared = await Publications.onRedis(this.#redis, stateFolder, compiler, this.#site.log, lease);
+    const redis = (await import("../features/redis/settings.js")).redisSettingsOf(this.#options);
+    if (redis) {
+      const shared = await Publications.onRedis(redis, stateFolder, compiler, this.#site.log, lease);
       // No request waits for a slow Redis here. A server that cannot run jobs still takes them, for the others to run.
       shared.startWorker(jobs).catch((error) => this.#report(error));
       return shared;

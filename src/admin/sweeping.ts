@@ -4,6 +4,8 @@ import type { FastifyInstance } from "fastify";
 import { ImagoError } from "../base/errors.js";
 import { describeError } from "../site/report.js";
 import type { OpenSite } from "../site/site.js";
+import { storeOf } from "../features/records/pages/scheme.js";
+import { recordSettingsOf } from "../features/records/settings.js";
 
 const INTERVAL_MS = 60_000;
 
@@ -15,9 +17,10 @@ export function sweepRecords(app: FastifyInstance, site: OpenSite): void {
     // Those of the current release.
     const { services, log } = site;
     try {
-      const { stateFolder, records } = services.files.settings;
+      const { settings } = services.files;
       // A site that has never stored anything need not load the engine.
-      if (records.database || existsSync(join(stateFolder, "records"))) await services.records.sweep();
+      const mayHaveAny = recordSettingsOf(settings).database || existsSync(join(settings.stateFolder, "records"));
+      if (mayHaveAny) await storeOf(services).sweep();
     } catch (error) {
       log.warn(`expired records are not removed: ${describeError(ImagoError.from(error))}`);
     }

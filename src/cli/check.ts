@@ -9,7 +9,8 @@ import { ImagoError } from "../base/errors.js";
 import { excerptOf } from "../tools/explain/excerpt.js";
 import { FOLDER_SITEMAP, rootSitemapOf, type SiteOptions } from "../site/options.js";
 import { relativeToSite } from "../site/report.js";
-import { type Services, startServices } from "../site/services.js";
+import type { Services } from "../site/services.js";
+import { startServices } from "../site/start.js";
 
 const NO_SITEMAP: Finding = {
   severity: "note",

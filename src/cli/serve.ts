@@ -2,13 +2,14 @@ import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { ImagoError, messageOf } from "../base/errors.js";
 import { Publishing } from "../admin/publishing.js";
-import type { ServerOptions } from "../http/server.js";
+import type { ServerOptions } from "../admin/server.js";
 import { openLiveSite } from "../site/releases/live-site.js";
 import type { SiteOptions } from "../site/options.js";
 import { namedPath, workingFolderMover } from "../site/releases/paths.js";
 import type { Releases } from "../site/releases/releases.js";
 import type { OpenSite } from "../site/site.js";
 import { exitSoon } from "./exit.js";
+import type { RedisOptions } from "../features/redis/settings.js";
 
 const LOOPBACK = /^(?:::1$|(?:::ffff:)?127\.)/;
 
@@ -17,16 +18,19 @@ export interface ServeFlags extends ServerOptions {
   readonly port: number;
 }
 
-export async function serve(options: SiteOptions, { host, port, dev, trustProxy }: ServeFlags): Promise<void> {
+export async function serve(
+  options: SiteOptions & RedisOptions,
+  { host, port, dev, trustProxy }: ServeFlags,
+): Promise<void> {
   // Imported here, so that the first render thread starts before Fastify loads.
-  const [{ site, releases }, { createServer }] = await Promise.all([
+  const [{ site, releases }, { createAdminServer }] = await Promise.all([
     openLiveSite(options, workingFolderMover(options.folder)),
-    import("../http/server.js"),
+    import("../admin/server.js"),
   ]);
   // The publisher opens later, perhaps when the current folder is another.
   const paths = { folder: namedPath(options.folder), allowPaths: options.allowPaths?.map(namedPath) };
   const publishing = new Publishing(site, { ...options, ...paths, state: site.services.files.settings.stateFolder });
-  const { server, signInPath } = await createServer(site, publishing, { dev, trustProxy });
+  const { server, signInPath } = await createAdminServer(site, publishing, { dev, trustProxy });
   if (releases.maySwap) holdReleaseForApi(server, releases);
   try {
     await server.listen({ host, port });

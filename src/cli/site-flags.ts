@@ -3,10 +3,13 @@ import { type LimitOptions, readLimits, sizeOf } from "../config/limits.js";
 import { messageOf } from "../base/errors.js";
 import type { LogLevel } from "../base/log.js";
 import type { SiteOptions } from "../site/options.js";
+import { FEATURES, type FeatureOptions } from "../features/index.js";
 
 const LOG_LEVELS: readonly LogLevel[] = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
-export interface SiteFlags extends Omit<SiteOptions, "allowPaths" | "allowHosts" | "limits"> {
+export interface SiteFlags
+  extends Omit<SiteOptions, "features" | "allowPaths" | "allowHosts" | "limits">,
+    FeatureOptions {
   readonly limit?: LimitOptions;
   readonly allowPath?: string[];
   readonly allowHost?: string[];
@@ -34,8 +37,8 @@ export function withRedisFlags(command: Command): Command {
 export function siteOptionsOf(
   folder: string | undefined,
   { allowPath, allowHost, limit, ...flags }: SiteFlags,
-): SiteOptions {
-  return { ...flags, folder, allowPaths: allowPath, allowHosts: allowHost, limits: limit };
+): SiteOptions & FeatureOptions {
+  return { ...flags, features: FEATURES, folder, allowPaths: allowPath, allowHosts: allowHost, limits: limit };
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

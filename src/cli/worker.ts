@@ -1,20 +1,18 @@
-import { resolve } from "node:path";
-import { redisSettingsOf } from "../features/redis/settings.js";
+import { type RedisOptions, redisSettingsOf } from "../features/redis/settings.js";
 import { openLivePublisher } from "../features/publish/live-publisher.js";
 import { Publications } from "../features/publish/publications.js";
 import { publicationSettings } from "../features/publish/settings.js";
 import { createLogger } from "../site/logger.js";
-import type { SiteOptions } from "../site/options.js";
+import { rootOf, type SiteOptions } from "../site/options.js";
 import { stateFolderOf, workingFolderMover } from "../site/releases/paths.js";
-import { realPathOf } from "../sources/guard.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
 import { exitSoon } from "./exit.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
 
 /** Runs a site's queued publications until a signal comes. */
-export async function worker(options: SiteOptions, jobs: number): Promise<void> {
-  const root = realPathOf(resolve(options.folder ?? "."));
+export async function worker(options: SiteOptions & RedisOptions, jobs: number): Promise<void> {
+  const root = rootOf(options);
   const log = logWithoutCredentials(createLogger(options, root));
   const { lease } = publicationSettings(root);
   const redis = redisSettingsOf(options);

@@ -12,37 +12,54 @@ import { selectors } from "./selectors/index.js";
 import { serializers } from "./serializers/index.js";
 import type { Components, ComponentTable } from "../sitemap/components.js";
 import { transformers } from "./transformers/index.js";
+import { failureOf, loadModule } from "./custom/modules.js";
+import type { ComponentLookup } from "../sitemap/components.js";
+import { records } from "../features/records/feature.js";
+import { search } from "../features/search/feature.js";
 
-const TABLES: readonly ComponentTable[] = [
+const STOCK: readonly ComponentTable[] = [
   { generator: generators, transformer: transformers, serializer: serializers, reader: readers },
   { matcher: matchers, selector: selectors, action: actions, module: inputModules },
   i18nComponents,
   flowComponents,
 ];
 
-export function componentsOf<Kind extends keyof Components>(kind: Kind): Components[Kind][] {
-  return TABLES.flatMap((table): readonly Components[Kind][] => table[kind] ?? []);
-}
+/** The components of one site: the stock ones, those of its features, and its own. */
+export class Registry implements ComponentLookup {
+  readonly #tables: readonly ComponentTable[];
+  readonly #byClass = new Map<string, Components[keyof Components] | undefined>();
 
-const byClass = new Map<string, Components[keyof Components] | undefined>();
-
-/** A declaration's `src` is a Java class of Cocoon, `imago:` and a component's name, or a JavaScript file. */
-export function findComponent<Kind extends keyof Components>(
-  kind: Kind,
-  declaration: Declaration,
-): Components[Kind] | undefined {
-  const { className, module } = declaration;
-  if (module) return adapt(declaration, module) as Components[Kind];
-  const key = `${kind} ${className}`;
-  if (!byClass.has(key)) {
-    byClass.set(
-      key,
-      componentsOf(kind).find(
-        ({ name, javaClasses }) => javaClasses.includes(className) || className === `imago:${name}`,
-      ),
-    );
+  constructor(more: readonly ComponentTable[]) {
+    this.#tables = [...STOCK, ...more];
   }
-  return byClass.get(key) as Components[Kind] | undefined;
+
+  /** Without the site's own. */
+  all<Kind extends keyof Components>(kind: Kind): Components[Kind][] {
+    return this.#tables.flatMap((table): readonly Components[Kind][] => table[kind] ?? []);
+  }
+
+  /** A declaration's `src` is a Java class of Cocoon, `imago:` and a component's name, or a JavaScript file. */
+  find<Kind extends keyof Components>(kind: Kind, declaration: Declaration): Components[Kind] | undefined {
+    const { className, module } = declaration;
+    if (module) return adapt(declaration, module) as Components[Kind];
+    const key = `${kind} ${className}`;
+    if (!this.#byClass.has(key)) {
+      const found = this.all(kind).find(
+        ({ name, javaClasses }) => javaClasses.includes(className) || className === `imago:${name}`,
+      );
+      this.#byClass.set(key, found);
+    }
+    return this.#byClass.get(key) as Components[Kind] | undefined;
+  }
+
+  get<Kind extends keyof Components>(kind: Kind, declaration: Declaration): Components[Kind] {
+    const component = this.find(kind, declaration);
+    if (component) return component;
+    throw new ImagoError("IMAGO_UNSUPPORTED", describeLacking(kind, declaration));
+  }
+
+  readonly load: ComponentLookup["load"] = (kind, source, sources) =>
+    loadModule(kind, source, sources).catch((thrown) => Promise.reject(failureOf(thrown)));
 }
 
 const CONSTRUCTS: readonly [classes: RegExp, construct: string][] = [
@@ -60,8 +77,7 @@ export function describeLacking(kind: string, { name, className }: Declaration):
   return `the ${kind} "${name}" ${what}.`;
 }
 
-export function componentFor<Kind extends keyof Components>(kind: Kind, declaration: Declaration): Components[Kind] {
-  const component = findComponent(kind, declaration);
-  if (component) return component;
-  throw new ImagoError("IMAGO_UNSUPPORTED", describeLacking(kind, declaration));
-}
+const shared = new Registry([records.components ?? {}, search.components ?? {}]);
+export const componentsOf = shared.all.bind(shared);
+export const findComponent = shared.find.bind(shared);
+export const componentFor = shared.get.bind(shared);

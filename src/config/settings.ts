@@ -13,30 +13,6 @@ export interface DataSourceSettings {
   readonly configuration: Configuration;
 }
 
-/** A `<mirror>` element of cocoon.xconf. */
-export interface MirrorSettings {
-  readonly collection: string;
-  readonly source: DataSourceSettings;
-  readonly table: string;
-}
-
-/** Where records are kept in PostgreSQL. */
-export interface RecordDatabase {
-  readonly source: DataSourceSettings;
-  /** Without it, the current schema of the data source. */
-  readonly schema?: string;
-  /** The most that one thread has for reading, and again for writing. */
-  readonly connections: number;
-}
-
-export interface RecordSettings {
-  /** Without it, the records are in the state folder. */
-  readonly database?: RecordDatabase;
-  /** The paths of the modules that listen. */
-  readonly listeners: readonly string[];
-  readonly mirrors: readonly MirrorSettings[];
-}
-
 /** What is fixed for a site from its start. Plain data: each thread has a copy. Paths are absolute and real. */
 export interface SiteSettings {
   readonly root: string;
@@ -55,8 +31,7 @@ export interface SiteSettings {
   /** The input modules that cocoon.xconf declares. */
   readonly inputModules: readonly Configuration[];
   readonly dataSources: readonly DataSourceSettings[];
-  readonly records: RecordSettings;
   readonly limits: Limits;
-  /** Whether a listener may want to know that a record was read. */
-  readonly hearsReads: boolean;
+  /** What each feature has read of the site's options and cocoon.xconf, by its name. */
+  readonly features: Readonly<Record<string, unknown>>;
 }

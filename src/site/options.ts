@@ -1,20 +1,21 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Configuration, childrenNamed } from "../config/configuration.js";
+import { childrenNamed } from "../config/configuration.js";
 import { type LimitOptions, limitsOf } from "../config/limits.js";
 import { readProperties } from "../config/properties.js";
-import { recordSettingsOf } from "../features/records/settings.js";
 import type { SiteSettings } from "../config/settings.js";
-import { catalogsOf, dataSourcesOf } from "../config/xconf.js";
+import { catalogsOf, dataSourcesOf, readXconf } from "../config/xconf.js";
 import { ImagoError } from "../base/errors.js";
 import type { LogLevel } from "../base/log.js";
-import type { RecordListener } from "../features/records/events.js";
 import type { Pipeline } from "../sitemap/builder.js";
 import { realPathOf } from "../sources/guard.js";
 import { stateFolderOf } from "./releases/paths.js";
+import type { Features } from "./feature.js";
 
 export interface SiteOptions {
+  /** Each takes any options of its own from this same object. */
+  readonly features: Features;
   /** The site's folder. Default: the current one. */
   readonly folder?: string;
   /** Pipelines made with `match()`. They take the place of the folder's root sitemap. */
@@ -39,12 +40,6 @@ export interface SiteOptions {
   readonly memory?: number;
   /** Short for the `queue` limit. */
   readonly queue?: number;
-  /** They hear of each record that is read or changed while the site is open. */
-  readonly recordListeners?: readonly RecordListener[];
-  /** The URL of a Redis or Valkey, through which servers share their caches. */
-  readonly redis?: string;
-  /** Starts the keys in Redis. Each site on one Redis needs its own. Default: "imago". */
-  readonly redisPrefix?: string;
   /** Default: "info". */
   readonly logLevel?: LogLevel;
   /** Takes each log line as JSON. Default: standard error. */
@@ -66,10 +61,13 @@ export function rootSitemapOf(root: string): string {
   throw new ImagoError("IMAGO_CONFIGURATION", `${root} ${problem}. Name the folder of a site.`);
 }
 
-export function settingsOf(root: string, options: SiteOptions, xconf: Configuration | undefined): SiteSettings {
-  const dataSources = dataSourcesOf(xconf, root);
-  const records = recordSettingsOf(xconf, root, dataSources);
-  return {
+export function rootOf({ folder = "." }: SiteOptions): string {
+  return realPathOf(resolve(folder));
+}
+
+export function settingsOf(options: SiteOptions, xconf = readXconf(rootOf(options))): SiteSettings {
+  const root = rootOf(options);
+  const site = {
     root,
     basePath: basePathOf(options),
     allowedHosts: options.allowHosts ?? [],
@@ -78,11 +76,11 @@ export function settingsOf(root: string, options: SiteOptions, xconf: Configurat
     stateFolder: stateFolderOf(options),
     allowedPaths: (options.allowPaths ?? []).map((path) => realPathOf(resolve(path))),
     catalogs: catalogsOf(xconf, root),
-    dataSources,
-    records,
+    dataSources: dataSourcesOf(xconf, root),
     limits: limitsOf(xconf, shortLimitsOf(options), options.limits ?? {}),
-    hearsReads: records.listeners.length > 0 || (options.recordListeners ?? []).some((each) => each?.read),
   };
+  const features = options.features.list.map((each) => [each.name, each.configure?.(options, xconf, site)]);
+  return { ...site, features: Object.fromEntries(features) };
 }
 
 function shortLimitsOf({ timeout, memory, queue }: SiteOptions): LimitOptions {

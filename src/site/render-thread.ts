@@ -1,8 +1,12 @@
 import { workerData } from "node:worker_threads";
-import { componentFor } from "../components/registry.js";
 import { runThread } from "../pipeline/threads/inside.js";
 import { AHEAD } from "../threads/spawn.js";
+import { componentsOf, schemesOf } from "./feature-tables.js";
+import type { Feature } from "./feature.js";
 
-// The entry point of each render thread.
-if (workerData === AHEAD) await import("../engine/xslt/compiler.js");
-runThread(componentFor);
+/** Makes this thread a render thread. */
+export async function startRenderThread(features: readonly Feature[]): Promise<void> {
+  if (workerData === AHEAD) await import("../engine/xslt/compiler.js");
+  const components = componentsOf(features);
+  runThread((kind, declaration) => components.get(kind, declaration), schemesOf(features));
+}

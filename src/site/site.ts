@@ -1,11 +1,9 @@
 import { pathToFileURL } from "node:url";
-import { type RedisSettings, redisSettingsOf } from "../features/redis/settings.js";
 import { ImagoError } from "../base/errors.js";
 import type { Limits } from "../base/limits.js";
 import type { Log } from "../base/log.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { SpawnedThread } from "../threads/spawn.js";
-import type { RecordListener } from "../features/records/events.js";
 import { Snapshot } from "../sources/stamp.js";
 import { type Answer, errorOf } from "./exchange/answer.js";
 import { errorResponse } from "./response/error-response.js";
@@ -17,9 +15,11 @@ import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
 import { Presenter } from "./response/presenter.js";
 import { describeError, errorPage } from "./report.js";
 import { BYPASS, type Responding, redirection, respond } from "./response/respond.js";
-import { type Services, startServices } from "./services.js";
+import type { Services } from "./services.js";
+import { startServices } from "./start.js";
 import { type Statistics, statisticsOf } from "./statistics.js";
 import { Gate } from "./web-xml/gate.js";
+import type { Stop } from "./feature.js";
 
 export interface Watched {
   readonly response: SiteResponse;
@@ -35,21 +35,19 @@ export class OpenSite implements Site {
   readonly log: Log;
   readonly basePath: string;
   readonly services: Services;
+  readonly options: SiteOptions;
   readonly #gate: Gate;
   readonly #responding: Responding;
-  readonly #recordListeners: readonly RecordListener[];
-  readonly #redis: RedisSettings | undefined;
-  #stopFollowing: (() => Promise<void>) | undefined;
+  readonly #stops: (Stop | undefined)[] = [];
   #turn: Promise<Snapshot> | undefined;
 
   constructor(options: SiteOptions) {
-    this.#redis = redisSettingsOf(options);
+    this.options = options;
     this.services = startServices(options);
     this.#gate = new Gate(this.services.files.settings);
     this.#responding = { presenter: new Presenter(this.services.cache.store), fail: this.fail.bind(this) };
     this.log = this.services.log;
     this.basePath = basePathOf(options);
-    this.#recordListeners = options.recordListeners ?? [];
     if (this.services.rootScope.uri === pathToFileURL(FOLDER_SITEMAP).href) {
       this.log.info("found no sitemap.xmap, so the folder's files are served as they are");
     }
@@ -57,8 +55,7 @@ export class OpenSite implements Site {
 
   /**
    * Takes a thread and reads web.xml and the root sitemap, so that pools are filled and faults logged at once. It also
-   * joins the shared cache, and starts the listeners and mirrors of records. If a listener cannot be loaded, it closes
-   * the site and rejects.
+   * starts the features. If one cannot start, it closes the site and rejects.
    */
   async warm(firstThread: SpawnedThread): Promise<void> {
     this.services.threads.adopt(firstThread);
@@ -68,15 +65,8 @@ export class OpenSite implements Site {
     } catch (error) {
       this.log.error(describeError(ImagoError.from(error)));
     }
-    if (this.#redis) {
-      const { openSharedTier } = await import("../features/redis/cache/open.js");
-      this.services.cache.shared = await openSharedTier(this.#redis, this.services);
-    }
-    const { listeners, mirrors } = this.services.files.settings.records;
-    if (listeners.length + mirrors.length + this.#recordListeners.length === 0) return;
     try {
-      const { followRecords } = await import("../features/records/followers.js");
-      this.#stopFollowing = await followRecords(this.services, this.#recordListeners);
+      for (const each of this.options.features.list) this.#stops.push(await each.start?.(this.services, this.options));
     } catch (error) {
       await this.close();
       throw error;
@@ -133,9 +123,8 @@ export class OpenSite implements Site {
   }
 
   async close(): Promise<void> {
-    this.services.cache.shared?.close();
     await this.services.close();
-    await this.#stopFollowing?.();
+    for (const stop of this.#stops) await stop?.();
   }
 
   #watched(data: RequestData, snapshot: Snapshot, watcher: Watcher): Exchange {

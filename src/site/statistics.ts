@@ -1,6 +1,6 @@
 import { describePlace } from "../base/errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
-import type { SharedStatistics } from "../features/redis/cache/tier.js";
+import type { SharedStatistics } from "../pipeline/cache/shared-tier.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
 import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
 import type { Timing } from "../pipeline/threads/timings.js";
@@ -25,7 +25,7 @@ interface PipelineStatistics extends Omit<Timing, "slowestPlan"> {
 export interface Statistics {
   /** `hitRate` is the share of all lookups that were hits, from 0 to 1. */
   readonly cache: CacheCounts & { hitRate: number; entries: number; bytes: number; capacity: number };
-  /** Only with a Redis. Its hits are among those of `cache`. */
+  /** Only with a shared tier. Its hits are among those of `cache`. */
   readonly sharedCache?: SharedStatistics;
   readonly threads: Threads["counts"];
   /** For each declaration, summed over the threads. Those that have ended count towards peak, overflows and uses. */

@@ -1,11 +1,17 @@
-import { isRemote } from "../base/uri.js";
-import { serveRecord } from "../features/records/pages/call.js";
+import { ImagoError } from "../base/errors.js";
 import type { Outcome } from "../pipeline/job.js";
+import { noDependencies } from "../sources/dependencies.js";
 import type { PipelineCall } from "../sources/pipeline-source.js";
-import { serveRemote } from "./remote-call.js";
+import { supplierOf } from "../sources/scheme.js";
 import type { Services } from "./services.js";
 
 /** Serves a source that is no pipeline. Never rejects. */
-export function serveSupplied(call: PipelineCall, services: Services): Promise<Outcome> {
-  return isRemote(call.uri) ? serveRemote(call, services) : serveRecord(call, services);
+export async function serveSupplied(call: PipelineCall, { files, suppliers }: Services): Promise<Outcome> {
+  const trace = { dependencies: noDependencies(), headers: {} };
+  try {
+    const output = await supplierOf(suppliers, files.requireScheme(call.uri)).serve(call, trace.dependencies);
+    return { output, digest: "", ...trace };
+  } catch (thrown) {
+    return { error: ImagoError.from(thrown).toData(), ...trace };
+  }
 }

@@ -1,17 +1,17 @@
 import type { Validators } from "./remote/validators.js";
 import type { Snapshot, Stamp } from "./stamp.js";
 
-/** Tells one state of what a `records:` URI names from another. */
-export interface RecordVersion {
+/** Tells one state of what a supplied URI names from another. */
+export interface Version {
   readonly digest: string;
-  /** Changes with anything in the collection. While it is the same, so is the digest. */
+  /** Is cheaper to look up, and changes more often. While it is the same, so is the digest. */
   readonly edition: string;
 }
 
-/** The digest of a record or collection that is missing. */
-export const NO_RECORD = "missing";
+/** The digest of what is missing. */
+export const MISSING = "missing";
 /** Of what has changed between two reads. It equals no version, so changing it back does not make the result valid. */
-const MIXED: RecordVersion = { digest: "mixed", edition: "mixed" };
+const MIXED: Version = { digest: "mixed", edition: "mixed" };
 
 /** What was read to make a result. Plain data, so it crosses threads. */
 export interface Dependencies {
@@ -19,8 +19,8 @@ export interface Dependencies {
   readonly files: Map<string, Stamp>;
   /** By URL as it was written, so with any credentials. `isValid` leaves these out, as asking takes time. */
   readonly urls: Map<string, Validators>;
-  /** By `records:` URI, misses too. `isValid` leaves these out as well. */
-  readonly records: Map<string, RecordVersion>;
+  /** By the URI of any other scheme that has a supplier, misses too. `isValid` leaves these out as well. */
+  readonly versions: Map<string, Version>;
   /** Whether any of the content came from a URL. */
   remote: boolean;
   /** The request values that were read. They choose among a result's variants. */
@@ -43,7 +43,7 @@ export function noDependencies(): Dependencies {
   return {
     files: new Map(),
     urls: new Map(),
-    records: new Map(),
+    versions: new Map(),
     remote: false,
     requestKeys: new Set(),
     expires: Number.POSITIVE_INFINITY,
@@ -75,9 +75,9 @@ export function addDependencies(
   for (const [url, validators] of inner.urls) {
     if (!outer.urls.has(url)) outer.urls.set(url, validators);
   }
-  for (const [uri, version] of inner.records) {
-    const earlier = outer.records.get(uri);
-    outer.records.set(uri, earlier && earlier.digest !== version.digest ? MIXED : version);
+  for (const [uri, version] of inner.versions) {
+    const earlier = outer.versions.get(uri);
+    outer.versions.set(uri, earlier && earlier.digest !== version.digest ? MIXED : version);
   }
   outer.remote ||= inner.remote;
   for (const key of inner.requestKeys) {

@@ -10,7 +10,7 @@ export interface Asker {
   snapshot(): Snapshot;
   /** The request's values for these keys, as one string. */
   variant(requestKeys: Iterable<string>): string;
-  /** Whether the URLs and records among these are unchanged. */
+  /** Whether the supplied sources among these are unchanged. */
   revalidate(dependencies: Dependencies): Promise<boolean>;
 }
 
@@ -65,7 +65,7 @@ export class Memo {
     }
   }
 
-  /** Gives nothing that has read a URL or a record, as revalidating one means waiting. */
+  /** Gives nothing that has read a supplied source, as revalidating one means waiting. */
   recall<T extends object>(key: string, asker: Asker): T | undefined {
     const known = this.#find(key, asker);
     return known && !needsRevalidation(known.dependencies) ? reuse(known, asker) : undefined;

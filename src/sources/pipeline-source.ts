@@ -8,7 +8,7 @@ import { inStatedCharset } from "./remote/charset.js";
 import type { Validators } from "./remote/validators.js";
 import type { Body, Content, FileBody, Source } from "./source.js";
 
-/** What a `cocoon:` or `records:` URI, or a URL, asks of the main thread. */
+/** What a `cocoon:` URI or a supplied source asks of the main thread. */
 export interface PipelineCall {
   /** As it was written. */
   readonly uri: string;
@@ -20,7 +20,7 @@ export interface PipelineCall {
 
 export type PipelineResult = Tree | { readonly body: Uint8Array | FileBody; readonly contentType: string };
 
-/** Runs pipelines, looks up records and fetches URLs for the current request, and records what they read. */
+/** Runs pipelines and asks suppliers for the current request, and records what they read. */
 export interface Pipelines {
   call(call: PipelineCall): Promise<PipelineResult>;
   callNow(call: PipelineCall): PipelineResult;

@@ -10,29 +10,44 @@ import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
-import { RecordSource } from "../features/records/pages/source.js";
 import { inStatedCharset } from "./remote/charset.js";
-import { RemoteSource } from "./remote/remote-source.js";
 import { revalidate } from "./revalidation.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
 import { unsupportedScheme } from "./unsupported-schemes.js";
 import { folderUri, isRemote, pathOfUri, resolveSrc, resolveUri, schemeOf } from "../base/uri.js";
+import type { Scheme } from "./scheme.js";
+import { SuppliedSource } from "./supplied-source.js";
 
 /** What the sources of one site share on one thread. */
 export class SiteFiles {
   readonly settings: SiteSettings;
   readonly rootUri: string;
   readonly guard: Guard;
+  readonly schemes: readonly Scheme[];
   readonly memo = new Memo();
   /** The root sitemap, where that is declared in code. Only the main thread has it. */
   readonly builtSitemap: Tree | undefined;
 
-  constructor(settings: SiteSettings, builtSitemap?: Tree) {
+  constructor(settings: SiteSettings, schemes: readonly Scheme[], builtSitemap?: Tree) {
+    this.schemes = schemes;
     this.builtSitemap = builtSitemap;
     this.settings = settings;
     this.rootUri = folderUri(settings.root);
     this.guard = new Guard(settings);
+  }
+
+  schemeFor(uri: string): Scheme | undefined {
+    return this.schemes.find((scheme) => scheme.owns(uri, this.settings));
+  }
+
+  requireScheme(uri: string): Scheme {
+    const scheme = this.schemeFor(uri);
+    if (scheme) return scheme;
+    throw unsupportedScheme(
+      schemeOf(uri) ?? "",
+      this.schemes.flatMap(({ names }) => names),
+    );
   }
 }
 
@@ -78,8 +93,7 @@ export class Sources implements Asker, EntityFiles {
   /** Without `base`, `reference` is a `src` as a sitemap writes it. */
   open(reference: string, base?: string): Source {
     const uri = this.#resolve(reference, base);
-    const scheme = schemeOf(uri) ?? "";
-    switch (scheme) {
+    switch (schemeOf(uri)) {
       case "file":
         return new FileSource(uri, this);
       case "cocoon":
@@ -90,15 +104,12 @@ export class Sources implements Asker, EntityFiles {
           prefix: this.#caller.scope.prefix,
           parse: (bytes, from) => this.parse(bytes, from),
         });
-      case "http":
-      case "https":
-        return new RemoteSource(uri, this.#caller.pipelines(this.dependencies), this.limits);
-      case "records":
-        return new RecordSource(uri, this.#caller.pipelines(this.dependencies));
       case "empty":
         return new EmptySource(uri);
-      default:
-        throw unsupportedScheme(scheme);
+      default: {
+        const scheme = this.#caller.files.requireScheme(uri);
+        return new SuppliedSource(uri, scheme, this.#caller.pipelines(this.dependencies), this.limits);
+      }
     }
   }
 

@@ -29,14 +29,13 @@ const COCOON_SCHEMES = new Map([
 ]);
 
 /** Names the scheme alone, as the rest of the URI may hold a password. */
-export function unsupportedScheme(scheme: string): ImagoError {
+export function unsupportedScheme(scheme: string, supplied: readonly string[]): ImagoError {
   if (scheme === "") {
     const remedy = 'Name the file from the sitemap\'s folder, and put "./" before a name that holds a colon.';
     return new ImagoError("IMAGO_UNSUPPORTED", `this source starts with a Windows drive, and there is none. ${remedy}`);
   }
   const known = COCOON_SCHEMES.get(scheme);
-  const advice = known
-    ? `In Cocoon it ${known}`
-    : "It opens files, context:, cocoon:, empty:, records:, http: and https:";
+  const opened = ["files", "context:", "cocoon:", "empty:", ...supplied];
+  const advice = known ? `In Cocoon it ${known}` : `It opens ${opened.slice(0, -1).join(", ")} and ${opened.at(-1)}`;
   return new ImagoError("IMAGO_UNSUPPORTED", `Imago does not open ${scheme}: sources. ${advice}.`);
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterEach, expect, it, vi } from "vitest";
 import { imago, serving } from "../support/cli.js";
@@ -8,6 +8,19 @@ import { temporaryFolder } from "../support/site.js";
 
 const HEAVY = `acorn ajv better-sqlite3 bullmq css-tree csv-parse fflate htmlparser2 ioredis libxml2-wasm markdown-it
   parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
+
+const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+const OWN_HEAVY = /\b(?:redis|postgres|saxonjs|sharp)\b/;
+
+/** The files with Imago's own code for those packages, but for a feature's registration. The build moves some to joined/. */
+function ownHeavyFiles() {
+  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" });
+  const modules = names.filter((name) => OWN_HEAVY.test(name) && /(?<!feature)\.js$/.test(name));
+  return modules.flatMap((name) => {
+    const moved = readFileSync(join(DIST, name), "utf8").matchAll(/^export .* from "(.*joined\/.*)";$/gm);
+    return [join(DIST, name), ...[...moved].map(([, path]) => join(DIST, dirname(name), path))];
+  });
+}
 
 /** Has each thread of each process name every script that it runs. */
 const REPORTER = `const session = new (require("node:inspector").Session)();
@@ -26,17 +39,23 @@ afterEach(() => void vi.unstubAllEnvs());
 it.each([
   ["starter", starterSite],
   ["bundled", () => fileURLToPath(new URL("../..", import.meta.url))],
-])("serves an XSLT page of the %s site without loading a heavy package on any thread", async (_name, site) => {
-  const folder = site();
-  const reports = temporaryFolder({ "report.cjs": REPORTER });
-  vi.stubEnv("NODE_OPTIONS", `--require ${JSON.stringify(join(reports, "report.cjs"))}`);
-  const { child, get } = await serving(folder, "--state", temporaryFolder());
-  expect((await get("/index.html")).text).toContain("</h1>");
-  child.kill("SIGTERM");
-  await once(child, "exit");
+])(
+  "serves an XSLT page of the %s site without loading a heavy package, or code for one, on any thread",
+  async (_name, site) => {
+    const folder = site();
+    const reports = temporaryFolder({ "report.cjs": REPORTER });
+    vi.stubEnv("NODE_OPTIONS", `--require ${JSON.stringify(join(reports, "report.cjs"))}`);
+    const { child, get } = await serving(folder, "--state", temporaryFolder());
+    expect((await get("/index.html")).text).toContain("</h1>");
+    child.kill("SIGTERM");
+    await once(child, "exit");
 
-  const scripts = readFileSync(join(reports, "scripts"), "utf8");
-  const isLoaded = (path: string) => scripts.includes(path);
-  expect(["/node_modules/fastify/", "/dist/engine/xslt/compiler.js"].filter(isLoaded)).toHaveLength(2);
-  expect(HEAVY.filter((name) => isLoaded(`/node_modules/${name}/`))).toEqual([]);
-});
+    const scripts = readFileSync(join(reports, "scripts"), "utf8");
+    const isLoaded = (path: string) => scripts.includes(path);
+    expect(["/node_modules/fastify/", "/dist/engine/xslt/compiler.js"].filter(isLoaded)).toHaveLength(2);
+    expect(HEAVY.filter((name) => isLoaded(`/node_modules/${name}/`))).toEqual([]);
+    const own = ownHeavyFiles();
+    expect(own.some((path) => path.includes("joined"))).toBe(true);
+    expect(own.filter(isLoaded)).toEqual([]);
+  },
+);

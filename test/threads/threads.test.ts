@@ -18,6 +18,7 @@ import {
 } from "../pipeline/cache/fixture.js";
 import { imago, serving } from "../support/cli.js";
 import { sitemap, temporaryFolder } from "../support/site.js";
+import { FEATURES } from "../../dist/features/index.js";
 
 const FILES = {
   "a.xml": "<p>red</p>",
@@ -203,7 +204,7 @@ describe("a render thread", () => {
     const entry = pathToFileURL(join(folder, "thread.mjs"));
     const threads = new Threads({
       entry,
-      setup: { settings: settingsOf(folder, { timeout: 2 }) },
+      setup: { settings: settingsOf({ features: FEATURES, folder, timeout: 2 }) },
       workers: 1,
       deadline: "timeout",
     });

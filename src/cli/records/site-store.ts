@@ -1,9 +1,7 @@
-import { resolve } from "node:path";
-import { readXconf } from "../../config/xconf.js";
 import { openRecords } from "../../features/records/open.js";
 import type { RecordStore } from "../../features/records/store.js";
-import { rootSitemapOf, settingsOf } from "../../site/options.js";
-import { realPathOf } from "../../sources/guard.js";
+import { rootOf, rootSitemapOf, settingsOf } from "../../site/options.js";
+import { FEATURES } from "../../features/index.js";
 
 export interface StoreFlags {
   readonly site: string;
@@ -15,10 +13,10 @@ export async function withStore<Result>(
   { site, state }: StoreFlags,
   work: (store: RecordStore) => Promise<Result>,
 ): Promise<Result> {
-  const root = realPathOf(resolve(site));
+  const options = { features: FEATURES, folder: site, state };
   // It refuses a mistyped folder, which an import would otherwise make.
-  rootSitemapOf(root);
-  const store = openRecords(settingsOf(root, { folder: site, state }, readXconf(root)));
+  rootSitemapOf(rootOf(options));
+  const store = openRecords(settingsOf(options));
   try {
     return await work(store);
   } finally {

@@ -3,10 +3,11 @@ import { updateMatches } from "../../features/records/update.js";
 import { plainLines } from "../../site/logger.js";
 import type { SiteOptions } from "../../site/options.js";
 import { recordStylesheet } from "../../features/records/stylesheet.js";
-import { startServices } from "../../site/services.js";
+import { startServices } from "../../site/start.js";
 import { realPathOf } from "../../sources/guard.js";
 import { print } from "../print.js";
 import { counted } from "./output.js";
+import { storeOf } from "../../features/records/pages/scheme.js";
 
 /** Passes every match of a query through a stylesheet. Whoever names that may have it read, in the site or not. */
 export async function updateMany(
@@ -20,7 +21,7 @@ export async function updateMany(
   const allowPaths = [...(options.allowPaths ?? []), path];
   const services = startServices({ ...options, allowPaths, logDestination: plainLines });
   try {
-    const count = await updateMatches(services.records, name, query, recordStylesheet(services, path, parameters));
+    const count = await updateMatches(storeOf(services), name, query, recordStylesheet(services, path, parameters));
     await print(`Updated ${counted(count, "record")} in ${name}.\n`);
   } finally {
     await services.close();

@@ -8,9 +8,7 @@ import { htmlGenerator, nekoHtmlGenerator } from "./html.js";
 import { imageDirectoryGenerator } from "./image-directory.js";
 import { jsonGenerator } from "./json.js";
 import { markdownGenerator } from "./markdown.js";
-import { recordsGenerator } from "../../features/records/pages/records.js";
 import { requestGenerator } from "./request.js";
-import { searchGenerator } from "../../features/search/generator/search.js";
 import { statusGenerator } from "./status.js";
 import { streamGenerator } from "./stream.js";
 import { textGenerator } from "./text.js";
@@ -28,9 +26,7 @@ export const generators: readonly Generator[] = [
   imageDirectoryGenerator,
   jsonGenerator,
   markdownGenerator,
-  recordsGenerator,
   requestGenerator,
-  searchGenerator,
   statusGenerator,
   streamGenerator,
   textGenerator,

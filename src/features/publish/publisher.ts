@@ -3,13 +3,12 @@ import { join, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import PQueue from "p-queue";
 import type { SiteSettings } from "../../config/settings.js";
-import { readXconf } from "../../config/xconf.js";
 import { ImagoError, isNotFound, type Location } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
-import { rootSitemapOf, type SiteOptions, settingsOf } from "../../site/options.js";
+import { rootOf, rootSitemapOf, type SiteOptions, settingsOf } from "../../site/options.js";
 import { relativeToSite } from "../../site/report.js";
-import { NO_RECORD } from "../../sources/dependencies.js";
-import { Guard, realPathOf } from "../../sources/guard.js";
+import { MISSING } from "../../sources/dependencies.js";
+import { Guard } from "../../sources/guard.js";
 import { pathOfUri, schemeOf } from "../../base/uri.js";
 import type { DocumentType, Parameter } from "./addons/addon.js";
 import { Catalogs, systemCatalogs } from "./addons/catalogs.js";
@@ -54,12 +53,12 @@ export class Publisher implements Compiler {
   readonly #inquiries = new PQueue({ concurrency: INQUIRIES_AT_ONCE });
 
   static async open(options: SiteOptions, log?: Log): Promise<Publisher> {
-    const root = realPathOf(resolve(options.folder ?? "."));
+    const root = rootOf(options);
     // Refuses a folder that is not there.
     rootSitemapOf(root);
     const { loaded, refused } = await discoverAddons(root);
     for (const { name, reason } of refused) log?.warn(`${name} IMAGO_ADDON the add-on is refused: ${reason}`);
-    return new Publisher(options, settingsOf(root, options, readXconf(root)), loaded, refused);
+    return new Publisher(options, settingsOf(options), loaded, refused);
   }
 
   private constructor(options: SiteOptions, settings: SiteSettings, loaded: LoadedAddon[], refused: RefusedAddon[]) {
@@ -71,10 +70,7 @@ export class Publisher implements Compiler {
       const folders = foldersOf(loaded, new Catalogs([...settings.catalogs, ...catalogs]));
       const allowPaths = [...settings.allowedPaths, ...folders];
       // A runner's small cache is its own, and its log is a publication's.
-      return new Runner(
-        { ...options, folder: settings.root, state: settings.stateFolder, allowPaths, redis: undefined },
-        catalogs,
-      );
+      return new Runner({ ...options, folder: settings.root, state: settings.stateFolder, allowPaths }, catalogs);
     });
   }
 
@@ -117,7 +113,9 @@ export class Publisher implements Compiler {
 
   /** `missing` are those among the dependencies that cannot be read. */
   async dependencies(source: string): Promise<{ dependencies: string[]; missing: string[] }> {
-    const { result, files, records } = await this.#inquiries.add(() => this.#perform(source, { kind: "dependencies" }));
+    const { result, files, versions } = await this.#inquiries.add(() =>
+      this.#perform(source, { kind: "dependencies" }),
+    );
     const { root } = this.#settings;
     const exists = new Map(files.filter((path) => this.#isAuthors(path)).map((path) => [path, existsSync(path)]));
     // The document was parsed, so a DTD that is absent was found built in.
@@ -128,7 +126,7 @@ export class Publisher implements Compiler {
     for (const named of result.named) exists.set(pathOfUri(named.uri), named.exists);
     exists.delete(join(root, source));
     const found = new Map([...exists].map(([path, isThere]) => [pathFrom(root, path), isThere]));
-    for (const [uri, { digest }] of records) found.set(uri, digest !== NO_RECORD);
+    for (const [uri, { digest }] of versions) found.set(uri, digest !== MISSING);
     const dependencies = [...found.keys()].sort();
     return { dependencies, missing: dependencies.filter((name) => !found.get(name)) };
   }

@@ -1,6 +1,7 @@
 import { BroadcastChannel, receiveMessageOnPort } from "node:worker_threads";
 import type { SiteSettings } from "../../config/settings.js";
 import { broadcast } from "../../threads/link.js";
+import { recordSettingsOf } from "./settings.js";
 
 export interface RecordRead {
   readonly collection: string;
@@ -33,7 +34,7 @@ export function notifyRead(context: { readonly site: SiteSettings }, collection:
 
 /** The same, on any thread, for code that has only the site's settings. */
 export function notifySiteRead(site: SiteSettings, collection: string, id: string): void {
-  if (site.hearsReads) broadcast(channelName(site), { collection, id } satisfies RecordRead);
+  if (recordSettingsOf(site).hearsReads) broadcast(channelName(site), { collection, id } satisfies RecordRead);
 }
 
 /** Hears the reads of every thread until the result is called, which first delivers those that are on their way. */

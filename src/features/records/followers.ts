@@ -8,14 +8,16 @@ import { hearReads, type RecordChange, type RecordListener } from "./events.js";
 import { Watch } from "./watch.js";
 import { describeError } from "../../site/report.js";
 import type { Services } from "../../site/services.js";
+import { recordSettingsOf } from "./settings.js";
 
 /** Starts a site's listeners and mirrors. The result stops them. */
 export async function followRecords(
   { files: { settings: site }, log }: Services,
   given: readonly RecordListener[],
 ): Promise<() => Promise<void>> {
+  const { listeners: paths, mirrors, hearsReads } = recordSettingsOf(site);
   const listeners = given.map((each) => checked(each, "each of recordListeners"));
-  for (const path of site.records.listeners) listeners.push(await loadListener(path, relative(site.root, path)));
+  for (const path of paths) listeners.push(await loadListener(path, relative(site.root, path)));
 
   const tell = (call: (listener: RecordListener) => unknown): void => {
     for (const listener of listeners) {
@@ -26,11 +28,11 @@ export async function followRecords(
   };
   const tellsChanges = listeners.some((each) => each.change);
   const onChange = (change: RecordChange): void => tell((each) => each.change?.(change));
-  const needsWatch = tellsChanges || site.records.mirrors.length > 0;
+  const needsWatch = tellsChanges || mirrors.length > 0;
   const watch = needsWatch ? new Watch({ site, tellsChanges }, log, onChange) : undefined;
   // A mirror catches up by itself, but a listener would miss what changes before the first look.
   if (tellsChanges) await watch?.ready;
-  let stopHearing = site.hearsReads ? hearReads(site, (read) => tell((each) => each.read?.(read))) : undefined;
+  let stopHearing = hearsReads ? hearReads(site, (read) => tell((each) => each.read?.(read))) : undefined;
   return async () => {
     stopHearing?.();
     stopHearing = undefined;

@@ -1,4 +1,4 @@
-import type { MirrorSettings } from "../../config/settings.js";
+import type { MirrorSettings } from "./settings.js";
 import type { Log } from "../../base/log.js";
 import { ConnectionPool } from "../../components/sql/pool.js";
 import { batchAfter } from "./mirror-batches.js";

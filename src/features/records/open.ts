@@ -1,16 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { RecordSettings } from "../../config/settings.js";
+import type { SiteSettings } from "../../config/settings.js";
 import { makeFolder, syncToDisk } from "../../base/durable.js";
 import type { PostgresStore } from "./postgres/postgres-store.js";
 import type { RecordStore } from "./store.js";
+import { recordSettingsOf } from "./settings.js";
 
 /** The part of a site's settings that says where its records are. */
-export interface StorePlace {
-  readonly stateFolder: string;
-  readonly records?: Pick<RecordSettings, "database">;
-}
+export type StorePlace = Pick<SiteSettings, "stateFolder"> & Partial<Pick<SiteSettings, "features">>;
 
 export interface SiteRecords extends RecordStore {
   /**
@@ -49,13 +47,14 @@ export function recordsOf(place: StorePlace): RecordStore {
   return store;
 }
 
-async function loadEngine({ stateFolder, records }: StorePlace): Promise<RecordStore | PostgresStore> {
-  if (records?.database) {
+async function loadEngine(place: StorePlace): Promise<RecordStore | PostgresStore> {
+  const { database } = recordSettingsOf(place);
+  if (database) {
     const { PostgresStore } = await import("./postgres/postgres-store.js");
-    return new PostgresStore(records.database);
+    return new PostgresStore(database);
   }
   const { SqliteStore } = await import("./sqlite/sqlite-store.js");
-  return new SqliteStore(join(stateFolder, "records"));
+  return new SqliteStore(join(place.stateFolder, "records"));
 }
 
 async function identityOf(stateFolder: string): Promise<string> {

@@ -1,18 +1,48 @@
 import { resolve } from "node:path";
 import { ImagoError } from "../../base/errors.js";
 import { type Configuration, childrenNamed } from "../../config/configuration.js";
-import type { DataSourceSettings, MirrorSettings, RecordDatabase, RecordSettings } from "../../config/settings.js";
+import type { DataSourceSettings, SiteSettings } from "../../config/settings.js";
 
 /** PostgreSQL cuts a longer name short. */
 export const LONGEST_NAME_BYTES = 63;
 const DEFAULT_CONNECTIONS = 4;
 const POSTGRES_URL = /^jdbc:postgresql:/i;
 
+/** A `<mirror>` element of cocoon.xconf. */
+export interface MirrorSettings {
+  readonly collection: string;
+  readonly source: DataSourceSettings;
+  readonly table: string;
+}
+
+/** Where records are kept in PostgreSQL. */
+export interface RecordDatabase {
+  readonly source: DataSourceSettings;
+  /** Without it, the current schema of the data source. */
+  readonly schema?: string;
+  /** The most that one thread has for reading, and again for writing. */
+  readonly connections: number;
+}
+
+export interface RecordSettings {
+  /** Without it, the records are in the state folder. */
+  readonly database?: RecordDatabase;
+  /** The paths of the modules that listen. */
+  readonly listeners: readonly string[];
+  readonly mirrors: readonly MirrorSettings[];
+  /** Whether a listener may want to know that a record was read. */
+  readonly hearsReads: boolean;
+}
+
+export function recordSettingsOf({ features }: Partial<Pick<SiteSettings, "features">>): RecordSettings {
+  return (features?.records as RecordSettings | undefined) ?? { listeners: [], mirrors: [], hearsReads: false };
+}
+
 /** Reads the `<records>` of cocoon.xconf. */
-export function recordSettingsOf(
+export function readRecordSettings(
   xconf: Configuration | undefined,
-  root: string,
-  sources: readonly DataSourceSettings[],
+  { root, dataSources: sources }: Pick<SiteSettings, "root" | "dataSources">,
+  programHearsReads: boolean,
 ): RecordSettings {
   const listeners: string[] = [];
   const mirrors: MirrorSettings[] = [];
@@ -24,7 +54,7 @@ export function recordSettingsOf(
   }
   const databases = sections.flatMap((section) => recordDatabaseOf(section, sources) ?? []);
   if (databases.length > 1) throw mistake("more than one <records> names a data source. Keep one.");
-  return { database: databases[0], listeners, mirrors };
+  return { database: databases[0], listeners, mirrors, hearsReads: programHearsReads || listeners.length > 0 };
 }
 
 /** The same for two data sources that name one database in the same way. */

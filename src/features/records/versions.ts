@@ -1,13 +1,13 @@
 import { hash } from "node:crypto";
 import { type ImagoError, isNotFound } from "../../base/errors.js";
-import { type Dependencies, NO_RECORD, type RecordVersion } from "../../sources/dependencies.js";
-import { parseRecordUri, type RecordAddress } from "./pages/uri.js";
+import { type Dependencies, MISSING, type Version } from "../../sources/dependencies.js";
+import { isRecordUri, parseRecordUri, type RecordAddress } from "./pages/uri.js";
 import { isCollectionName, noCollection, noRecord } from "./faults.js";
 import type { CollectionInfo, RecordStore } from "./store.js";
 
 /** What a `records:` URI names at one moment. */
 export interface Found {
-  readonly version: RecordVersion;
+  readonly version: Version;
   /** Only a record has any. */
   readonly xml?: string;
   readonly miss?: ImagoError;
@@ -21,7 +21,7 @@ export async function lookUp(store: RecordStore, { collection, id }: RecordAddre
     return await store.read(collection, async (view) => {
       const edition = editionOf(view.info);
       const row = await view.byId(id);
-      if (!row) return { version: { digest: NO_RECORD, edition }, miss: noRecord(collection, id) };
+      if (!row) return { version: { digest: MISSING, edition }, miss: noRecord(collection, id) };
       const [{ xml }] = await standAlone(view, [row]);
       return { version: { digest: digestOf(xml), edition }, xml };
     });
@@ -35,10 +35,11 @@ export async function lookUp(store: RecordStore, { collection, id }: RecordAddre
  * Whether all that was read is unchanged. A record is read again only if its collection has changed since it was last
  * found unchanged, which `records` is brought up to date with. What cannot be read counts as changed.
  */
-export async function recordsUnchanged(store: RecordStore, records: Dependencies["records"]): Promise<boolean> {
+export async function recordsUnchanged(store: RecordStore, records: Dependencies["versions"]): Promise<boolean> {
   const editions = new Map<string, string>();
   try {
     for (const [uri, known] of records) {
+      if (!isRecordUri(uri)) continue;
       const address = parseRecordUri(uri);
       const { collection } = address;
       const edition = editions.get(collection) ?? (await lookUpCollection(store, collection)).version.edition;
@@ -67,7 +68,7 @@ async function lookUpCollection(store: RecordStore, name: string): Promise<Found
 }
 
 function missingCollection(name: string): Found {
-  return { version: { digest: NO_RECORD, edition: NO_RECORD }, miss: noCollection(name) };
+  return { version: { digest: MISSING, edition: MISSING }, miss: noCollection(name) };
 }
 
 /** With the time, as two servers may have started from copies of one store, and made different changes since. */

@@ -1,7 +1,7 @@
 // Follows the collections for listeners and mirrors. It is a process of its own so that no page waits when it does,
 // and so that it can be stopped in mid-query.
 import { setTimeout } from "node:timers/promises";
-import { databaseOf } from "./settings.js";
+import { databaseOf, recordSettingsOf } from "./settings.js";
 import { messageOf } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { QueryError } from "../../components/sql/connection.js";
@@ -65,7 +65,7 @@ async function start({ site, tellsChanges }: WatchSetup): Promise<void> {
   void send({ type: "ready" });
   // The mirrors of one database take turns, since each would only wait for the other's lock.
   const byDatabase = new Map<string, Step[]>();
-  for (const settings of site.records.mirrors) {
+  for (const settings of recordSettingsOf(site).mirrors) {
     const { collection, source, table } = settings;
     const mirror = new Mirror(store, settings, log);
     const step = retrying(`the mirror of "${collection}" to "${table}" in "${source.name}"`, () => mirror.step());

@@ -9,8 +9,10 @@ export interface RedisSettings {
   readonly prefix: string;
 }
 
-interface RedisOptions {
+export interface RedisOptions {
+  /** The URL of a Redis or Valkey, through which servers share their caches. */
   readonly redis?: string;
+  /** Starts the keys in Redis. Each site on one Redis needs its own. Default: "imago". */
   readonly redisPrefix?: string;
 }
 

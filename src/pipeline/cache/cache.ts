@@ -8,7 +8,7 @@ import { type Builder, Builds, type Commission, likenessOf, UNAWAITED } from "./
 import { keysOf } from "./keys.js";
 import { type CachePolicy, pipelinePolicy } from "./policy.js";
 import { type Revalidate, Revalidations } from "./revalidations.js";
-import type { SharedSlot, SharedTier } from "../../features/redis/cache/tier.js";
+import type { SharedSlot, SharedTier } from "./shared-tier.js";
 import { type Entry, Store } from "./store.js";
 
 /** First for the request that finds out which values matter, then for one of its own variant. */
@@ -148,7 +148,7 @@ class Lookup {
     }
   }
 
-  /** The whole result, or else the most stages of it. `orUnchecked` admits those that have read a URL or a record. */
+  /** The whole result, or else the most stages of it. `orUnchecked` admits those that have read a supplied source. */
   #best(snapshot: Snapshot, orUnchecked: boolean): { entry?: Entry; resume?: Checkpoint } {
     const entry = this.#key === undefined ? undefined : this.#find(this.#key, snapshot, orUnchecked);
     return entry ? { entry } : { resume: this.#longestPrefix(snapshot, orUnchecked) };

@@ -1,7 +1,7 @@
 import type { Dependencies } from "../../sources/dependencies.js";
 import type { Snapshot } from "../../sources/stamp.js";
 
-/** Whether the URLs and records that a result has read are unchanged. */
+/** Whether the supplied sources that a result has read are unchanged. */
 export type Revalidate = (dependencies: Dependencies) => Promise<boolean>;
 
 /** Revalidates cached results. Requests that share a snapshot share the answer. */

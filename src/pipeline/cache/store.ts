@@ -31,8 +31,8 @@ function sizeOf(slot: Slot, key: string): number {
   if (slot instanceof Uint8Array) return overhead + slot.buffer.byteLength;
   if (!("dependencies" in slot)) return overhead;
   const content = "tree" in slot ? slot.tree.buffer : slot.output.body;
-  const { files, urls, records } = slot.dependencies;
-  const sources = files.size + urls.size + records.size;
+  const { files, urls, versions } = slot.dependencies;
+  const sources = files.size + urls.size + versions.size;
   return overhead + sources * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
 }
 
@@ -58,7 +58,7 @@ export class Store {
     this.#slots.clear();
   }
 
-  /** The valid entry for this request, if there is one. Its URLs and records are still to be revalidated. */
+  /** The valid entry for this request, if there is one. Its supplied sources are still to be revalidated. */
   find(key: string, request: RequestData, snapshot: Snapshot): Entry | "stale" | "miss" {
     const slot = this.#slots.get(key);
     if (slot && "dependencies" in slot) return isValid(slot.dependencies, snapshot) ? slot : "stale";

@@ -22,6 +22,7 @@ import type { Surroundings } from "../step-context.js";
 import { ask, listen, send } from "../../threads/link.js";
 import type { Counts, JobMessage, ThreadSetup, ToThread } from "../../threads/protocol.js";
 import { receive } from "./shipments.js";
+import type { Scheme } from "../../sources/scheme.js";
 
 const UNPACKED_BYTES = 64 << 20;
 const MOST_NAMES = 500_000;
@@ -29,10 +30,10 @@ const MOST_POOLS = 2000;
 const MEMORY_REPORT_MS = 1000;
 
 /** Makes this thread a render thread. */
-export function runThread(component: Workshop["component"]): void {
+export function runThread(component: Workshop["component"], schemes: readonly Scheme[]): void {
   let inside: ThreadInside | undefined;
   listen((message) => {
-    if (message.type === "setup") inside = new ThreadInside(message.setup, component);
+    if (message.type === "setup") inside = new ThreadInside(message.setup, component, schemes);
     else inside?.receive(message);
   });
 }
@@ -55,10 +56,14 @@ class ThreadInside implements Workshop {
   #jobsRunning = 0;
   #memoryReportIsDue = false;
 
-  constructor({ settings, sitePipes, logLevel }: ThreadSetup, component: Workshop["component"]) {
+  constructor(
+    { settings, sitePipes, logLevel }: ThreadSetup,
+    component: Workshop["component"],
+    schemes: readonly Scheme[],
+  ) {
     this.component = component;
     this.sitePipes = sitePipes;
-    this.#files = new SiteFiles(settings);
+    this.#files = new SiteFiles(settings, schemes);
     const logAt = (level: keyof Log) => (message: string) => send({ type: "log", level, message });
     this.#log = {
       debug: logLevel === "debug" || logLevel === "trace" ? logAt("debug") : () => {},

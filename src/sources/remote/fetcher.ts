@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream/promises";
-import type { SiteSettings } from "../../config/settings.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
 import { type Deadline, howToRaise, type Limits } from "../../base/limits.js";
 import { type Dependencies, markFailed } from "../dependencies.js";
@@ -8,7 +7,7 @@ import type { PipelineCall } from "../pipeline-source.js";
 import { ACCEPTED_CODINGS, bodyOf } from "./body.js";
 import { Connections } from "./connections.js";
 import { addressOf, authorizationOf } from "./credentials.js";
-import { AllowedHosts } from "./hosts.js";
+import type { AllowedHosts } from "./hosts.js";
 import { conditionOf, type Validators, validatorsOf } from "./validators.js";
 
 const MOST_REDIRECTS = 10;
@@ -40,10 +39,10 @@ export class Fetcher {
   readonly #connections = new Connections();
   readonly #underWay = new Set<AbortController>();
 
-  constructor({ allowedHosts, limits }: Pick<SiteSettings, "allowedHosts" | "limits">, deadline: Deadline) {
+  constructor(hosts: AllowedHosts, limits: Limits, deadline: Deadline) {
     this.#limits = limits;
     this.#deadline = deadline;
-    this.#hosts = new AllowedHosts(allowedHosts);
+    this.#hosts = hosts;
   }
 
   /** Records the version that it finds in `dependencies`. For a call that wants nothing, the body is left unread. */

@@ -1,4 +1,4 @@
-import type { RecordVersion } from "../../sources/dependencies.js";
+import type { Version } from "../../sources/dependencies.js";
 import type { Stamp } from "../../sources/stamp.js";
 import type { Address } from "./addresses.js";
 import type { Links, MediaType } from "./links/document.js";
@@ -12,8 +12,8 @@ export interface Page extends Links, MediaType {
   readonly digest: string;
   /** The files that it was made from. Absent if they do not tell whether it is up to date. */
   readonly sources?: readonly (readonly [path: string, stamp: Stamp])[];
-  /** The records and collections that it was made from. */
-  readonly records?: readonly (readonly [uri: string, version: RecordVersion])[];
+  /** The versions that it was made from, such as those of records. */
+  readonly records?: readonly (readonly [uri: string, version: Version])[];
   readonly expires?: number;
 }
 

@@ -48,8 +48,8 @@ export async function render(site: OpenSite, output: Output, address: Address): 
 
 function validityOf(dependencies: Dependencies | undefined): Pick<Page, "sources" | "records" | "expires"> {
   if (!dependencies || dependencies.uncacheable !== undefined || dependencies.remote) return {};
-  const { files, records, expires } = dependencies;
-  return { sources: [...files], records: [...records], expires: Number.isFinite(expires) ? expires : undefined };
+  const { files, versions, expires } = dependencies;
+  return { sources: [...files], records: [...versions], expires: Number.isFinite(expires) ? expires : undefined };
 }
 
 /** OUT may lie in the site's folder, but not where the site keeps its content: the copy would overwrite that. */

@@ -1,7 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type PQueue from "p-queue";
 import { messageOf } from "../../base/errors.js";
-import { recordsUnchanged } from "../../features/records/versions.js";
 import type { OpenSite } from "../../site/site.js";
 import { Snapshot } from "../../sources/stamp.js";
 import type { Address } from "./addresses.js";
@@ -13,6 +12,7 @@ import type { Page } from "./page.js";
 import type { Progress } from "./progress.js";
 import { type BuildRecord, digestOf, type WrittenFile } from "./record.js";
 import { type Rendering, render } from "./render.js";
+import { allUnchanged } from "../../sources/scheme.js";
 
 export interface Workplace {
   readonly site: OpenSite;
@@ -100,7 +100,7 @@ export class Run {
   async #isCurrent({ sources, records, expires = Number.POSITIVE_INFINITY }: Page): Promise<boolean> {
     if (!this.#sameSetup || !sources) return false;
     if (Date.now() >= expires || !this.#snapshot.unchanged(new Map(sources))) return false;
-    return recordsUnchanged(this.#place.site.services.records, new Map(records));
+    return allUnchanged(this.#place.site.services.suppliers, { versions: new Map(records) });
   }
 
   async #isIntact(file: string): Promise<boolean> {

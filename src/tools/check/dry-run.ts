@@ -1,18 +1,16 @@
 import { ImagoError } from "../../base/errors.js";
-import { DEFAULT_LIMITS } from "../../base/limits.js";
 import { Cache } from "../../pipeline/cache/cache.js";
 import { sitePolicy } from "../../pipeline/cache/policy.js";
 import type { Plan, Scope, Step } from "../../pipeline/plan.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
-import type { RecordStore } from "../../features/records/store.js";
-import { recordsUnchanged } from "../../features/records/versions.js";
 import { Exchange } from "../../site/exchange/exchange.js";
 import { requestDataOf } from "../../site/messages.js";
 import type { Services } from "../../site/services.js";
-import { Fetcher } from "../../sources/remote/fetcher.js";
 import { SiteFiles } from "../../sources/sources.js";
 import { Snapshot } from "../../sources/stamp.js";
 import { builtIn } from "./built-in.js";
+import { httpScheme } from "../../sources/remote/scheme.js";
+import { allUnchanged, type Suppliers, supplierOf } from "../../sources/scheme.js";
 
 const CACHE_BYTES = 32 << 20;
 
@@ -31,9 +29,10 @@ export class DryRun {
   };
 
   constructor(services: Services) {
-    const cache = new DryCache(this.#decline, services.records);
-    this.#services = { ...services, cache, fetcher: new DryFetcher(this.#decline) };
-    this.#files = new SiteFiles(services.files.settings);
+    const http = { ...supplierOf(services.suppliers, httpScheme), serve: async () => this.#decline("another host") };
+    const suppliers = new Map(services.suppliers).set(httpScheme, http);
+    this.#services = { ...services, cache: new DryCache(this.#decline, suppliers), suppliers };
+    this.#files = new SiteFiles(services.files.settings, services.files.schemes);
   }
 
   /** A request for `path` that has no parameters or headers. */
@@ -59,27 +58,14 @@ class DryCache extends Cache {
   readonly #decline: Decline;
 
   /** It holds nothing that has read a URL. */
-  constructor(decline: Decline, store: RecordStore) {
-    super(CACHE_BYTES, sitePolicy([]), ({ records }) => recordsUnchanged(store, records));
+  constructor(decline: Decline, suppliers: Suppliers) {
+    super(CACHE_BYTES, sitePolicy([]), ({ versions }) => allUnchanged(suppliers, { versions }));
     this.#decline = decline;
   }
 
   override supply(demand: Parameters<Cache["supply"]>[0]): ReturnType<Cache["supply"]> {
     const step = stepWithEffects(demand.plan);
     return step ? this.#decline(`a pipeline with a "${step.declaration.name}" step`) : super.supply(demand);
-  }
-}
-
-class DryFetcher extends Fetcher {
-  readonly #decline: Decline;
-
-  constructor(decline: Decline) {
-    super({ allowedHosts: [], limits: DEFAULT_LIMITS }, "timeout");
-    this.#decline = decline;
-  }
-
-  override async fetch(): Promise<never> {
-    return this.#decline("another host");
   }
 }
 

@@ -25,7 +25,7 @@ export class DevSite implements Responder {
 
   constructor(site: OpenSite) {
     this.#site = site;
-    this.reloader = new Reloader(`${site.basePath}/_imago/reload`, () => site.services.records);
+    this.reloader = new Reloader(`${site.basePath}/_imago/reload`, () => site.services.suppliers);
   }
 
   get limits(): Limits {
@@ -110,8 +110,8 @@ function mayReload(request: SiteRequest): boolean {
   return isSafe(request) && SHOWN.includes(String(request.headers?.["sec-fetch-dest"] ?? "document"));
 }
 
-function readsOf({ dependencies: { files, records, uncacheable } }: Explanation): Reads {
-  if (uncacheable === undefined) return { files, records };
+function readsOf({ dependencies: { files, versions, uncacheable } }: Explanation): Reads {
+  if (uncacheable === undefined) return { files, versions };
   // Such a page may have written a file that it read, and would then reload without end.
-  return { files: new Map([...files.keys()].map((path) => [path, stampForReading(path).stamp])), records };
+  return { files: new Map([...files.keys()].map((path) => [path, stampForReading(path).stamp])), versions };
 }

@@ -2,16 +2,15 @@ import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import type { FastifyInstance, FastifyReply } from "fastify";
 import { LRUCache } from "lru-cache";
-import type { RecordStore } from "../../features/records/store.js";
-import { recordsUnchanged } from "../../features/records/versions.js";
 import type { Dependencies } from "../../sources/dependencies.js";
 import { Snapshot } from "../../sources/stamp.js";
 import { clientScript, OUTDATED_SCRIPT } from "./client.js";
+import { allUnchanged, type Suppliers } from "../../sources/scheme.js";
 
 const POLL_MS = 150;
 const MOST_REDIRECTS = 10;
 
-export type Reads = Pick<Dependencies, "files" | "records">;
+export type Reads = Pick<Dependencies, "files" | "versions">;
 
 /**
  * Tells a browser when a file or record that its page read has changed. It compares stamps, as the cache does, so it
@@ -21,7 +20,7 @@ export type Reads = Pick<Dependencies, "files" | "records">;
  */
 export class Reloader {
   readonly #path: string;
-  readonly #store: () => RecordStore;
+  readonly #suppliers: () => Suppliers;
   readonly #secret = randomBytes(32);
   /** By ticket. */
   readonly #pages = new LRUCache<string, Reads>({ max: 1000 });
@@ -35,14 +34,14 @@ export class Reloader {
   #isPolling = false;
 
   /** `path` is where its routes lie. */
-  constructor(path: string, store: () => RecordStore) {
+  constructor(path: string, suppliers: () => Suppliers) {
     this.#path = path;
-    this.#store = store;
+    this.#suppliers = suppliers;
   }
 
   /** The address of a page's script. It stays the same while its sources do, so the page's ETag does too. */
   scriptFor(reads: Reads): string {
-    const digests = [...reads.records].map(([uri, { digest }]) => [uri, digest]);
+    const digests = [...reads.versions].map(([uri, { digest }]) => [uri, digest]);
     const ticket = createHmac("sha256", this.#secret)
       .update(JSON.stringify([...reads.files, ...digests]))
       .digest("base64url");
@@ -76,7 +75,7 @@ export class Reloader {
     reply.headers({ "content-type": "text/javascript; charset=utf-8", "cache-control": "no-store" });
     if (!reads) return void reply.send(OUTDATED_SCRIPT);
     const channel = randomUUID();
-    this.#visits.set(channel, { files: new Map(reads.files), records: new Map(reads.records) });
+    this.#visits.set(channel, { files: new Map(reads.files), versions: new Map(reads.versions) });
     void reply.send(clientScript(encodeURI(`${this.#path}/channel/${channel}`)));
   }
 
@@ -93,12 +92,12 @@ export class Reloader {
   #addUsed(channel: string, urls: readonly string[], reply: FastifyReply): void {
     const reads = this.#visits.get(channel);
     if (!reads) return refuse(reply);
-    const { files, records } = reads;
+    const { files, versions } = reads;
     for (const url of urls) {
       let served = this.#served.get(url);
       for (let hops = 0; served && hops <= MOST_REDIRECTS; hops++) {
         for (const [path, stamp] of served.reads.files) files.set(path, files.get(path) ?? stamp);
-        for (const [uri, version] of served.reads.records) records.set(uri, records.get(uri) ?? version);
+        for (const [uri, version] of served.reads.versions) versions.set(uri, versions.get(uri) ?? version);
         served = served.location === undefined ? undefined : this.#served.get(served.location);
       }
     }
@@ -109,9 +108,9 @@ export class Reloader {
     if (this.#isPolling) return;
     this.#isPolling = true;
     const snapshot = new Snapshot();
-    for (const [listener, { files, records }] of this.#listeners) {
+    for (const [listener, { files, versions }] of this.#listeners) {
       if (this.#told.has(listener)) continue;
-      if (snapshot.unchanged(files) && (await recordsUnchanged(this.#store(), records))) continue;
+      if (snapshot.unchanged(files) && (await allUnchanged(this.#suppliers(), { versions }))) continue;
       listener.write("event: change\ndata:\n\n");
       this.#told.add(listener);
     }

@@ -5,7 +5,8 @@ import { colours } from "../colours.js";
 import type { ErrorData } from "../../base/errors.js";
 import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "./outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
-import { type Dependencies, NO_RECORD } from "../../sources/dependencies.js";
+import { type Dependencies, MISSING } from "../../sources/dependencies.js";
+import { schemeOf } from "../../base/uri.js";
 
 const { bold, cyan, dim, green, red, yellow } = colours;
 
@@ -88,11 +89,11 @@ export class Account {
     this.#addSection("Error", lines, indent);
   }
 
-  #addDependencies({ files, urls, records, requestKeys }: Dependencies): void {
+  #addDependencies({ files, urls, versions, requestKeys }: Dependencies): void {
     const entries = [
       ...[...files.keys()].map((path) => [kindOfFile(path), path]),
       ...[...urls.keys()].map((url) => ["URL", url]),
-      ...[...records].map(([uri, { digest }]) => [digest === NO_RECORD ? "missing" : "records", uri]),
+      ...[...versions].map(([uri, { digest }]) => [digest === MISSING ? "missing" : (schemeOf(uri) ?? ""), uri]),
       ...[...new Set([...requestKeys].map(describeRequestKey))].map((value) => ["request", value]),
     ];
     const lines = entries

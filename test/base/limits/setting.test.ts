@@ -7,6 +7,7 @@ import { settingsOf } from "../../../src/site/options.js";
 import { imago } from "../../support/cli.js";
 import { temporaryFolder } from "../../support/site.js";
 import { FILES, limitedSite, nested } from "./fixture.js";
+import { FEATURES } from "../../../dist/features/index.js";
 
 const NAMES = Object.keys(LIMITS) as LimitName[];
 const xconf = (limits: string) => ({ "cocoon.xconf": `<cocoon>${limits}</cocoon>` });
@@ -29,11 +30,14 @@ describe("the limits", () => {
   });
 
   it("are set by the short options, unless they are named too", () => {
-    const { limits } = settingsOf(
-      temporaryFolder(),
-      { timeout: 5, memory: 64, queue: 3, limits: { queue: 7 } },
-      undefined,
-    );
+    const { limits } = settingsOf({
+      features: FEATURES,
+      folder: temporaryFolder(),
+      timeout: 5,
+      memory: 64,
+      queue: 3,
+      limits: { queue: 7 },
+    });
     expect(limits).toMatchObject({ timeout: 5, "publication-timeout": 5, memory: 64 << 20, queue: 7 });
   });
 

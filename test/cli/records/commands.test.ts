@@ -12,6 +12,7 @@ import { settingsOf } from "../../../dist/site/options.js";
 import { CLI } from "../../support/cli.js";
 import { findProgram, lacks } from "../../support/needs.js";
 import { type Files, stylesheet, temporaryFolder } from "../../support/site.js";
+import { FEATURES } from "../../../dist/features/index.js";
 
 const PEOPLE = `<people year="2001">
 <p id="p1"><lastname>Malhotra</lastname><city>Amsterdam</city></p>
@@ -86,7 +87,7 @@ describe("imago records import, list and drop", () => {
 
   it("says that it resumes an import that was interrupted", async () => {
     const { folder, run } = site({ "people.xml": many(30_000) });
-    const store = openRecords(settingsOf(folder, {}, undefined));
+    const store = openRecords(settingsOf({ features: FEATURES, folder }));
     const interruption = new AbortController();
     const begun = importRecords(store, {
       name: "people",

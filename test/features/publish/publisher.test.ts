@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { Publisher } from "../../../dist/features/publish/publisher.js";
 import { type Files, sitemap, stylesheet, temporaryFolder, testSite } from "../../support/site.js";
+import { FEATURES } from "../../../dist/features/index.js";
 
 const XI = 'xmlns:xi="http://www.w3.org/2001/XInclude"';
 
@@ -20,7 +21,7 @@ export default defineAddon({
 }
 
 async function publisherIn(folder: string, options = {}) {
-  const publisher = await Publisher.open({ folder, ...options });
+  const publisher = await Publisher.open({ features: FEATURES, folder, ...options });
   onTestFinished(() => publisher.close());
   const out = temporaryFolder();
   const heard: (string | number)[] = [];

@@ -5,7 +5,6 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { readXconf } from "../../../dist/config/xconf.js";
 import { Mirror } from "../../../dist/features/records/mirror.js";
 import { settingsOf } from "../../../dist/site/options.js";
 import { serving } from "../../support/cli.js";
@@ -13,6 +12,7 @@ import { lacks } from "../../support/needs.js";
 import { initdb, pgbouncer, startPostgres } from "../../support/postgres.js";
 import { temporaryFolder } from "../../support/site.js";
 import { eventually, person, siteWithRecords } from "./following.js";
+import { FEATURES } from "../../../dist/features/index.js";
 
 const crowd = (from: number, to: number, name: string) =>
   Array.from({ length: to - from }, (_, index) => person(from + index, name)).join("");
@@ -31,7 +31,7 @@ function mirroredSite({ jdbc, query }: Database, ...tables: string[]) {
       <records>${mirrors.join("")}</records>
     </cocoon>`,
   });
-  const [settings] = settingsOf(site.folder, {}, readXconf(site.folder)).records.mirrors;
+  const [settings] = settingsOf({ features: FEATURES, folder: site.folder }).features.records.mirrors;
   return {
     ...site,
     query,

@@ -7,6 +7,7 @@ import { searchRecords } from "../../../dist/features/records/search.js";
 import { settingsOf } from "../../../dist/site/options.js";
 import { damaged, kind, runs, sentences, stretched } from "../../parsers/inputs.js";
 import { temporaryFolder } from "../../support/site.js";
+import { FEATURES } from "../../../dist/features/index.js";
 
 const PEOPLE = `
   <p id="p1"><lastname>Malhotra</lastname><city>Amsterdam</city></p>
@@ -15,7 +16,7 @@ const PEOPLE = `
 const SHOPS = `<s id="s1"><name>Malhotra</name><City>Amsterdam</City></s><s id="s2"><name>lastname Malhotra</name></s>`;
 
 async function storeWith(collections: Record<string, string>) {
-  const store = openRecords(settingsOf(temporaryFolder(), {}, undefined));
+  const store = openRecords(settingsOf({ features: FEATURES, folder: temporaryFolder() }));
   onTestFinished(() => store.close());
   const put = (name: string, records: string) => {
     const input = Readable.from([Buffer.from(`<all>${records}</all>`)]);

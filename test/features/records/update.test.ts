@@ -6,6 +6,7 @@ import { searchRecords } from "../../../dist/features/records/search.js";
 import { updateMatches, updateRecord } from "../../../dist/features/records/update.js";
 import { recordStylesheet } from "../../../dist/features/records/stylesheet.js";
 import { stylesheet, temporaryFolder, testSite } from "../../support/site.js";
+import { storeOf } from "../../../dist/features/records/pages/scheme.js";
 
 const IDENTITY =
   '<xsl:template match="@*|node()"><xsl:copy><xsl:apply-templates select="@*|node()"/></xsl:copy></xsl:template>';
@@ -17,7 +18,7 @@ async function collection(declarations = "", document = PEOPLE, options = {}) {
   const files = { "change.xsl": stylesheet(IDENTITY + declarations), "sitemap.xmap": "<unused/>" };
   const { site, write } = await testSite(files, options);
   const { services } = site;
-  const store = services.records;
+  const store = storeOf(services);
   const input = Readable.from([Buffer.from(document)]);
   await importRecords(store, { name: "all", layout: { record: "/*/*", id: "@id" }, input });
   return {

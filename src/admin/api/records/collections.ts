@@ -13,6 +13,7 @@ import { describeError } from "../../../site/report.js";
 import type { Services } from "../../../site/services.js";
 import type { Facts, PlacedRecord, Results, Slice } from "./responses.js";
 import { type Partner, StoreThread } from "./thread.js";
+import { storeOf } from "../../../features/records/pages/scheme.js";
 
 /** Apart, so that a search or a small edit does not wait for an import's turn to end. */
 interface StoreThreads {
@@ -60,7 +61,7 @@ export class Collections {
   }
 
   async facts(key: string): Promise<z.infer<typeof Facts>> {
-    const info = await this.#services.records.info(key);
+    const info = await storeOf(this.#services).info(key);
     if (!info) throw noCollection(key);
     return factsOf(info);
   }
@@ -121,7 +122,7 @@ export class Collections {
   }
 
   async #place(key: string, which: { id: string } | { position: number }): Promise<z.infer<typeof PlacedRecord>> {
-    const around = await this.#services.records.read(key, (view) => navigate(view, which));
+    const around = await storeOf(this.#services).read(key, (view) => navigate(view, which));
     return {
       ...around.record,
       length: around.length,

@@ -26,7 +26,7 @@ class Authorship {
     this.#client = client;
     this.#site = site;
     this.#hasOtherSources =
-      dependencies.remote || dependencies.records.size > 0 || dependencies.uncacheable !== undefined;
+      dependencies.remote || dependencies.versions.size > 0 || dependencies.uncacheable !== undefined;
     this.#hasMacros = nodesOf(template).some(({ name }) => name.uri === JX && /^(?:macro|import)$/.test(name.local));
   }
 

@@ -56,9 +56,9 @@ export function insertable(nodes: readonly XmlNode[], instruction: XmlNode): Xml
   return nodes.flatMap((node) => (node.kind === DOCUMENT ? node.children() : [node]));
 }
 
-/** Adds parameters to the query of a URI. A file or a record has no query. */
+/** Adds parameters to the query of a pipeline or a URL. No other source has one. */
 export function withParameters(uri: string, parameters: [name: string, value: string][]): string {
-  if (parameters.length === 0 || ["file", "context", "records"].includes(schemeOf(uri) ?? "file")) return uri;
+  if (parameters.length === 0 || !["cocoon", "http", "https"].includes(schemeOf(uri) ?? "")) return uri;
   return `${uri}${uri.includes("?") ? "&" : "?"}${new URLSearchParams(parameters).toString()}`;
 }
 

@@ -5,7 +5,8 @@ import type { Plan, Step } from "../../../pipeline/plan.js";
 import { Exchange } from "../../../site/exchange/exchange.js";
 import { requestDataOf } from "../../../site/messages.js";
 import type { SiteOptions } from "../../../site/options.js";
-import { type Services, startServices } from "../../../site/services.js";
+import type { Services } from "../../../site/services.js";
+import { startServices } from "../../../site/start.js";
 import type { Dependencies } from "../../../sources/dependencies.js";
 import { Snapshot } from "../../../sources/stamp.js";
 import type { Reporter } from "../publication.js";
@@ -19,7 +20,7 @@ export interface Performed {
   readonly result: unknown;
   /** The paths of the files that were read, or looked for. */
   readonly files: readonly string[];
-  readonly records: Dependencies["records"];
+  readonly versions: Dependencies["versions"];
 }
 
 /**
@@ -48,8 +49,8 @@ export class Runner {
     if (outcome && "error" in outcome) throw this.#failureOf(ImagoError.fromData(outcome.error), task);
     const body = outcome && "output" in outcome ? outcome.output.body : undefined;
     if (!(outcome && body instanceof Uint8Array)) throw new ImagoError("IMAGO_INTERNAL", "a task gave no result.");
-    const { files, records } = outcome.dependencies;
-    return { result: JSON.parse(new TextDecoder().decode(body)), files: [...files.keys()], records };
+    const { files, versions } = outcome.dependencies;
+    return { result: JSON.parse(new TextDecoder().decode(body)), files: [...files.keys()], versions };
   }
 
   close(): Promise<void> {

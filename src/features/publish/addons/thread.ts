@@ -3,6 +3,8 @@ import type { StageComponents, Workshop } from "../../../pipeline/run.js";
 import { runThread } from "../../../pipeline/threads/inside.js";
 import { taskReader } from "./task-reader.js";
 import { TASK_READER } from "./task.js";
+import { schemesOf } from "../../../site/feature-tables.js";
+import { FEATURES } from "../../index.js";
 
 // The entry point of a render thread that runs add-ons. It has the other components too, for cocoon: sources.
 
@@ -11,4 +13,4 @@ const component: Workshop["component"] = (kind, declaration) =>
     ? (taskReader as StageComponents[typeof kind])
     : componentFor(kind, declaration);
 
-runThread(component);
+runThread(component, schemesOf(FEATURES.list));

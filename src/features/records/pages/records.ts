@@ -1,5 +1,4 @@
 import { ImagoError } from "../../../base/errors.js";
-import { defineGenerator } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
 import { noCollection } from "../faults.js";
@@ -10,20 +9,17 @@ import { wholeNumber } from "../../../components/transformers/whole-number.js";
 import { type Paging, pageAttributes, pagingOf, writeNeighbourPages } from "./paging.js";
 import { readRecords, showRecord } from "./record-xml.js";
 import { vocabulary } from "../../../components/generators/vocabulary.js";
+import { navigate, standAlone } from "../record.js";
 
 /** Emits a page of the collection at `src`, or one record with what lies around it. */
-export const recordsGenerator = defineGenerator({
-  name: "records",
-  javaClasses: [],
-  generate(step, context) {
-    if (!isRecordUri(step.src)) throw notRecords(step);
-    const { collection, id } = parseRecordUri(step.src);
-    if (!collection) throw noCollection(collection);
-    if (id) return oneRecord(collection, { id }, context);
-    if (!step.parameters.position?.trim()) return pageOfRecords(collection, pagingOf(step), context);
-    return oneRecord(collection, { position: wholeNumber(step, "position", 1) }, context);
-  },
-});
+export function generateRecords(step: Step, context: Context): Promise<XmlWriter> {
+  if (!isRecordUri(step.src)) throw notRecords(step);
+  const { collection, id } = parseRecordUri(step.src);
+  if (!collection) throw noCollection(collection);
+  if (id) return oneRecord(collection, { id }, context);
+  if (!step.parameters.position?.trim()) return pageOfRecords(collection, pagingOf(step), context);
+  return oneRecord(collection, { position: wholeNumber(step, "position", 1) }, context);
+}
 
 export function notRecords({ src, location }: Step): ImagoError {
   const message = `the records generator takes records:/NAME or records:/NAME/ID as its src, not "${src}".`;
@@ -31,7 +27,6 @@ export function notRecords({ src, location }: Step): ImagoError {
 }
 
 async function pageOfRecords(collection: string, paging: Paging, context: Context): Promise<XmlWriter> {
-  const { standAlone } = await import("../record.js");
   const { total, records } = await readRecords(context, collection, (store) =>
     store.read(collection, async (view) => {
       const total = view.info.length;
@@ -54,7 +49,6 @@ async function oneRecord(
   which: { id: string } | { position: number },
   context: Context,
 ): Promise<XmlWriter> {
-  const { navigate } = await import("../record.js");
   const { record, length, previous, next, parent, root } = await readRecords(context, collection, (store) =>
     store.read(collection, (view) => navigate(view, which)),
   );

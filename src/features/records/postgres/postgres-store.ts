@@ -1,4 +1,4 @@
-import type { RecordDatabase } from "../../../config/settings.js";
+import type { RecordDatabase } from "../settings.js";
 import { checkCollectionName, noCollection } from "../faults.js";
 import type { CollectionInfo, Draft, DraftOptions, Edit, RecordStore, View } from "../store.js";
 import { Turns } from "../turns.js";

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import pg from "pg";
 import { from as copyFrom } from "pg-copy-streams";
-import type { RecordDatabase } from "../../../config/settings.js";
+import type { RecordDatabase } from "../settings.js";
 import type { ImagoError } from "../../../base/errors.js";
 import { checksClients, isBehindPooler, setAll } from "../../../components/sql/postgres/server.js";
 import type { Target } from "../../../components/sql/postgres/url.js";

@@ -1,5 +1,5 @@
 import pg from "pg";
-import type { RecordDatabase } from "../../../config/settings.js";
+import type { RecordDatabase } from "../settings.js";
 import type { ImagoError } from "../../../base/errors.js";
 import { refusesChoice } from "../../../components/sql/postgres/tls.js";
 import { type Target, targetOf } from "../../../components/sql/postgres/url.js";

@@ -29,7 +29,7 @@ const page = z.object({
   root: z.string().optional(),
   files: z.array(file),
   urls: z.array(z.tuple([z.string(), validators])),
-  /** Each URI with its digest. */
+  /** The versions that it read: each URI with its digest. */
   records: z.array(z.tuple([z.string(), z.string()])),
   remote: z.boolean(),
   expires: z.number().optional(),

@@ -2,28 +2,32 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { RedisSettings } from "../settings.js";
+import { type RedisOptions, redisSettingsOf } from "../settings.js";
 import { Contents } from "./contents.js";
 import { SharedPages } from "./pages.js";
 import { Places } from "./places.js";
-import { SharedTier } from "./tier.js";
+import { RedisTier } from "./tier.js";
 import { CacheValues } from "../cache-values.js";
 import { DTD_FILE } from "../../../sources/entities.js";
 import { folderUri } from "../../../base/uri.js";
 import { serializeToString } from "../../../engine/xml/serialize/index.js";
 import type { Services } from "../../../site/services.js";
+import type { Stop } from "../../../site/feature.js";
 
 const CODE_FOLDER = fileURLToPath(new URL("../../..", import.meta.url));
 
-/** It resolves within moments, whether or not Redis answers. */
-export async function openSharedTier(redis: RedisSettings, services: Services): Promise<SharedTier> {
+/** Gives a site's cache its shared tier. It resolves within moments, whether or not Redis answers. */
+export async function shareCache(services: Services, options: RedisOptions): Promise<Stop | undefined> {
+  const redis = redisSettingsOf(options);
+  if (!redis) return undefined;
   const { files, cache, log } = services;
   const places = new Places(files.settings.root);
   const setup = setupOf(services);
   const pages = new SharedPages(places, new Contents(files.guard, ownFilesOf(services)), cache.revalidate);
   const values = new CacheValues(redis, log, () => cache.store.clear());
   await values.start();
-  return new SharedTier({ values, pages, places, setup, log });
+  cache.shared = new RedisTier({ values, pages, places, setup, log });
+  return () => values.close();
 }
 
 /** The server reads these for its own use, though the guard keeps them from sources. */

@@ -29,7 +29,7 @@ export class SharedPages {
     if (!("output" in entry)) return undefined;
     const { output, digest, headers, dependencies } = entry;
     const { body, contentType, status, forward } = output;
-    const { urls, records, remote, expires, showsFileTimes, postedNamespaces } = dependencies;
+    const { urls, versions, remote, expires, showsFileTimes, postedNamespaces } = dependencies;
     if (!(body instanceof Uint8Array) || body.length > LARGEST_BODY || forward || postedNamespaces) return undefined;
     if ((status ?? 200) >= 500 || [...urls.keys()].some((url) => withoutCredentials(url) !== url)) return undefined;
     const files = await this.#filesOf([...dependencies.files, ...moduleFilesOf(plan)], showsFileTimes);
@@ -44,7 +44,7 @@ export class SharedPages {
       root: this.#places.shownIn(shown, files) ? this.#places.root : undefined,
       files,
       urls: [...urls],
-      records: [...records].map(([uri, version]) => [uri, version.digest]),
+      records: [...versions].map(([uri, version]) => [uri, version.digest]),
       remote,
       expires: Number.isFinite(expires) ? expires : undefined,
     };
@@ -58,7 +58,7 @@ export class SharedPages {
       ...noDependencies(),
       urls: new Map(page.urls),
       // With no edition, each record is read and compared: the two servers may have different stores.
-      records: new Map(page.records.map(([uri, digest]) => [uri, { digest, edition: "" }])),
+      versions: new Map(page.records.map(([uri, digest]) => [uri, { digest, edition: "" }])),
       remote: page.remote,
       requestKeys: new Set(selector),
       expires,

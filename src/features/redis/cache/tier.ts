@@ -1,6 +1,5 @@
 import { messageOf } from "../../../base/errors.js";
 import type { Log } from "../../../base/log.js";
-import type { RedisState } from "../breaker.js";
 import type { CacheValues } from "../cache-values.js";
 import { within } from "../deadline.js";
 import type { Plan } from "../../../pipeline/plan.js";
@@ -10,20 +9,12 @@ import { decode, encode, type SharedValue } from "./format.js";
 import { nameOfPlan, nameOfVariant } from "./names.js";
 import type { SharedPages } from "./pages.js";
 import type { Places } from "./places.js";
+import type { SharedSlot, SharedStatistics, SharedTier } from "../../../pipeline/cache/shared-tier.js";
 
 const LIFETIME_MS = 24 * 3600 * 1000;
 /** For how long a response waits for its page to reach Redis, so that the next request finds it on any server. */
 const HASHING_WAIT_MS = 500;
 const WRITING_WAIT_MS = 25;
-
-export interface SharedStatistics {
-  readonly state: RedisState;
-  /** Why it is not "up". */
-  readonly problem: string | undefined;
-  readonly hits: number;
-  readonly misses: number;
-  readonly writes: number;
-}
 
 interface TierParts {
   readonly values: CacheValues;
@@ -32,14 +23,6 @@ interface TierParts {
   /** A digest of all that bears on pages and is fixed from the server's start. */
   readonly setup: string;
   readonly log: Log;
-}
-
-/** One request's dealings with the shared tier. Neither method rejects. */
-export interface SharedSlot {
-  /** The response that any server has made, if it is valid here. */
-  find(): Promise<Entry | undefined>;
-  /** Offers a cacheable response to the other servers. It waits only briefly for that. */
-  share(entry: Entry): Promise<void>;
 }
 
 /** What `find` has learnt for `share`. */
@@ -53,7 +36,7 @@ interface Visit {
 }
 
 /** The responses that the servers of a site share through Redis, behind each one's memory. */
-export class SharedTier {
+export class RedisTier implements SharedTier {
   readonly #parts: TierParts;
   readonly #counts = { hits: 0, misses: 0, writes: 0 };
 
@@ -66,7 +49,6 @@ export class SharedTier {
     return { state, problem, ...this.#counts };
   }
 
-  /** There is none while Redis is down. */
   slotFor(plan: Plan, request: RequestData, lifetime: number | undefined): SharedSlot | undefined {
     const { values, setup, places, log } = this.#parts;
     const { epoch } = values;
@@ -92,10 +74,6 @@ export class SharedTier {
 
   clear(): Promise<void> {
     return this.#parts.values.clear();
-  }
-
-  close(): void {
-    this.#parts.values.close();
   }
 
   async #find(visit: Visit): Promise<Entry | undefined> {

@@ -1,12 +1,12 @@
 import { ImagoError } from "../../../base/errors.js";
-import { defineGenerator } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
-import type { Hit } from "../../records/search.js";
+import { type Hit, searchRecords } from "../../records/search.js";
 import { isRecordUri, parseRecordUri } from "../../records/pages/uri.js";
 import { type Paging, pageAttributes, pagingOf, writeNeighbourPages } from "../../records/pages/paging.js";
 import { readRecords, type ShownRecord, showRecord } from "../../records/pages/record-xml.js";
 import { vocabulary } from "../../../components/generators/vocabulary.js";
+import type { XmlWriter } from "../../../engine/xml/xml.js";
 
 /** Controls, and what else XML cannot hold. */
 const UNWRITABLE = /[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu;
@@ -17,37 +17,32 @@ interface Found {
 }
 
 /** Emits a page of the records, or of the documents of a folder, that match a query. */
-export const searchGenerator = defineGenerator({
-  name: "search",
-  javaClasses: [],
-  async generate(step, context) {
-    const query = (step.parameters.query ?? context.request.parameter("q") ?? "").replace(UNWRITABLE, " ");
-    const paging = pagingOf(step);
-    const { total, hits } = await (isRecordUri(step.src) ? inRecords : inFolder)(step, query, paging, context);
-    return (out) => {
-      const element = vocabulary(out, "", "");
-      element("search", { query, ...pageAttributes(paging, total) }, () => {
-        for (const { attributes, score, snippet, writeContent } of hits) {
-          element("hit", { ...attributes, score: score.toFixed(6) }, () => {
-            element("snippet", {}, () => {
-              for (const { text, match } of snippet) {
-                if (match) element("match", {}, text);
-                else out.text(text);
-              }
-            });
-            writeContent?.(out);
+export async function generateSearch(step: Step, context: Context): Promise<XmlWriter> {
+  const query = (step.parameters.query ?? context.request.parameter("q") ?? "").replace(UNWRITABLE, " ");
+  const paging = pagingOf(step);
+  const { total, hits } = await (isRecordUri(step.src) ? inRecords : inFolder)(step, query, paging, context);
+  return (out) => {
+    const element = vocabulary(out, "", "");
+    element("search", { query, ...pageAttributes(paging, total) }, () => {
+      for (const { attributes, score, snippet, writeContent } of hits) {
+        element("hit", { ...attributes, score: score.toFixed(6) }, () => {
+          element("snippet", {}, () => {
+            for (const { text, match } of snippet) {
+              if (match) element("match", {}, text);
+              else out.text(text);
+            }
           });
-        }
-        writeNeighbourPages(element, paging, total);
-      });
-    };
-  },
-});
+          writeContent?.(out);
+        });
+      }
+      writeNeighbourPages(element, paging, total);
+    });
+  };
+}
 
 async function inRecords(step: Step, query: string, paging: Paging, context: Context): Promise<Found> {
   const { collection, id } = parseRecordUri(step.src);
   if (id) throw notSearchable(step);
-  const { searchRecords } = await import("../../records/search.js");
   const { total, hits } = await readRecords(context, collection, (store) =>
     searchRecords(store, collection || undefined, query, paging),
   );

@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { Publisher } from "../../../../dist/features/publish/publisher.js";
 import { findProgram, lacks } from "../../../support/needs.js";
 import { type Files, temporaryFolder } from "../../../support/site.js";
+import { FEATURES } from "../../../../dist/features/index.js";
 
 const concept = (id: string, title: string, body: string) =>
   `<!DOCTYPE concept PUBLIC "-//OASIS//DTD DITA Concept//EN" "concept.dtd">
@@ -64,7 +65,7 @@ const GUIDE = {
 };
 
 async function publisherOf(files: Files) {
-  const publisher = await Publisher.open({ folder: temporaryFolder(files), logLevel: "error" });
+  const publisher = await Publisher.open({ features: FEATURES, folder: temporaryFolder(files), logLevel: "error" });
   onTestFinished(() => publisher.close());
   return publisher;
 }

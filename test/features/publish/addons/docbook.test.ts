@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { Publisher } from "../../../../dist/features/publish/publisher.js";
 import { findProgram, lacks } from "../../../support/needs.js";
 import { type Files, temporaryFolder } from "../../../support/site.js";
+import { FEATURES } from "../../../../dist/features/index.js";
 
 const INSTALLED = ["stylesheet/docbook-xsl", "stylesheet/docbook-xsl-ns", "schema/dtd/4.5", "schema/rng/5.0"];
 const hasDocBook = INSTALLED.every((path) => existsSync(join("/usr/share/xml/docbook", path)));
@@ -45,7 +46,7 @@ const BOOK_5 = {
 };
 
 async function open(files: Files) {
-  const publisher = await Publisher.open({ folder: temporaryFolder(files), logLevel: "silent" });
+  const publisher = await Publisher.open({ features: FEATURES, folder: temporaryFolder(files), logLevel: "silent" });
   onTestFinished(() => publisher.close());
   return publisher;
 }

@@ -5,6 +5,7 @@ import { Publisher } from "../../../../dist/features/publish/publisher.js";
 import { imago, serving } from "../../../support/cli.js";
 import { type Files, sitemap, temporaryFolder } from "../../../support/site.js";
 import { AS_XML, keeperOf, match, PEOPLE, people, XI } from "./fixture.js";
+import { FEATURES } from "../../../../dist/features/index.js";
 
 const ROUTES = [
   match("list.xml", `<map:generate type="records" src="records:/people"/>${AS_XML}`),
@@ -90,7 +91,7 @@ describe("the tools, on pages that read records", { timeout: 60_000 }, () => {
         } } },
       };`,
     });
-    const publisher = await Publisher.open({ folder });
+    const publisher = await Publisher.open({ features: FEATURES, folder });
     onTestFinished(() => publisher.close());
     expect(await publisher.dependencies("a.xml")).toEqual({
       dependencies: ["records:/people/al", "records:/people/zed"],

@@ -1,14 +1,14 @@
 import pg from "pg";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { readXconf } from "../../../../dist/config/xconf.js";
 import { openRecords } from "../../../../dist/features/records/open.js";
 import { settingsOf } from "../../../../dist/site/options.js";
 import { startPostgres } from "../../../support/postgres.js";
 import { temporaryFolder } from "../../../support/site.js";
+import { FEATURES } from "../../../../dist/features/index.js";
 
 /** The store that a site's cocoon.xconf chooses, as another process would have it. */
 export function storeOf(folder: string) {
-  const store = openRecords(settingsOf(folder, {}, readXconf(folder)));
+  const store = openRecords(settingsOf({ features: FEATURES, folder }));
   onTestFinished(() => store.close());
   return store;
 }

@@ -1,0 +1,82 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { childrenNamed } from "../config/configuration.js";
+import { readXconf } from "../config/xconf.js";
+import { describePlace, type Location } from "../base/errors.js";
+import type { Deadline } from "../base/limits.js";
+import { Cache } from "../pipeline/cache/cache.js";
+import { sitePolicy } from "../pipeline/cache/policy.js";
+import { declare } from "../pipeline/declaration.js";
+import { Threads } from "../pipeline/threads/threads.js";
+import { builtSitemap } from "../sitemap/built-sitemap.js";
+import { scopeOf } from "../sitemap/routing.js";
+import { logWithoutCredentials } from "../sources/remote/credentials.js";
+import { SiteFiles } from "../sources/sources.js";
+import { createLogger } from "./logger.js";
+import { rootOf, rootSitemapOf, type SiteOptions, settingsOf } from "./options.js";
+import { allUnchanged } from "../sources/scheme.js";
+import { componentsOf, schemesOf } from "./feature-tables.js";
+import type { Services } from "./services.js";
+
+const DEFAULTS = {
+  cacheSize: 128 << 20,
+  // One more than the cores, as a thread is idle while the main thread hands out its next job.
+  workers: Math.min(availableParallelism() + 1, 16),
+};
+
+/** For services that do other work than pages. */
+interface Additions {
+  /** The module that each thread starts from. */
+  readonly threadEntry?: URL;
+  /** URIs of catalogs to ask after the site's. */
+  readonly catalogs?: readonly string[];
+  /** The limit that sets the time for one job. */
+  readonly deadline?: Deadline;
+}
+
+export function startServices(
+  options: SiteOptions,
+  { threadEntry, catalogs = [], deadline = "timeout" }: Additions = {},
+): Services {
+  const root = rootOf(options);
+  const found = rootSitemapOf(root);
+  // No such file is read, but relative sources start from its folder.
+  const rootSitemap = options.pipelines ? join(root, "(pipelines)") : found;
+  const rootScope = scopeOf(pathToFileURL(rootSitemap).href, "");
+  const built = options.pipelines && builtSitemap(options.pipelines, rootScope.uri);
+  const xconf = readXconf(root);
+  const own = settingsOf(options, xconf);
+  const settings = { ...own, catalogs: [...own.catalogs, ...catalogs] };
+  const log = logWithoutCredentials(createLogger(options, root));
+  const warn = (problem: string, location: Location): void => log.warn(`${describePlace(location)} ${problem}`);
+  const sitePipes = ["event-pipeline", "stream-pipeline"]
+    .flatMap((name) => childrenNamed(xconf, name))
+    .map((each) => declare(each.name, each.attributes.class ?? "Caching", each, { uri: "cocoon.xconf" }, warn));
+  const schemes = schemesOf(options.features.list);
+  const suppliers = new Map(schemes.map((scheme) => [scheme, scheme.start({ settings, deadline, log })]));
+  const threads = new Threads({
+    entry: threadEntry ?? options.features.threadEntry,
+    setup: { settings, sitePipes, logLevel: options.logLevel ?? "info" },
+    workers: options.workers ?? DEFAULTS.workers,
+    deadline,
+    log,
+  });
+  for (const pipe of sitePipes) threads.prepare("pipe", pipe);
+  return {
+    files: new SiteFiles(settings, schemes, built),
+    xconf,
+    rootScope,
+    cache: new Cache(options.cacheSize ?? DEFAULTS.cacheSize, sitePolicy(sitePipes), (read) =>
+      allUnchanged(suppliers, read),
+    ),
+    threads,
+    suppliers,
+    components: componentsOf(options.features.list),
+    listener: { warn, wantsInstances: (kind, declaration) => threads.prepare(kind, declaration) },
+    log,
+    async close() {
+      await Promise.all([threads, ...suppliers.values()].map((each) => each.close()));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { ImagoError } from "../base/errors.js";
+import { type Limits, withLimits } from "../base/limits.js";
+import { parseXml } from "../engine/xml/parse.js";
+import type { Tree } from "../engine/xml/tree.js";
+import { answers, contentOf, type Pipelines } from "./pipeline-source.js";
+import type { Content, Source } from "./source.js";
+import { inStatedCharset } from "./remote/charset.js";
+import type { Scheme } from "./scheme.js";
+
+/** A source of a scheme in the table. The main thread supplies it, and is asked as it is for a pipeline. */
+export class SuppliedSource implements Source {
+  readonly uri: string;
+  readonly #asked: string;
+  readonly #scheme: Scheme;
+  readonly #calls: Pipelines;
+  readonly #limits: Limits;
+
+  constructor(uri: string, scheme: Scheme, calls: Pipelines, limits: Limits) {
+    ({ shown: this.uri, asked: this.#asked } = scheme.locate(uri));
+    this.#scheme = scheme;
+    this.#calls = calls;
+    this.#limits = limits;
+  }
+
+  exists(): Promise<boolean> {
+    return answers(this.#calls, this.#asked);
+  }
+
+  async tree(): Promise<Tree> {
+    return this.#parse(await this.content());
+  }
+
+  treeNow(): Tree {
+    return this.#parse(this.contentNow());
+  }
+
+  async content(): Promise<Content> {
+    return contentOf(await this.#calls.call({ uri: this.#asked, wants: "bytes" }));
+  }
+
+  contentNow(): Content {
+    return contentOf(this.#calls.callNow({ uri: this.#asked, wants: "bytes" }));
+  }
+
+  file(): undefined {
+    return undefined;
+  }
+
+  list(): Source[] {
+    throw new ImagoError("IMAGO_NOT_FOUND", this.#scheme.notFolder(this.uri));
+  }
+
+  /** With no loader, so that another's document cannot pull in the site's files or pipelines. */
+  #parse(content: Content): Tree {
+    return withLimits(this.#limits, () => parseXml(inStatedCharset(content, this.uri), { uri: this.uri }));
+  }
+}

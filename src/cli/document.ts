@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { Publisher } from "../features/publish/publisher.js";
 import { createLogger, plainLines } from "../site/logger.js";
 import type { SiteOptions } from "../site/options.js";
-import { realPathOf } from "../sources/guard.js";
+import { realPathOf } from "../base/paths.js";
 import type { Log } from "../base/log.js";
 
 export interface OpenDocument {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ImagoError } from "../base/errors.js";
 import { DEFAULT_LIMITS, withLimits } from "../base/limits.js";
-import { realPathOf } from "../sources/guard.js";
+import { realPathOf } from "../base/paths.js";
 import { folderUri, pathOfUri, resolveUri } from "../base/uri.js";
 import { rootElement } from "../engine/xml/node.js";
 import { type EntityLoader, parseXml } from "../engine/xml/parse.js";

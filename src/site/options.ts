@@ -9,7 +9,7 @@ import { catalogsOf, dataSourcesOf, readXconf } from "../config/xconf.js";
 import { ImagoError } from "../base/errors.js";
 import type { LogLevel } from "../base/log.js";
 import type { Pipeline } from "../sitemap/builder.js";
-import { realPathOf } from "../sources/guard.js";
+import { realPathOf } from "../base/paths.js";
 import { stateFolderOf } from "./releases/paths.js";
 import type { Features } from "./feature.js";
 

@@ -6,7 +6,7 @@ import { readCatalog } from "../engine/xml/catalog/read.js";
 import { resolveInCatalogs } from "../engine/xml/catalog/resolve.js";
 import { builtInDtd } from "../engine/xml/dtd/built-in.js";
 import type { EntityLoader, ExternalId } from "../engine/xml/dtd/external.js";
-import { realPathOf } from "./guard.js";
+import { realPathOf } from "../base/paths.js";
 import { withoutCredentials } from "./remote/credentials.js";
 import { pathOfUri, resolveUri, schemeOf } from "../base/uri.js";
 

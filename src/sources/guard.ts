@@ -1,46 +1,13 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../base/errors.js";
 import { isPrivateName, namedLike } from "./private-names.js";
+import { namesBelow, realPathOf } from "../base/paths.js";
 
 const CONFIGURATION = ["cocoon.xconf", "WEB-INF", "WEB-INF/cocoon.xconf", "WEB-INF/properties"];
 /** Kubernetes keeps a volume's files in a folder such as ..2025_01_31_09_00_00.123, and links each name to there. */
 const VOLUME_VERSION = /^\.\.\d{4}_[\d_.]+$/;
 const SQLITE_COMPANIONS = ["", "-wal", "-shm", "-journal"];
-
-/** Resolves the symbolic links of a path whose last parts need not exist. */
-export function realPathOf(path: string): string {
-  for (let known = existingPart(path); known !== dirname(known); known = dirname(known)) {
-    try {
-      return resolve(realpathSync.native(known), `./${path.slice(known.length)}`);
-    } catch {
-      // It has gone meanwhile, or may not be looked into.
-    }
-  }
-  return path;
-}
-
-/** Looks from the top down, as a request can name a path with thousands of parts. */
-function existingPart(path: string): string {
-  if (existsSync(path)) return path;
-  let end = 0;
-  for (
-    let next = path.indexOf(sep, 1);
-    next > 0 && existsSync(path.slice(0, next));
-    next = path.indexOf(sep, end + 1)
-  ) {
-    end = next;
-  }
-  return path.slice(0, end) || sep;
-}
-
-/** The names that lead from `folder` down to `path`, if it lies there. */
-export function namesBelow(folder: string, path: string): string[] | undefined {
-  const way = relative(folder, path);
-  const names = way.split(sep);
-  return names[0] === ".." || isAbsolute(way) ? undefined : names;
-}
 
 /** Decides which files a site's sources may touch. */
 export class Guard {

@@ -8,7 +8,7 @@ import { syncToDisk } from "../../base/durable.js";
 import { ImagoError } from "../../base/errors.js";
 import { exportRecords } from "../../features/records/export.js";
 import type { RecordStore } from "../../features/records/store.js";
-import { realPathOf } from "../../sources/guard.js";
+import { realPathOf } from "../../base/paths.js";
 import { print } from "../print.js";
 import { interruptible } from "./interruption.js";
 import { printableXml } from "./output.js";

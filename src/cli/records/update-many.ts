@@ -4,7 +4,7 @@ import { plainLines } from "../../site/logger.js";
 import type { SiteOptions } from "../../site/options.js";
 import { recordStylesheet } from "../../features/records/stylesheet.js";
 import { startServices } from "../../site/start.js";
-import { realPathOf } from "../../sources/guard.js";
+import { realPathOf } from "../../base/paths.js";
 import { print } from "../print.js";
 import { counted } from "./output.js";
 import { storeOf } from "../../features/records/pages/scheme.js";

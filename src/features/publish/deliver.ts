@@ -3,7 +3,7 @@ import { copyFile, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { makeFolder, syncToDisk } from "../../base/durable.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
-import { realPathOf } from "../../sources/guard.js";
+import { realPathOf } from "../../base/paths.js";
 
 /**
  * Puts outputs into a folder that may hold other files. Each is first copied beside its place, so that a full disk or a

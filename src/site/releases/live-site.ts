@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { SiteSettings } from "../../config/settings.js";
 import { ImagoError } from "../../base/errors.js";
-import { namesBelow } from "../../sources/guard.js";
+import { namesBelow } from "../../base/paths.js";
 import type { SiteRequest, SiteResponse } from "../messages.js";
 import { openSite } from "../open.js";
 import type { SiteOptions } from "../options.js";

@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, lstatSync, realpathSync, renameSync,
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
-import { namesBelow, realPathOf } from "../../sources/guard.js";
+import { namesBelow, realPathOf } from "../../base/paths.js";
 
 const STATE = ".imago";
 /** The link that Kubernetes swaps to update a volume. */

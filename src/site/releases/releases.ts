@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { ImagoError } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
-import { realPathOf } from "../../sources/guard.js";
+import { realPathOf } from "../../base/paths.js";
 import { logWithoutCredentials } from "../../sources/remote/credentials.js";
 import type { SiteOptions } from "../options.js";
 import { namedPath, releaseAt, releasePointer, rescueState, stateFolderOf } from "./paths.js";

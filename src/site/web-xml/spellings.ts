@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { ImagoError, isUnavailable } from "../../base/errors.js";
-import { namesBelow, realPathOf } from "../../sources/guard.js";
+import { namesBelow, realPathOf } from "../../base/paths.js";
 import { pathOfUri, resolveSrc } from "../../base/uri.js";
 
 // A container tidies a path before the servlet sees it. Here the sitemap sees it as it came, and then a `src` and the

@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { lock } from "proper-lockfile";
 import type { SiteSettings } from "../../config/settings.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
-import { realPathOf } from "../../sources/guard.js";
+import { realPathOf } from "../../base/paths.js";
 import type { Stamp } from "../../sources/stamp.js";
 
 const STAGING = ".imago-build";

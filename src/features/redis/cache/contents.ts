@@ -5,7 +5,8 @@ import { basename, join } from "node:path";
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
 import { isNotFound } from "../../../base/errors.js";
-import { type Guard, realPathOf } from "../../../sources/guard.js";
+import { realPathOf } from "../../../base/paths.js";
+import type { Guard } from "../../../sources/guard.js";
 import { Snapshot, type Stamp, stampForReading } from "../../../sources/stamp.js";
 
 /** The content of what is missing, and of what sources take to be so. */

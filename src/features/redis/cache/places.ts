@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { namesBelow } from "../../../sources/guard.js";
+import { namesBelow } from "../../../base/paths.js";
 import { pathOfUri, schemeOf } from "../../../base/uri.js";
 
 const STOCK_FOLDER = fileURLToPath(new URL("../../../../sitemaps", import.meta.url));

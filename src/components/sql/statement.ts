@@ -1,5 +1,12 @@
-import { type Cell, isNumber, type Parameter, QueryError, type Statement } from "./connection.js";
-import type { Dialect, Place } from "./dialect.js";
+import {
+  type Cell,
+  type Dialect,
+  isNumber,
+  type Parameter,
+  type Place,
+  QueryError,
+  type Statement,
+} from "./connection.js";
 import { HOLE, type Token } from "./tokens.js";
 
 /** SQL as its author wrote it, or a value that must not become SQL. */

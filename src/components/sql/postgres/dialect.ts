@@ -1,5 +1,4 @@
-import { isNumber, QueryError } from "../connection.js";
-import type { Dialect } from "../dialect.js";
+import { type Dialect, isNumber, QueryError } from "../connection.js";
 import { HOLE, quoted, tokenize, tokenPattern } from "../tokens.js";
 
 // The PostgreSQL manual, 4.1: Lexical Structure.

@@ -1,5 +1,4 @@
-import { QueryError } from "../connection.js";
-import type { Dialect } from "../dialect.js";
+import { type Dialect, QueryError } from "../connection.js";
 import { quoted, tokenize, tokenPattern } from "../tokens.js";
 
 const TOKEN = tokenPattern({

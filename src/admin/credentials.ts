@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { ImagoError } from "../base/errors.js";
 import type { Log } from "../base/log.js";
@@ -52,7 +52,7 @@ export function isSecret(guess: string, secret: string): boolean {
 }
 
 function digestOf(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
+  return hash("sha256", text, "buffer");
 }
 
 /** The server's token, and the sessions that were opened with it. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import ipaddr from "ipaddr.js";
 import { LRUCache } from "lru-cache";
 import type { Log } from "../base/log.js";
@@ -38,7 +38,7 @@ export class WrongGuesses {
   add(address: string, guess: string, what: string): void {
     const client = clientOf(address);
     const { clearAt = 0, guesses = [] } = this.#guessers.get(client) ?? {};
-    const digest = createHash("sha256").update(guess).digest("base64");
+    const digest = hash("sha256", guess, "base64");
     // A repeat learns nothing, and a monitor that still has last week's secret must not shut out its neighbours.
     if (guesses.includes(digest)) return;
     this.#guessers.set(client, {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { LONGEST_NAME_BYTES } from "./settings.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Cell, Connection } from "../../components/sql/connection.js";
@@ -77,7 +77,7 @@ export class MirrorTable {
     this.#connection = connection;
     this.#name = name;
     this.#owner = owner;
-    this.#key = MARK + createHash("sha256").update(name).digest("hex").slice(0, 16);
+    this.#key = MARK + hash("sha256", name).slice(0, 16);
   }
 
   /** Gives undefined if there is no table yet. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LRUCache } from "lru-cache";
@@ -24,8 +24,8 @@ export async function withIndex<Result>(
   work: (table: DocumentTable) => Promise<Result>,
 ): Promise<Result> {
   // What a document may read, and so what it says, depends on these settings.
-  const name = createHash("sha256").update(JSON.stringify([identity, site.root, site.allowedPaths, site.catalogs]));
-  const file = join(site.stateFolder, "search", `${name.digest("hex").slice(0, 32)}.sqlite`);
+  const name = hash("sha256", JSON.stringify([identity, site.root, site.allowedPaths, site.catalogs]));
+  const file = join(site.stateFolder, "search", `${name.slice(0, 32)}.sqlite`);
   try {
     return await onDisk(file, work).catch((error) => {
       if (!isUnusable(error)) throw error;

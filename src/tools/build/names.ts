@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { posix } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
 import { type Address, targetOf, urlOf } from "./addresses.js";
@@ -96,7 +96,7 @@ function slugOf(text: string): string {
 }
 
 function markOf(key: string): string {
-  return createHash("sha256").update(key).digest("hex").slice(0, 8);
+  return hash("sha256", key).slice(0, 8);
 }
 
 /** As the file systems of macOS and Windows compare names. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -29,11 +29,11 @@ export interface BuildRecord {
 }
 
 export function digestOf(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("base64url");
+  return hash("sha256", content, "base64url");
 }
 
 export function recordPath(settings: SiteSettings, out: string): string {
-  return join(settings.stateFolder, "build", `${createHash("sha256").update(out).digest("hex").slice(0, 16)}.json.gz`);
+  return join(settings.stateFolder, "build", `${hash("sha256", out).slice(0, 16)}.json.gz`);
 }
 
 export async function setupOf(settings: SiteSettings, { timeout, memory }: SiteOptions): Promise<string> {

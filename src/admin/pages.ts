@@ -1,12 +1,12 @@
 import { fileURLToPath } from "node:url";
+import { escapeUTF8 } from "entities";
 import type { FastifyReply } from "fastify";
 import type { Log } from "../base/log.js";
+import { toXmlCharacters } from "../engine/xml/legal-text.js";
 import { OpenSite } from "../site/site.js";
 import { newSecret } from "./credentials.js";
 import { POLICY } from "./messages.js";
 import { FEATURES } from "../features/index.js";
-
-const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 function packaged(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -58,12 +58,6 @@ function elementOf(name: string, value: unknown): string {
   const content =
     value instanceof Object
       ? Object.entries(value).map(([key, child]) => elementOf(key, child))
-      : [textOf(value as string | number | true)];
+      : [escapeUTF8(toXmlCharacters(String(value as string | number | true)))];
   return `<${name}>${content.join("")}</${name}>`;
-}
-
-function textOf(value: string | number | true): string {
-  return String(value)
-    .replace(NOT_IN_XML, "\ufffd")
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

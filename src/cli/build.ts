@@ -1,4 +1,4 @@
-import { availableParallelism, constants } from "node:os";
+import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
 import { startAddress } from "../tools/build/addresses.js";
 import { Output } from "../tools/build/output.js";
@@ -9,9 +9,9 @@ import { type Result, Run } from "../tools/build/run.js";
 import { ImagoError, messageOf } from "../base/errors.js";
 import type { SiteOptions } from "../site/options.js";
 import { OpenSite } from "../site/site.js";
+import { onInterrupt } from "./interruption.js";
 
 const MOST_AT_ONCE = 16;
-const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
 
 /** Writes a static copy of a site. False if a link is broken or the copy is not whole. */
 export async function build(options: SiteOptions, out: string, paths: readonly string[]): Promise<boolean> {
@@ -40,12 +40,11 @@ async function copy(
 ): Promise<Result> {
   const { settings } = site.services.files;
   const queue = new PQueue({ concurrency: pagesAtOnce(options) });
-  const interrupt = (signal: (typeof INTERRUPTS)[number]): void => {
+  const stopListening = onInterrupt((exitCode) => {
     progress.stop();
     output.discardStaged();
-    process.exit(128 + constants.signals[signal]);
-  };
-  for (const signal of INTERRUPTS) process.on(signal, interrupt);
+    process.exit(exitCode);
+  });
   try {
     const path = recordPath(settings, output.folder);
     const setup = await setupOf(settings, options);
@@ -62,7 +61,7 @@ async function copy(
     queue.clear();
     await queue.onIdle();
     await output.close();
-    for (const signal of INTERRUPTS) process.off(signal, interrupt);
+    stopListening();
   }
 }
 

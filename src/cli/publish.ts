@@ -7,9 +7,8 @@ import { deliver } from "../features/publish/deliver.js";
 import type { SiteOptions } from "../site/options.js";
 import { describeError } from "../site/report.js";
 import { withDocument } from "./document.js";
+import { onInterrupt } from "./interruption.js";
 import { print } from "./print.js";
-
-const INTERRUPTS = ["SIGINT", "SIGTERM"] as const;
 
 interface PublishFlags {
   readonly toolchain: string;
@@ -24,8 +23,7 @@ export function publish(options: SiteOptions, file: string, { toolchain, out, pa
   return withDocument(options, file, async ({ publisher, source, log }) => {
     const staged = await mkdtemp(join(tmpdir(), "imago-publish-"));
     const interruption = new AbortController();
-    const interrupt = (): void => interruption.abort();
-    for (const signal of INTERRUPTS) process.on(signal, interrupt);
+    const stopListening = onInterrupt(() => interruption.abort());
     try {
       const reporter = { progress: () => {}, log: (line: string) => logLine(line, log) };
       const publication = { id: source, source, toolchain, parameters };
@@ -38,7 +36,7 @@ export function publish(options: SiteOptions, file: string, { toolchain, out, pa
       return false;
     } finally {
       await rm(staged, { recursive: true, force: true });
-      for (const signal of INTERRUPTS) process.off(signal, interrupt);
+      stopListening();
     }
   });
 }

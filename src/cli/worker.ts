@@ -7,8 +7,7 @@ import { rootOf, type SiteOptions } from "../site/options.js";
 import { stateFolderOf, workingFolderMover } from "../site/releases/paths.js";
 import { logWithoutCredentials } from "../sources/remote/credentials.js";
 import { exitSoon } from "./exit.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM"];
+import { firstInterrupt } from "./interruption.js";
 
 /** Runs a site's queued publications until a signal comes. */
 export async function worker(options: SiteOptions & RedisOptions, jobs: number): Promise<void> {
@@ -22,7 +21,7 @@ export async function worker(options: SiteOptions & RedisOptions, jobs: number):
     ? await Publications.onRedis(redis, stateFolder, publisher, log, lease)
     : Publications.open(stateFolder, publisher, log, lease);
   try {
-    const signalled = firstSignal();
+    const signalled = firstInterrupt();
     await publications.startWorker(jobs);
     log.info(`waiting for publications${redis ? ` on Redis at ${redis.address}` : ""}, to run ${jobs} at a time`);
     await signalled;
@@ -32,15 +31,4 @@ export async function worker(options: SiteOptions & RedisOptions, jobs: number):
     await publisher.close();
     exitSoon();
   }
-}
-
-/** A second signal ends the process at once. */
-function firstSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    const heard = (): void => {
-      for (const signal of SIGNALS) process.off(signal, heard);
-      resolve();
-    };
-    for (const signal of SIGNALS) process.on(signal, heard);
-  });
 }

@@ -9,8 +9,8 @@ import { ImagoError } from "../../base/errors.js";
 import { exportRecords } from "../../features/records/export.js";
 import type { RecordStore } from "../../features/records/store.js";
 import { realPathOf } from "../../base/paths.js";
+import { interruptible } from "../interruption.js";
 import { print } from "../print.js";
-import { interruptible } from "./interruption.js";
 import { printableXml } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 

@@ -1,6 +1,6 @@
 import bytes from "bytes";
 import { Presets, SingleBar } from "cli-progress";
-import { counted } from "./output.js";
+import { counted } from "../../base/wording.js";
 
 const LINE_EVERY_MS = 5000;
 const BAR_COLUMNS = 16;

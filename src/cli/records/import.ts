@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
+import { counted } from "../../base/wording.js";
 import { catalogsOf, readXconf } from "../../config/xconf.js";
 import { layoutOf } from "../../features/records/fields.js";
 import { importRecords } from "../../features/records/import.js";
+import { interruptible } from "../interruption.js";
 import { print } from "../print.js";
 import { ImportMeter } from "./import-meter.js";
-import { interruptible } from "./interruption.js";
-import { counted } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 
 export interface ImportFlags extends StoreFlags {

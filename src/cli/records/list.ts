@@ -1,6 +1,7 @@
+import { counted, printable } from "../../base/wording.js";
 import type { CollectionInfo } from "../../features/records/store.js";
 import { print } from "../print.js";
-import { counted, jsonText, printable } from "./output.js";
+import { jsonText } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 
 export async function list(flags: StoreFlags & { json?: boolean }): Promise<void> {

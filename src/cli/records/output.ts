@@ -1,11 +1,6 @@
 // Records come from anywhere, and a control character in one must not reach a terminal as a command.
 
-const CONTROLS = /\p{Cc}/gu;
 const CONTROLS_BUT_LAYOUT = /[^\P{Cc}\n\t]/gu;
-
-export function printable(text: string): string {
-  return text.replace(CONTROLS, "\uFFFD");
-}
 
 /** Only for a terminal: in a comment or a CDATA section, a reference does not stand for its character. */
 export function printableXml(xml: string): string {
@@ -16,8 +11,4 @@ export function printableXml(xml: string): string {
 export function jsonText(value: unknown): string {
   const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `${JSON.stringify(value, null, 2).replace(CONTROLS_BUT_LAYOUT, escaped)}\n`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

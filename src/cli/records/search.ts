@@ -1,7 +1,8 @@
+import { count, counted, printable } from "../../base/wording.js";
 import { colours } from "../../tools/colours.js";
 import { type Hit, searchRecords } from "../../features/records/search.js";
 import { print } from "../print.js";
-import { counted, jsonText, printable } from "./output.js";
+import { jsonText } from "./output.js";
 import { type StoreFlags, withStore } from "./site-store.js";
 
 export interface SearchFlags extends StoreFlags {
@@ -34,5 +35,5 @@ function summary(total: number, page: number, size: number): string {
   const hits = counted(total, "hit");
   if (total === 0) return "No hits.";
   if (page > pages) return `${hits}, on ${counted(pages, "page")}. There is no page ${page}.`;
-  return pages === 1 ? `${hits}.` : `${hits}, page ${page} of ${pages.toLocaleString("en")}.`;
+  return pages === 1 ? `${hits}.` : `${hits}, page ${page} of ${count(pages)}.`;
 }

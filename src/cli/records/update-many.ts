@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { counted } from "../../base/wording.js";
 import { updateMatches } from "../../features/records/update.js";
 import { plainLines } from "../../site/logger.js";
 import type { SiteOptions } from "../../site/options.js";
@@ -6,7 +7,6 @@ import { recordStylesheet } from "../../features/records/stylesheet.js";
 import { startServices } from "../../site/start.js";
 import { realPathOf } from "../../base/paths.js";
 import { print } from "../print.js";
-import { counted } from "./output.js";
 import { storeOf } from "../../features/records/pages/scheme.js";
 
 /** Passes every match of a query through a stylesheet. Whoever names that may have it read, in the site or not. */

@@ -1,3 +1,4 @@
+import { count } from "../../base/wording.js";
 import type { Address } from "./addresses.js";
 
 const MOST_PAGES = 100_000;
@@ -29,8 +30,4 @@ export class Limits {
 function repeatsAName(path: string): boolean {
   const names = path.split("/").slice(1).sort();
   return names.some((name, index) => name === names[index + MOST_REPEATS]);
-}
-
-export function count(number: number): string {
-  return number.toLocaleString("en");
 }

@@ -1,5 +1,5 @@
+import { count, counted, printable } from "../../base/wording.js";
 import type { Address } from "./addresses.js";
-import { count } from "./limits.js";
 import type { Result } from "./run.js";
 
 const MOST_HOLDERS = 5;
@@ -37,14 +37,7 @@ export function summaryOf(result: Result, out: string, seconds: number): string 
 }
 
 function paragraph(heading: string, ...details: string[]): string {
-  // Text from a page must not reach the terminal as an escape sequence.
-  return [heading, ...details.flatMap((detail) => detail.split("\n"))]
-    .map((line) => line.replace(/\p{Cc}/gu, "\uFFFD"))
-    .join("\n  ");
-}
-
-function counted(number: number, noun: string): string {
-  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+  return [heading, ...details.flatMap((detail) => detail.split("\n"))].map(printable).join("\n  ");
 }
 
 function shortened(address: Address): string {

@@ -1,10 +1,11 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { lookup } from "mime-types";
 import { currentLimits } from "../../base/limits.js";
 import { defineGenerator } from "../../pipeline/component.js";
+import { headOf } from "../../sources/file-source.js";
 import { type Details, type Entry, listFolder } from "./listing.js";
 import type { Attributes } from "./vocabulary.js";
 
+/** One file that is too large to read must not fail the listing, and its size stands near its start. */
 const HEAD_BYTES = 1 << 20;
 
 /** Lists a folder, with the size of each JPEG and GIF picture and the comment of a JPEG. */
@@ -18,23 +19,12 @@ function describePicture({ source, facts }: Entry): Details | undefined {
   // The content decides, but a film or an archive is not worth reading.
   const type = lookup(facts.name);
   if (type && !type.startsWith("image/")) return undefined;
-  const bytes = facts.size > currentLimits()["document-size"] ? headOf(facts.path) : source.contentNow().bytes;
+  const bytes = facts.size > currentLimits()["document-size"] ? headOf(facts, HEAD_BYTES) : source.contentNow().bytes;
   const data = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (data.length < 10) return undefined;
   if (data.readUInt16BE(0) === START_OF_JPEG) return { attributes: jpegAttributes(data) };
   if (data.toString("latin1", 0, 4) !== "GIF8") return undefined;
   return { attributes: { width: data.readUInt16LE(6), height: data.readUInt16LE(8) } };
-}
-
-/** One file that is too large to read must not fail the listing, and its size stands near its start. */
-function headOf(path: string): Uint8Array {
-  const head = Buffer.alloc(HEAD_BYTES);
-  const descriptor = openSync(path, "r");
-  try {
-    return head.subarray(0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 // ITU T.81, table B.1.

@@ -2,13 +2,13 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 import { ImagoError } from "../../base/errors.js";
 import { currentLimits, nestedTooDeep } from "../../base/limits.js";
 import { TreeBuilder } from "../../engine/xml/builder.js";
+import { toXmlCharacters } from "../../engine/xml/legal-text.js";
 import { qname } from "../../engine/xml/names.js";
 import type { Tree } from "../../engine/xml/tree.js";
 
 const STRICTNESS = "JSON takes only double quotes, and has no comments, no NaN and no comma after the last item.";
 
 const NAMESPACE = "http://www.w3.org/2005/xpath-functions";
-const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const SPECIAL = /[^ -[\]-~\u00a0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** XPath Functions 3.1, 17.5.3. With `escapes`, special characters are kept as JSON escapes. */
@@ -20,7 +20,7 @@ export function jsonToXml(json: string, uri: string, escapes: boolean): Tree {
 
   /** Gives the text to write, and sets the attribute that says that it holds escapes. */
   function represent(text: string, mark: string): string {
-    if (!escapes) return text.replace(NOT_IN_XML, "\uFFFD");
+    if (!escapes) return toXmlCharacters(text);
     const escaped = text.replace(SPECIAL, escapeOf);
     if (escaped !== text) out.attribute(qname(mark), "true");
     return escaped;

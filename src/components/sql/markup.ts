@@ -1,16 +1,11 @@
 import { ImagoError } from "../../base/errors.js";
+import { toXmlCharacters } from "../../engine/xml/legal-text.js";
 import { XmlNode } from "../../engine/xml/node.js";
 import { parseFragment } from "../../engine/xml/parse.js";
 import type { Receiver } from "../../engine/xml/receiver.js";
 import { serializeToString } from "../../engine/xml/serialize/index.js";
 
-/** XML 1.0, production 2. */
-const FORBIDDEN_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const XML_DECLARATION = /^<\?xml\s[^>]*\?>/;
-
-export function toXmlCharacters(text: string): string {
-  return /^[ -~]*$/.test(text) ? text : text.replace(FORBIDDEN_CHARACTER, "\uFFFD");
-}
 
 /** Like Java's trim, it takes control characters and leaves no-break spaces. */
 function trimmed(text: string): string {

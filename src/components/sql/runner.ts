@@ -1,13 +1,14 @@
 import { flag } from "../../config/configuration.js";
 import type { DataSourceSettings } from "../../config/settings.js";
 import { describePlace } from "../../base/errors.js";
+import { toXmlCharacters } from "../../engine/xml/legal-text.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { type QName, qname } from "../../engine/xml/names.js";
 import type { Receiver } from "../../engine/xml/receiver.js";
 import { type Cell, QueryError, type Result, type Rows } from "./connection.js";
 import { findDataSource, Lease } from "./lease.js";
-import { toXmlCharacters, writeValue } from "./markup.js";
+import { writeValue } from "./markup.js";
 import { ResultNames } from "./names.js";
 import { type AncestorValue, type Query, sqlNamespace } from "./query.js";
 import type { Part } from "./statement.js";

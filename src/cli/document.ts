@@ -5,7 +5,7 @@ import type { SiteOptions } from "../site/options.js";
 import { realPathOf } from "../base/paths.js";
 import type { Log } from "../base/log.js";
 
-export interface OpenDocument {
+interface OpenDocument {
   readonly publisher: Publisher;
   /** The site's folder. */
   readonly root: string;

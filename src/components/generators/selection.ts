@@ -8,7 +8,7 @@ import { Unsupported, XPathError } from "../../engine/xpath/error.js";
 import { badParameter } from "../step-parameters.js";
 
 /** Writes what an XPath selects from a node. Attributes, and values that are not nodes, become text. */
-export type Selection = (from: XmlNode, out: Receiver) => void;
+type Selection = (from: XmlNode, out: Receiver) => void;
 
 function expressionOf(step: Step): string | undefined {
   const { xpath } = step.parameters;

@@ -3,7 +3,7 @@ import { MatchBudget } from "../../engine/text/match-budget.js";
 const SLASH = 0x2f;
 
 /** Gives the whole text and then what each wildcard took, or nothing. */
-export type WildcardPattern = (text: string, budget?: MatchBudget) => string[] | undefined;
+type WildcardPattern = (text: string, budget?: MatchBudget) => string[] | undefined;
 
 interface Wildcard {
   readonly crossesSlashes: boolean;

@@ -21,7 +21,7 @@ const PIXELS_PER_UNIT = new Map([
   ["%", VIEWPORT / 100],
 ]);
 
-export interface SizeHints {
+interface SizeHints {
   readonly width?: number;
   readonly height?: number;
   readonly maxWidth?: number;

@@ -10,7 +10,7 @@ export interface Token {
 }
 
 /** A pattern for each kind of token that differs between databases. */
-export type Lexicon = Record<Exclude<Token["kind"], "word" | "symbol">, string>;
+type Lexicon = Record<Exclude<Token["kind"], "word" | "symbol">, string>;
 
 export function tokenPattern(lexicon: Lexicon): RegExp {
   const patterns = { ...lexicon, word: String.raw`[\w$.\u0080-\uffff\0]+`, symbol: "[^]" };

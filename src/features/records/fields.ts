@@ -34,7 +34,7 @@ export interface Extractor {
   fieldsOf(record: XmlNode): Fields;
 }
 
-export interface LayoutFlags {
+interface LayoutFlags {
   readonly record: string;
   readonly id?: string;
   /** Each as `name=XPATH`. */

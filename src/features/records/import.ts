@@ -15,7 +15,7 @@ const FAULTS_OF_INPUT: readonly ErrorCode[] = [
   "IMAGO_BAD_SOURCE",
 ];
 
-export interface ImportProgress {
+interface ImportProgress {
   /** Of the input as it is given, packed or not. */
   readonly bytes: number;
   readonly totalBytes?: number;
@@ -24,7 +24,7 @@ export interface ImportProgress {
   readonly resumed: number;
 }
 
-export interface ImportOptions {
+interface ImportOptions {
   readonly name: string;
   readonly layout: Layout;
   /** The path of a file, whose import resumes; or a stream, which leaves nothing if it fails. */

@@ -24,7 +24,7 @@ export interface StoredRecord {
   readonly fields: Fields;
 }
 
-export interface Surrounded {
+interface Surrounded {
   readonly record: StoredRecord;
   /** The number of records in the collection. */
   readonly length: number;

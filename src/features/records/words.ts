@@ -41,7 +41,7 @@ const PLAIN: Record<string, string> = {
 const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join("")}]`, "g");
 const NOT_ASCII = /[\u0080-\uFFFF]/;
 
-export interface WordSpan {
+interface WordSpan {
   readonly word: string;
   /** `text.slice(start, end)` is the word as it was written. The two words of "½" have the same span. */
   readonly start: number;

@@ -24,7 +24,7 @@ export interface Reading {
   readonly dependencies: Dependencies;
 }
 
-export interface DocumentFolder {
+interface DocumentFolder {
   /** Names the choice of documents, and so the index. */
   readonly identity: string;
   /** Makes the page depend on each document and folder. */

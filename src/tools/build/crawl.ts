@@ -11,7 +11,7 @@ export interface Crawl {
   readonly leftOut: Map<string, Address[]>;
 }
 
-export interface Crawler {
+interface Crawler {
   readonly basePath: string;
   readonly queue: PQueue;
   visit(address: Address): Promise<Page | undefined>;

@@ -24,7 +24,7 @@ const FORMATS = new Map([
   ["text/plain", "text/plain"],
 ]);
 
-export interface FormatOptions {
+interface FormatOptions {
   /** The default is PDF. */
   readonly mimeType?: string;
   /** The default is IMAGO_FOP, or else `fop` on PATH. */

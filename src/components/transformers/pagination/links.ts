@@ -3,7 +3,7 @@ import type { Receiver } from "../../../engine/xml/receiver.js";
 import type { Rules } from "./pagesheet.js";
 
 /** The page or item that is shown, and the URI that asked for it. */
-export interface Position {
+interface Position {
   readonly current: number;
   readonly total: number;
   readonly uri: string;

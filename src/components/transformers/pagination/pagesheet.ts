@@ -4,7 +4,7 @@ import type { Tree } from "../../../engine/xml/tree.js";
 import { fault, requiredAttribute } from "../instruction.js";
 
 /** Without a namespace it matches in any. */
-export interface ElementTest {
+interface ElementTest {
   readonly local: string | undefined;
   readonly namespace: string | undefined;
 }

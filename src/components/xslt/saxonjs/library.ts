@@ -51,7 +51,7 @@ export interface Platform {
   resolveUri: (reference: string, base: string) => string;
 }
 
-export interface SaxonJs {
+interface SaxonJs {
   transform(options: TransformOptions, execution: "sync"): { principalResult?: DomNode | null };
   getPlatform(): Platform;
   setLogLevel(level: number): void;

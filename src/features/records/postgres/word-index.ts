@@ -19,7 +19,7 @@ const BY_LENGTH = 1;
 /** For a match whose words are all among those that did not fit. */
 const LEAST_SCORE = 1e-9;
 
-export interface Indexed {
+interface Indexed {
   readonly lexemes: string;
   readonly words: string;
 }

@@ -32,7 +32,7 @@ const SCORED = "SELECT rowid AS position, -bm25(words) AS score FROM words WHERE
 const MATCHING = "SELECT rowid FROM words WHERE words MATCH ?";
 const PAGE = "ORDER BY score DESC, position LIMIT ? OFFSET ?";
 
-export interface IndexEntry {
+interface IndexEntry {
   /** Any positive integer that no other entry has. */
   readonly position: number;
   readonly fields: Fields;

@@ -17,7 +17,7 @@ const MOST_REMEMBERED = 50_000;
 const FILES_AT_ONCE = 8;
 
 /** A file or folder at one moment. */
-export interface Sighting {
+interface Sighting {
   readonly stamp: Stamp;
   /** A digest of the bytes or the listing. Undefined if the file may not be opened, cannot be, or is being edited. */
   readonly content: string | undefined;

@@ -35,7 +35,7 @@ const xmlFile = defineModule("xml-file", ["XMLFileModule", "XPathXMLFileModule"]
     const select = compiled(path, configuration);
     const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
     if (item === undefined) return undefined;
-    return load<typeof import("../../engine/xpath/runtime/items.js")>("../../xpath/runtime/items.js").stringValueOf1(
+    return load<typeof import("../../engine/xpath/runtime/items.js")>("../../engine/xpath/runtime/items.js").stringValueOf1(
       item,
     );
   } catch (error) {

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { browserPage, chromiumPath } from "../support/browser.js";
+import { browserPage, chromiumPath, openBrowser } from "../support/browser.js";
+import { shared } from "../support/lifetime.js";
 import { lacks } from "../support/needs.js";
 import { server, TOKEN } from "./admin-server.js";
 
@@ -17,8 +18,11 @@ async function press(page, name: string) {
 const heading = (page) => page.getByRole("heading", { level: 1 }).textContent();
 
 describe.skipIf(lacks("Chromium", chromiumPath))("the status page", () => {
+  const browser = shared(openBrowser);
+  const newPage = () => browserPage({}, browser());
+
   it("signs in by its form, draws a URL and clears the cache, and survives a reload or a return", async () => {
-    const [{ get, origin, status }, page] = await Promise.all([server(), browserPage()]);
+    const [{ get, origin, status }, page] = await Promise.all([server(), newPage()]);
     await get("/a.html");
     await page.goto(`${origin}/_imago/sign-in`);
     await submit(page, "Token", "wrong");
@@ -62,8 +66,9 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the status page", () => {
   });
 
   it("tells a tab from an earlier sign-in that nothing was done, and lets it sign out", async () => {
-    const [{ get, origin, status }, first] = await Promise.all([server(), browserPage()]);
+    const [{ get, origin, status }, first] = await Promise.all([server(), newPage()]);
     const tabs = await first.context().browser().newContext();
+    onTestFinished(() => tabs.close());
     const signedIn = async () => {
       const tab = await tabs.newPage();
       await tab.goto(`${origin}/_imago/status?token=${TOKEN}`);
@@ -95,7 +100,7 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the status page", () => {
   });
 
   it("is closed to the scripts of the site's own pages, in a browser that is signed in", async () => {
-    const [{ origin }, page] = await Promise.all([server(), browserPage()]);
+    const [{ origin }, page] = await Promise.all([server(), newPage()]);
     await page.goto(`${origin}/_imago/status?token=${TOKEN}`);
     await page.goto(`${origin}/a.html`);
     for (const path of ["status", "api/publications"]) {
@@ -118,7 +123,7 @@ describe.skipIf(lacks("Chromium", chromiumPath))("the status page", () => {
     );
     onTestFinished(() => void viewer.close());
     await once(viewer.listen(0, "127.0.0.1"), "listening");
-    const page = await browserPage();
+    const page = await newPage();
     await page.goto(`http://localhost:${viewer.address().port}/`);
     await page.getByRole("link").click();
     await page.getByText("Slowest pipelines").waitFor();

@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { imago, serving } from "../support/cli.js";
+import { shared } from "../support/lifetime.js";
 import { sitemap, temporaryFolder } from "../support/site.js";
 
 const TOKEN = "a-token-for-tests";
@@ -55,6 +56,8 @@ async function server(...args: string[]) {
 }
 
 describe("forwarded headers", () => {
+  const trusting = shared(() => server("--trust-proxy"));
+
   it.each([[[]], [["--trust-proxy", "10.0.0.0/8, fd00::/8"]]])("have no effect with the flags %j", async (flags) => {
     const { get, who, signIn } = await server(...flags);
     expect(await who(forwarded())).toBe("http://inner:81,127.0.0.1");
@@ -65,7 +68,7 @@ describe("forwarded headers", () => {
   });
 
   it("give the site its client's address, scheme, host and port when the proxy is trusted", async () => {
-    const { get, who } = await server("--trust-proxy");
+    const { get, who } = await trusting();
     expect(await who(forwarded())).toBe("https://a.example:443,203.0.113.7");
     expect(await who(forwarded("[2001:db8::1]:8443", "HTTPS"))).toBe("https://[2001:db8::1]:8443,203.0.113.7");
     expect(await who(forwarded("a.example", "gopher"))).toBe("http://a.example:80,203.0.113.7");
@@ -102,7 +105,7 @@ describe("forwarded headers", () => {
   });
 
   it("decide the sign-in's origin and cookie, and what an explanation sees, but admit nobody", async () => {
-    const { get, post, signIn } = await server("--trust-proxy");
+    const { get, post, signIn } = await trusting();
     expect((await signIn("https://a.example")).headers["set-cookie"][0]).toContain("Secure");
     expect((await signIn("https://a.example", forwarded("a.example:443"))).status).toBe(303);
     expect((await signIn("http://inner:81")).status).toBe(403);

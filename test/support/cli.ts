@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { whenDone } from "./lifetime.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
@@ -14,7 +14,7 @@ export function imago(...args: string[]) {
 /** `imago serve` on a free loopback port, killed when the test ends. */
 export async function serving(folder: string, ...args: string[]) {
   const child = spawn(process.execPath, [CLI, "serve", folder, "--port", "0", ...args]);
-  onTestFinished(() => void child.kill("SIGKILL"));
+  whenDone(() => child.kill("SIGKILL"));
   const log: string[] = [];
   const lines = createInterface(child.stderr);
   lines.on("line", (line) => log.push(line.startsWith("{") ? JSON.parse(line).msg : line));

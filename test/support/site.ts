@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createSite } from "imago";
-import { onTestFinished } from "vitest";
+import { whenDone } from "./lifetime.js";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -16,7 +16,7 @@ export function writeFiles(folder: string, files: Files) {
 /** A folder that is removed when the test ends. */
 export function temporaryFolder(files: Files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "imago-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  whenDone(() => rmSync(folder, { recursive: true, force: true }));
   writeFiles(folder, files);
   return folder;
 }
@@ -40,7 +40,7 @@ export async function testSite(files: Files, options: object | ((folder: string)
   const logDestination = { write: (line: string) => void log.push(JSON.parse(line).msg) };
   const chosen = typeof options === "function" ? options(folder) : options;
   const site = await createSite({ folder, logLevel: "debug", logDestination, ...chosen });
-  onTestFinished(() => site.close());
+  whenDone(() => site.close());
   return {
     folder,
     site,

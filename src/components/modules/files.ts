@@ -35,9 +35,9 @@ const xmlFile = defineModule("xml-file", ["XMLFileModule", "XPathXMLFileModule"]
     const select = compiled(path, configuration);
     const [item] = withinTimeLimit(() => select(root), "it", "Make it simpler.");
     if (item === undefined) return undefined;
-    return load<typeof import("../../engine/xpath/runtime/items.js")>("../../engine/xpath/runtime/items.js").stringValueOf1(
-      item,
-    );
+    return load<typeof import("../../engine/xpath/runtime/items.js")>(
+      "../../engine/xpath/runtime/items.js",
+    ).stringValueOf1(item);
   } catch (error) {
     throw new ImagoError("IMAGO_SITEMAP", `the XPath "${path}" failed: ${messageOf(error)}`);
   }

@@ -5,6 +5,8 @@ import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { layoutOf } from "../../../dist/features/records/fields.js";
 import { replaceRecord } from "../../../dist/features/records/record.js";
+import { shared } from "../../support/lifetime.js";
+import { writeFiles } from "../../support/site.js";
 import { canonical, collection, items } from "./importing.js";
 
 const DIRECTORY = `<?xml version="1.0" encoding="UTF-8"?>
@@ -159,6 +161,10 @@ describe("files as they are saved", () => {
 });
 
 describe("bad input", () => {
+  const filled = shared(async () => {
+    const made = collection();
+    return { ...made, old: await made.importStream("<a><old/></a>") };
+  });
   const start = `<a>${items(6000)}\n`;
   const latin = (text: string) => Buffer.concat([Buffer.from(start), Buffer.from(text, "latin1")]);
   const laughs = Array.from({ length: 9 }, (_, level) => `<!ENTITY e${level + 1} "${`&e${level};`.repeat(10)}">`);
@@ -198,8 +204,8 @@ describe("bad input", () => {
       fault("IMAGO_LIMIT", "expansion limit", 2),
     ],
   ])("names %s, and leaves the old collection", async (_, content, expected) => {
-    const { importStream, importFile, store } = collection({ "bad.xml": content });
-    const old = await importStream("<a><old/></a>");
+    const { folder, importFile, store, old } = await filled();
+    writeFiles(folder, { "bad.xml": content });
     await expect(importFile("bad.xml", { record: "/a/item|/a/r", id: "@id" })).rejects.toMatchObject(expected);
     expect(await store.list()).toEqual([old]);
   });

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { ParseOption, XmlDocument } from "libxml2-wasm";
-import { onTestFinished } from "vitest";
 import { exportRecords } from "../../../dist/features/records/export.js";
 import { layoutOf } from "../../../dist/features/records/fields.js";
 import { importRecords } from "../../../dist/features/records/import.js";
 import { openRecords } from "../../../dist/features/records/open.js";
 import { navigate, standAlone } from "../../../dist/features/records/record.js";
+import { whenDone } from "../../support/lifetime.js";
 import { type Files, temporaryFolder } from "../../support/site.js";
 
 /** Canonical XML with comments, by a parser that is not ours. */
@@ -24,7 +24,7 @@ export function canonical(xml: string): string {
 export function collection(files: Files = {}) {
   const folder = temporaryFolder(files);
   const store = openRecords({ stateFolder: join(folder, ".imago") });
-  onTestFinished(() => store.close());
+  whenDone(() => store.close());
   const run = (input, flags, options = {}) =>
     importRecords(store, { name: "c", layout: layoutOf({ record: "/*/*", ...flags }), input, ...options });
   return {

@@ -27,6 +27,11 @@ interface LocaleWithWeeks extends Intl.Locale {
   getWeekInfo?(): Partial<WeekRule>;
 }
 
+/** The regions where a year's first week has at least four days, by CLDR. Intl no longer tells that in Node 24. */
+const FOUR_DAY_REGIONS =
+  `AD AT AX BE BG CH CZ DE DK EE ES FI FJ FO FR GB GF GG GI GP GR HU IE IM IS IT JE LI LT LU MC MQ
+  NL NO PL PT RE RU SE SJ SK SM VA`.split(/\s+/);
+
 const MONTHS = Array.from({ length: 12 }, (_, index) => wallDate(2001, index + 1, 1));
 const WEEKDAYS = Array.from({ length: 7 }, (_, index) => wallDate(2001, 1, index + 1));
 const ERAS = [wallDate(-1, 1, 1), wallDate(2001, 1, 1)];
@@ -65,7 +70,10 @@ function readLocale(tag: string): DateLocale {
     weekdays: names(WEEKDAYS, "weekday", (weekday) => ({ weekday, month: "long", day: "numeric" })),
     eras: names(ERAS, "era", () => ({ era: "short" })),
     halves: names(HALVES, "dayPeriod", () => ({ hour: "numeric", hour12: true })),
-    weeks: { ...ISO_WEEKS, ...(locale.getWeekInfo?.() ?? locale.weekInfo) },
+    weeks: {
+      firstDay: (locale.getWeekInfo?.() ?? locale.weekInfo)?.firstDay ?? ISO_WEEKS.firstDay,
+      minimalDays: FOUR_DAY_REGIONS.includes(locale.maximize().region ?? "") ? 4 : 1,
+    },
   };
 }
 

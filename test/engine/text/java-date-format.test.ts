@@ -21,6 +21,11 @@ describe("writing a date by a Java pattern", () => {
     expect(formatJavaDate(TIME, "MMMM/LLLL z X", { locale: "pl", timeZone: -330 })).toBe("lutego/luty GMT-05:30 -05");
   });
 
+  it("counts weeks as the locale's region does", () => {
+    const weekIn = (locale) => formatJavaDate(Date.parse("2021-01-01T12:00Z"), "w", { locale, timeZone: 0 });
+    expect(["en", "en_GB", "de", "pt_BR", "pt_PT", "tr"].map(weekIn)).toEqual(["1", "53", "53", "1", "53", "1"]);
+  });
+
   it("names a bad letter, an open quote and an unknown zone", () => {
     expect(() => formatJavaDate(TIME, "d of M")).toThrow('"o" means nothing');
     expect(() => formatJavaDate(TIME, "d 'of M")).toThrow("never closed");

@@ -3,12 +3,17 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Files that take far longer than their size suggests. */
-const SLOW = /\b(?:browser|build|conformance|contract|differential|docbook|fop|property|resume)\.test\.ts$/;
+const SLOW = `admin/status-page base/limits/each base/limits/far-past bundled-site/browser bundled-site/build
+  components/serializers/fop conformance/conformance engine/xslt/contract engine/xslt/differential engine/xslt/docbook
+  features/publish/addons/docbook features/records/pages/tools features/records/postgres/contract features/records/resume
+  http/clients http/proxy parsers/xpath pipeline/cache/components-property pipeline/cache/property threads/confinement`
+  .split(/\s+/)
+  .map((name) => `/test/${name}.test.ts`);
 
 /** So that no core idles at the end. Vitest orders by the times of the last run, but on a new machine only by size. */
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const rank = ({ moduleId }: TestSpecification) => (SLOW.test(moduleId) ? 0 : 1);
+    const rank = ({ moduleId }: TestSpecification) => (SLOW.some((path) => moduleId.endsWith(path)) ? 0 : 1);
     return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
   }
 }

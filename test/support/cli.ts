@@ -14,7 +14,7 @@ export function imago(...args: string[]) {
 /** `imago serve` on a free loopback port, killed when the test ends. */
 export async function serving(folder: string, ...args: string[]) {
   const child = spawn(process.execPath, [CLI, "serve", folder, "--port", "0", ...args]);
-  whenDone(() => child.kill("SIGKILL"));
+  whenDone(() => void child.kill("SIGKILL"));
   const log: string[] = [];
   const lines = createInterface(child.stderr);
   lines.on("line", (line) => log.push(line.startsWith("{") ? JSON.parse(line).msg : line));

@@ -1,6 +1,6 @@
 import { afterAll, onTestFinished } from "vitest";
 
-type CleanUp = () => unknown;
+type CleanUp = () => void | Promise<void>;
 
 /** Set while something is being made that several tests share. */
 let sharedCleanUps: CleanUp[] | undefined;
@@ -8,7 +8,7 @@ let sharedCleanUps: CleanUp[] | undefined;
 /** Cleans up when the test ends or, within `shared`, when the last of its users has. */
 export function whenDone(cleanUp: CleanUp) {
   if (sharedCleanUps) sharedCleanUps.push(cleanUp);
-  else onTestFinished(async () => void (await cleanUp()));
+  else onTestFinished(cleanUp);
 }
 
 /** For a site or server that the tests of a file or `describe` only read. The first to ask for it makes it. */

@@ -19,6 +19,9 @@ const STARTS = {
   split: "features/records/split/thread.js",
 };
 
+/** Plain sets of functions that every start imports, and many never call. */
+const AT_FIRST_USE = new Set(["cookie", "dot-properties", "generic-pool", "iconv-lite", "mime-types"]);
+
 const REQUIRED = "\0required:";
 
 const pathOf = (id) => relative("dist", id).replaceAll(sep, "/");
@@ -60,7 +63,12 @@ const requirePackages = {
     if (id.startsWith(".") || isAbsolute(id)) return null;
     return kind === "import-statement" && isCommonJs(id) ? REQUIRED + id : { id, external: true };
   },
-  load: (id) => (id.startsWith(REQUIRED) ? `module.exports = require("${id.slice(REQUIRED.length)}");` : null),
+  load(id) {
+    if (!id.startsWith(REQUIRED)) return null;
+    const name = id.slice(REQUIRED.length);
+    if (!AT_FIRST_USE.has(name)) return `module.exports = require("${name}");`;
+    return `let loaded; module.exports = new Proxy({}, { get: (_, key) => (loaded ??= require("${name}"))[key] });`;
+  },
 };
 
 /** Rewrites the modules that tsc has left in dist/. */

@@ -1,99 +1,70 @@
-import { createPool, type Pool } from "generic-pool";
-import { ImagoError } from "../base/errors.js";
 import type { Log } from "../base/log.js";
-import type { MaybePromise } from "./component.js";
+import { openGauge } from "../threads/inside.js";
+import type { Gauge } from "../threads/thread.js";
 import type { Declaration } from "./plan.js";
 
-/** The counts that a pool keeps, in the order in which they lie in its shared memory. */
+/** The counts that a pool keeps, in the order in which they lie in its gauge. */
 export const POOL_COUNTS = ["size", "inUse", "peak", "overflows", "uses"] as const;
 const [SIZE, IN_USE, PEAK, OVERFLOWS, USES] = POOL_COUNTS.keys();
 
-/** A pool's figures. On its thread the counts are shared memory, so they can be read while that is busy. */
-export interface PoolGauge {
-  readonly kind: string;
-  readonly declaration: Declaration;
-  readonly counts: Float64Array;
+export type PoolGauge = Gauge<{ readonly kind: string; readonly declaration: Declaration }>;
+
+/** A place in a pool. It is empty for a component that holds nothing. */
+interface Place {
+  instance?: Promise<unknown>;
 }
 
-/** generic-pool retries a failing factory for ever, so a failure is handed out like an instance. */
-type Made = { readonly instance: unknown } | { readonly failure: ImagoError };
-
-export interface Lease {
-  readonly instance: unknown;
-  /** Counts one run of the component. */
-  countUse(): void;
+export interface Lease extends Readonly<Place> {
   release(): void;
 }
 
 /** One thread's instances of one declared component. Nobody waits for one: past pool-max an extra one is made. */
 export class ComponentPool {
-  readonly gauge: PoolGauge;
-  /** Resolves once it has its pool-min instances. */
-  readonly filled: Promise<void>;
-  readonly #pool: Pool<Made>;
-  readonly #create: () => MaybePromise<unknown>;
+  readonly #declaration: Declaration;
+  readonly #create: (() => Promise<unknown>) | undefined;
   readonly #log: Log;
-  #borrowed = 0;
+  readonly #counts: Float64Array;
+  readonly #free: Place[] = [];
 
-  constructor(kind: string, declaration: Declaration, create: () => MaybePromise<unknown>, log: Log) {
-    const counts = new Float64Array(new SharedArrayBuffer(POOL_COUNTS.length * Float64Array.BYTES_PER_ELEMENT));
-    this.gauge = { kind, declaration, counts };
+  constructor(kind: string, declaration: Declaration, create: (() => Promise<unknown>) | undefined, log: Log) {
+    this.#declaration = declaration;
     this.#create = create;
     this.#log = log;
-    const factory = { create: () => this.#make(), destroy: async () => {} };
-    this.#pool = createPool(factory, { max: Math.max(declaration.pool.max, 1) });
-    this.filled = this.#add(declaration.pool.min);
+    this.#counts = openGauge({ kind, declaration } satisfies PoolGauge["label"], POOL_COUNTS.length);
+    this.#grow(declaration.pool.min);
   }
 
-  async acquire(): Promise<Lease> {
-    await this.filled;
-    const { counts, declaration } = this.gauge;
-    const pooled = this.#borrowed < declaration.pool.max;
-    const made = await (pooled ? this.#borrow() : this.#make());
-    if ("failure" in made) throw made.failure;
-    if (!pooled) counts[OVERFLOWS]++;
+  acquire(): Lease {
+    const counts = this.#counts;
+    const { pool, className, name } = this.#declaration;
+    if (this.#free.length === 0) this.#grow(Math.min(pool.grow, pool.max - counts[SIZE]));
+    const place = this.#free.pop();
+    if (!place) counts[OVERFLOWS]++;
+    counts[USES]++;
     counts[PEAK] = Math.max(counts[PEAK], ++counts[IN_USE]);
     return {
-      instance: made.instance,
-      countUse: () => counts[USES]++,
+      instance: place?.instance ?? (place ? this.#fill(place) : this.#create?.()),
       release: () => {
         counts[IN_USE]--;
-        if (pooled) this.#giveBack(made);
-        else this.#log.debug(`decommissioning instance of ${declaration.className} ${declaration.name}`);
+        if (place) this.#free.push(place);
+        else this.#log.debug(`decommissioning instance of ${className} ${name}`);
       },
     };
   }
 
-  async #borrow(): Promise<Made> {
-    const { max, grow } = this.gauge.declaration.pool;
-    this.#borrowed++;
-    if (this.#pool.available === 0) await this.#add(Math.min(grow, max - this.#pool.size));
-    const made = await this.#pool.acquire();
-    if ("failure" in made) this.#giveBack(made);
-    return made;
-  }
-
-  #giveBack(made: Made): void {
-    this.#borrowed--;
-    this.#return(made);
-  }
-
-  /** generic-pool makes an instance for each request that finds none free. */
-  async #add(count: number): Promise<void> {
-    const added = await Promise.all(Array.from({ length: count }, () => this.#pool.acquire()));
-    for (const made of added) this.#return(made);
-  }
-
-  #return(made: Made): void {
-    void ("failure" in made ? this.#pool.destroy(made) : this.#pool.release(made));
-    this.gauge.counts[SIZE] = this.#pool.size;
-  }
-
-  async #make(): Promise<Made> {
-    try {
-      return { instance: await this.#create() };
-    } catch (error) {
-      return { failure: ImagoError.from(error) };
+  #grow(count: number): void {
+    for (let added = 0; added < count; added++) {
+      const place = {};
+      void this.#fill(place);
+      this.#free.push(place);
+      this.#counts[SIZE]++;
     }
+  }
+
+  #fill(place: Place): Place["instance"] {
+    place.instance = this.#create?.();
+    // Whoever holds it gets the error, and the next one tries again.
+    place.instance?.catch(() => (place.instance = undefined));
+    return place.instance;
   }
 }

@@ -27,10 +27,15 @@ export type PooledKind = StageKind | "pipe";
 /** What a thread lends to the jobs that it runs. */
 export interface Workshop {
   component<Kind extends StageKind>(kind: Kind, declaration: Declaration): StageComponents[Kind];
-  acquire(kind: PooledKind, declaration: Declaration): Promise<Lease>;
+  acquire(kind: PooledKind, declaration: Declaration): Lease;
   /** The pipelines that cocoon.xconf declares. Every run takes part in them. */
   readonly sitePipes: readonly Declaration[];
   pack(tree: Tree): PackedTree;
+}
+
+/** A run's dealings with the cache. */
+export interface Checkpoints {
+  report(checkpoint: Checkpoint): void;
   unpack(tree: PackedTree): Tree;
 }
 
@@ -45,7 +50,7 @@ const ELEMENTS = { generator: "generate", transformer: "transform", serializer: 
 export class Run {
   readonly #job: Job;
   readonly #workshop: Workshop;
-  readonly #report: (checkpoint: Checkpoint) => void;
+  readonly #checkpoints: Checkpoints;
   readonly #headers: Record<string, string>;
   readonly #dependencies: Dependencies = noDependencies();
   readonly #effects = noEffects();
@@ -59,10 +64,10 @@ export class Run {
   /** The error of a stage that wrote straight into the serializer, and is not the serializer's. */
   #writerError: unknown;
 
-  constructor(job: Job, workshop: Workshop, surroundings: Surroundings, report: (checkpoint: Checkpoint) => void) {
+  constructor(job: Job, workshop: Workshop, surroundings: Surroundings, checkpoints: Checkpoints) {
     this.#job = job;
     this.#workshop = workshop;
-    this.#report = report;
+    this.#checkpoints = checkpoints;
     this.#reports = job.request.watched ? [] : undefined;
     this.#headers = surroundings.headers;
     this.#context = new StepContext({ ...surroundings, effects: this.#effects }, this.#dependencies, job.plan.stages);
@@ -85,7 +90,7 @@ export class Run {
     const { plan, wants } = this.#job;
     const { last } = plan;
     const context = this.#context;
-    for (const pipe of [plan.pipeline.declaration, ...this.#workshop.sitePipes]) await this.#lease("pipe", pipe);
+    for (const pipe of [plan.pipeline.declaration, ...this.#workshop.sitePipes]) this.#lease("pipe", pipe);
     const xml = plan.stages.length === 0 ? undefined : await this.#runStages();
     if (xml instanceof Tree && wants === "tree") return { tree: this.#workshop.pack(xml) };
     const endReport = this.#startReport(plan.stages.length);
@@ -137,7 +142,7 @@ export class Run {
     if (!resume) return undefined;
     addDependencies(this.#dependencies, resume.dependencies);
     Object.assign(this.#headers, resume.headers);
-    return this.#workshop.unpack(resume.tree);
+    return this.#checkpoints.unpack(resume.tree);
   }
 
   /** Otherwise the last stage may write straight into the serializer. */
@@ -168,7 +173,8 @@ export class Run {
   }
 
   #reportCheckpoint(): void {
-    if (this.#cacheable) this.#report({ ...this.#cacheable, tree: this.#workshop.pack(this.#cacheable.tree) });
+    if (this.#cacheable)
+      this.#checkpoints.report({ ...this.#cacheable, tree: this.#workshop.pack(this.#cacheable.tree) });
     this.#cacheable = undefined;
   }
 
@@ -198,17 +204,17 @@ export class Run {
         // Now, so that requests which wait for the leading stages need not wait for this one too.
         this.#reportCheckpoint();
       }
-      return await action(component, await this.#lease(kind, step.declaration));
+      const { instance } = this.#lease(kind, step.declaration);
+      return await action(component, instance && (await instance));
     } catch (error) {
       throw error === this.#writerError ? error : failureOf(kind, step, error);
     }
   }
 
-  async #lease(kind: PooledKind, declaration: Declaration): Promise<unknown> {
-    const lease = await this.#workshop.acquire(kind, declaration);
+  #lease(kind: PooledKind, declaration: Declaration): Lease {
+    const lease = this.#workshop.acquire(kind, declaration);
     this.#leases.push(lease);
-    lease.countUse();
-    return lease.instance;
+    return lease;
   }
 
   #bytesOf(output: Output): Bytes {

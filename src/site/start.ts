@@ -27,18 +27,13 @@ const DEFAULTS = {
 
 /** For services that do other work than pages. */
 interface Additions {
-  /** The module that each thread starts from. */
-  readonly threadEntry?: URL;
   /** URIs of catalogs to ask after the site's. */
   readonly catalogs?: readonly string[];
   /** The limit that sets the time for one job. */
   readonly deadline?: Deadline;
 }
 
-export function startServices(
-  options: SiteOptions,
-  { threadEntry, catalogs = [], deadline = "timeout" }: Additions = {},
-): Services {
+export function startServices(options: SiteOptions, { catalogs = [], deadline = "timeout" }: Additions = {}): Services {
   const root = rootOf(options);
   const found = rootSitemapOf(root);
   // No such file is read, but relative sources start from its folder.
@@ -56,7 +51,7 @@ export function startServices(
   const schemes = schemesOf(options.features.list);
   const suppliers = new Map(schemes.map((scheme) => [scheme, scheme.start({ settings, deadline, log })]));
   const threads = new Threads({
-    entry: threadEntry ?? options.features.threadEntry,
+    entry: options.features.threadEntry,
     setup: { settings, sitePipes, logLevel: options.logLevel ?? "info" },
     workers: options.workers ?? DEFAULTS.workers,
     deadline,

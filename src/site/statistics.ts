@@ -2,7 +2,7 @@ import { describePlace } from "../base/errors.js";
 import type { Cache, CacheCounts } from "../pipeline/cache/cache.js";
 import type { SharedStatistics } from "../pipeline/cache/shared-tier.js";
 import type { PoolCounts } from "../pipeline/threads/pool-totals.js";
-import { stepsOf, type Threads } from "../pipeline/threads/threads.js";
+import type { Threads } from "../pipeline/threads/threads.js";
 import type { Timing } from "../pipeline/threads/timings.js";
 import { withoutCredentials } from "../sources/remote/credentials.js";
 import { relativeToSite } from "./report.js";
@@ -15,11 +15,9 @@ interface PoolStatistics extends PoolCounts {
   readonly max: number;
 }
 
-interface PipelineStatistics extends Omit<Timing, "slowestPlan"> {
+interface PipelineStatistics extends Omit<Timing, "location"> {
   /** Where its serializer or reader stands in the sitemap. */
   readonly place: string;
-  /** Those of its slowest run. */
-  readonly steps: string[];
 }
 
 export interface Statistics {
@@ -48,9 +46,9 @@ export function statisticsOf({ counts, store, shared }: Cache, threads: Threads)
       max: pool.max,
       ...counts,
     })),
-    pipelines: threads.timings.slowestFirst.map(({ slowestPlan, ...timing }) => ({
-      place: relativeToSite(describePlace(slowestPlan.last.location), threads.root),
-      steps: stepsOf(slowestPlan).map(withoutCredentials),
+    pipelines: threads.timings.slowestFirst.map(({ location, steps, ...timing }) => ({
+      place: relativeToSite(describePlace(location), threads.root),
+      steps: steps.map(withoutCredentials),
       ...timing,
     })),
   };

@@ -1,4 +1,4 @@
-// The main thread of a render thread's process. It only watches, so it can answer and act whatever the page is doing.
+// The main thread of a thread's process. It only watches, so it can answer and act whatever the task is doing.
 import { Worker } from "node:worker_threads";
 import type { FromHost } from "./protocol.js";
 import { killGroup } from "./spawn.js";
@@ -12,27 +12,27 @@ const thread = new Worker(new URL(entry), {
   workerData,
   resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: Number(heapBytes) / 2 ** 20 },
 });
-const poolCounts: Float64Array[] = [];
+const gauges: Float64Array[] = [];
 let activity = thread.performance.eventLoopUtilization();
 
 function report(message: FromHost): void {
   process.send?.(message, () => {});
 }
 
-thread.on("message", (counts: Float64Array) => poolCounts.push(counts));
+thread.on("message", (counts: Float64Array) => gauges.push(counts));
 thread.on("error", (thrown: NodeJS.ErrnoException | undefined) => {
   report({ type: "crash", message: thrown?.message ?? String(thrown), code: thrown?.code });
 });
 thread.on("exit", (status) => report({ type: "crash", message: `it exited with status ${status}.` }));
 
-process.on("message", (jobId: number) => {
+process.on("message", (taskId: number) => {
   const before = activity;
   activity = thread.performance.eventLoopUtilization();
   const waited = thread.performance.eventLoopUtilization(activity, before).utilization < IDLE_SHARE;
-  report({ type: "probe", jobId, waited, counts: poolCounts.flatMap((counts) => [...counts]) });
+  report({ type: "probe", taskId, waited, counts: gauges.flatMap((counts) => [...counts]) });
 });
 
-// However the server ends, nothing of its pages goes on.
+// However the server ends, nothing of its tasks goes on.
 process.on("disconnect", () => killGroup(process.pid));
 if (!process.connected) killGroup(process.pid);
 // A service manager sends these to all of the server's processes, and the server first finishes its requests.

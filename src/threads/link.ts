@@ -6,7 +6,7 @@ import { frameOf, frameReader, HEAD_BYTES, lengthIn } from "./frames.js";
 import type { FromThread, ToThread } from "./protocol.js";
 import { INBOX, OUTBOX } from "./spawn.js";
 
-// A render thread's end of its connection to the server.
+// A thread's end of its connection to the server.
 
 let isLinked = false;
 

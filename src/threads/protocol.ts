@@ -1,56 +1,45 @@
-import type { SiteSettings } from "../config/settings.js";
+import type { ErrorData } from "../base/errors.js";
 import type { Log, LogLevel } from "../base/log.js";
-import type { PipelineCall } from "../sources/pipeline-source.js";
-import type { Checkpoint, Job, Outcome } from "../pipeline/job.js";
-import type { Declaration, Plan } from "../pipeline/plan.js";
-import type { PooledKind } from "../pipeline/run.js";
-import type { Shipment } from "../pipeline/threads/shipments.js";
 
-export interface ThreadSetup {
-  readonly settings: SiteSettings;
-  readonly sitePipes: readonly Declaration[];
-  readonly logLevel: LogLevel;
+/** How a task or a question ended. */
+export type Reply = { readonly value: unknown } | { readonly error: ErrorData };
+
+export interface Order {
+  readonly type: "task";
+  readonly id: number;
+  readonly module: string;
+  readonly name: string;
+  readonly input: unknown;
 }
 
-export interface JobMessage extends Omit<Job, "plan" | "resume"> {
-  readonly type: "job";
-  readonly id: number;
-  readonly plan: Shipment<Plan>;
-  readonly resume: Shipment<Checkpoint> | undefined;
+export interface Question {
+  readonly type: "ask" | "askNow" | "tell";
+  readonly taskId: number;
+  /** Only for "ask". */
+  readonly id?: number;
+  readonly name: string;
+  readonly given: readonly unknown[];
 }
 
 export type ToThread =
   /** The first, as a thread may be started before this is known. */
-  | { readonly type: "setup"; readonly setup: ThreadSetup }
-  | { readonly type: "prepare"; readonly kind: PooledKind; readonly declaration: Declaration }
-  | JobMessage
-  | { readonly type: "answer"; readonly id: number; readonly outcome: Outcome };
+  | { readonly type: "setup"; readonly setup: unknown; readonly logLevel?: LogLevel }
+  | Order
+  | { readonly type: "answer"; readonly id?: number; readonly reply: Reply };
 
-/** The counts of all of a thread's pools, one after another in the order in which the pools were announced. */
+/** The counts of all of a thread's gauges, one after another in the order in which the gauges were announced. */
 export type Counts = readonly number[];
 
 export type FromThread =
-  | { readonly type: "ready" }
-  | { readonly type: "pool"; readonly kind: PooledKind; readonly declaration: Declaration }
-  | { readonly type: "counts"; readonly counts: Counts }
+  | { readonly type: "ready" | "worn" }
+  | { readonly type: "gauge"; readonly label: unknown; readonly length: number }
   | { readonly type: "memory"; readonly bytes: number }
-  | { readonly type: "checkpoint"; readonly jobId: number; readonly checkpoint: Checkpoint }
-  | {
-      readonly type: "done";
-      readonly jobId: number;
-      readonly outcome: Outcome;
-      readonly counts: Counts;
-      /** A worn thread holds so much that is never freed that it should be replaced. */
-      readonly worn: boolean;
-    }
-  /** A call without an id blocks the thread. */
-  | { readonly type: "call"; readonly jobId: number; readonly id?: number; readonly call: PipelineCall }
-  /** Blocks for the bytes of a tree that was sent without them. */
-  | { readonly type: "tree"; readonly id: string }
+  | { readonly type: "done"; readonly id: number; readonly reply: Reply; readonly counts: Counts }
+  | Question
   | { readonly type: "log"; readonly level: keyof Log; readonly message: string }
   | { readonly type: "broadcast"; readonly name: string; readonly data: unknown };
 
-/** The host gets the id of the job that is running, and answers with a probe. */
+/** The host gets the id of the task that is running, and answers with a probe. */
 export type FromHost =
-  | { readonly type: "probe"; readonly jobId: number; readonly waited: boolean; readonly counts: Counts }
+  | { readonly type: "probe"; readonly taskId: number; readonly waited: boolean; readonly counts: Counts }
   | { readonly type: "crash"; readonly message: string; readonly code?: string };

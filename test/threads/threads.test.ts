@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import Sqlite from "better-sqlite3";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { Threads } from "../../dist/pipeline/threads/threads.js";
-import { settingsOf } from "../../dist/site/options.js";
+import { ThreadPool } from "../../dist/threads/pool.js";
 import {
   AS_TEXT,
   cachingSite,
@@ -18,7 +17,6 @@ import {
 } from "../pipeline/cache/fixture.js";
 import { imago, serving } from "../support/cli.js";
 import { sitemap, temporaryFolder } from "../support/site.js";
-import { FEATURES } from "../../dist/features/index.js";
 
 const FILES = {
   "a.xml": "<p>red</p>",
@@ -31,7 +29,7 @@ const FILES = {
   "tea.xml": queryPage("select name from tea"),
 };
 
-const LINK = new URL("../../dist/threads/link.js", import.meta.url).href;
+const INSIDE = new URL("../../dist/threads/inside.js", import.meta.url).href;
 
 /** The /sql/ route logs this just before its query. */
 const BEFORE_QUERY = "[endDocument]";
@@ -53,6 +51,46 @@ function lockDatabase(folder: string) {
   database.exec("create table tea (name); insert into tea values ('assam'); begin exclusive");
   return () => void database.exec("commit");
 }
+
+/** A pool of one worker, whose threads start with `code` and run the `task` that it exports. */
+function poolOf(code: string, timeout: number) {
+  const module = `import { performTasks } from "${INSIDE}"; ${code}; performTasks(() => {});`;
+  const entry = pathToFileURL(join(temporaryFolder({ "thread.mjs": module }), "thread.mjs"));
+  const limits = { memory: 64 << 20, timeout, queue: 1 };
+  const threads = new ThreadPool({ name: "the thread", entry, limits, workers: 1, deadline: "timeout" });
+  onTestFinished(() => threads.close());
+  const run = (group: string, input?: unknown, owner?: object) =>
+    threads
+      .lend({ group }, (thread) => thread.run({ module: entry.href, name: "task" }, input, owner))
+      .catch((error) => ({ error }));
+  return { threads, run };
+}
+
+describe("a task", () => {
+  it("calls its owner, and gets its answers and its errors", async () => {
+    const { run } = poolOf(
+      `export async function task(number, caller) {
+        caller.tell("hear", "started");
+        const refusal = await caller.ask("refuse").catch(({ message }) => message);
+        return [await caller.ask("double", number), caller.askNow("double", 5), refusal];
+      }`,
+      60,
+    );
+    const heard: string[] = [];
+    const owner = {
+      hear: (text: string) => heard.push(text),
+      double: async (number: number) => 2 * number,
+      refuse: () => Promise.reject(new Error("no")),
+    };
+    expect([await run("a", 2, owner), heard]).toEqual([[4, 10, "no"], ["started"]]);
+  });
+
+  it("fails, and keeps its thread, if its result cannot be sent", async () => {
+    const { run } = poolOf("export const task = (isBad) => (isBad ? () => {} : process.pid)", 60);
+    const before = await run("a");
+    expect([await run("a", true), await run("a")]).toMatchObject([{ error: { code: "IMAGO_INTERNAL" } }, before]);
+  });
+});
 
 describe("the deadline", () => {
   it.each([
@@ -168,52 +206,18 @@ describe("a render thread", () => {
     ["exits", "process.exit(1)"],
     ["is killed by the system", 'process.kill(process.pid, "SIGKILL")'],
   ])("that %s fails only its own job, and is replaced", async (_how, crash) => {
-    const folder = temporaryFolder({
-      "thread.mjs": `import { listen, send } from "${LINK}";
-        listen(({ id, request }) => {
-          if (!request) return;
-          if (request.crashes) ${crash};
-          send({ type: "done", jobId: id, outcome: { digest: "made" }, counts: [] });
-        });`,
-    });
-    const entry = pathToFileURL(join(folder, "thread.mjs"));
-    const threads = new Threads({
-      entry,
-      setup: { settings: { limits: { memory: 64 << 20, timeout: 60, queue: 1 } } },
-      workers: 1,
-      deadline: "timeout",
-    });
-    onTestFinished(() => threads.close());
-    const step = { declaration: {}, src: "", location: {} };
-    const plan = { scope: {}, stages: [], last: step, pipeline: step };
-    const outcomes = await Promise.all([
-      threads.run({ plan, request: { path: "a", crashes: true } }, {}),
-      threads.run({ plan, request: { path: "b" } }, {}),
-    ]);
+    const { run } = poolOf(
+      `export const task = (crashes) => crashes ? new Promise(() => setImmediate(() => { ${crash} })) : { digest: "made" }`,
+      60,
+    );
+    const outcomes = await Promise.all([run("a", true), run("a", false)]);
     expect(outcomes).toMatchObject([{ error: { code: "IMAGO_THREAD_LOST" } }, { digest: "made" }]);
   });
 
   it("that is slow to start is neither stopped nor joined by another, as for a slow page", async () => {
-    const folder = temporaryFolder({
-      "thread.mjs": `import { listen, send } from "${LINK}";
-        import { setTimeout } from "node:timers/promises";
-        await setTimeout(2500);
-        listen(({ id }) => send({ type: "done", jobId: id, outcome: {}, counts: [] }));
-        send({ type: "ready" });`,
-    });
-    const entry = pathToFileURL(join(folder, "thread.mjs"));
-    const threads = new Threads({
-      entry,
-      setup: { settings: settingsOf({ features: FEATURES, folder, timeout: 2 }) },
-      workers: 1,
-      deadline: "timeout",
-    });
-    onTestFinished(() => threads.close());
-    const jobAt = (line: number) => {
-      const step = { declaration: {}, src: "", location: { line } };
-      return { plan: { scope: {}, stages: [], last: step, pipeline: step }, request: { path: "" } };
-    };
-    const [first] = await Promise.all([threads.run(jobAt(1), {}), threads.run(jobAt(2), {})]);
+    const slowStart = "await new Promise((resolve) => setTimeout(resolve, 2500))";
+    const { threads, run } = poolOf(`${slowStart}; export const task = () => ({})`, 2);
+    const [first] = await Promise.all([run("a"), run("b")]);
     expect([first, threads.counts.started]).toEqual([{}, 1]);
   });
 

@@ -16,8 +16,7 @@ export const xsltTransformer = defineTransformer({
     const src = step.src || setting(step.declaration.configuration, "default-src");
     if (!src) throw new ImagoError("IMAGO_COMPONENT", "the transformer needs a stylesheet in src.", step.location);
     const { uri } = context.open(src);
-    const processor = processorFor(step);
-    const stylesheet = await context.remember(`xslt ${processor} ${uri}`, (inner) => compile(src, processor, inner));
+    const stylesheet = await stylesheetAt(src, processorFor(step), context);
     context.note(stylesheet.engine);
     const run = { parameters: parametersFor(stylesheet, step, context), host: requestHost(context, uri) };
     return (out) => stylesheet.transform(input, out, run);
@@ -31,9 +30,12 @@ function processorFor({ declaration: { configuration } }: Step): Processor {
   return /saxon/i.test(name) ? "saxon" : "xalan";
 }
 
-async function compile(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
-  const modules = await loadModules(src, (uri, base) => context.open(uri, base));
-  return compileStylesheet(modules, processor, compileOptions(context, modules.principal.uri), context.log);
+/** Compiled once on each thread, until one of its modules changes. */
+export function stylesheetAt(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
+  return context.remember(`xslt ${processor} ${context.open(src).uri}`, async (inner) => {
+    const modules = await loadModules(src, (uri, base) => inner.open(uri, base));
+    return compileStylesheet(modules, processor, compileOptions(inner, modules.principal.uri), inner.log);
+  });
 }
 
 /** Asks the request only for what the stylesheet declares, so that other values do not split the cache. */

@@ -50,7 +50,8 @@ export class PoolTotals {
 
 function sumsOf(gauges: readonly PoolGauge[]): Map<string, PoolTotal> {
   const sums = new Map<string, PoolTotal>();
-  for (const { kind, declaration, counts } of gauges) {
+  for (const { label, counts } of gauges) {
+    const { kind, declaration } = label;
     const sum = sums.get(kind + declaration.key) ?? { kind, declaration, counts: { ...NONE } };
     for (const [index, name] of POOL_COUNTS.entries()) sum.counts[name] += counts[index];
     sums.set(kind + declaration.key, sum);

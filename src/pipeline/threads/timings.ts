@@ -1,5 +1,4 @@
-import type { Job } from "../job.js";
-import type { Plan } from "../plan.js";
+import type { Location } from "../../base/errors.js";
 
 const MOST_PIPELINES = 100;
 const LONGEST_PATH = 200;
@@ -12,7 +11,15 @@ export interface Timing {
   slowestMs: number;
   /** Without its query, which may hold a visitor's secrets. */
   slowestPath: string;
-  slowestPlan: Plan;
+  /** Those of its slowest run. */
+  steps: string[];
+  location: Location;
+}
+
+export interface Timed {
+  readonly location: Location;
+  readonly path: string;
+  readonly steps: () => string[];
 }
 
 /** How long pipelines take. Of too many, the slowest are kept. */
@@ -23,11 +30,11 @@ export class Timings {
     return [...this.#byPipeline.values()].sort((one, other) => other.slowestMs - one.slowestMs);
   }
 
-  record(pipeline: string, { plan, request }: Job, ms: number, hasFailed: boolean): void {
+  record(pipeline: string, { location, path, steps }: Timed, ms: number, hasFailed: boolean): void {
     let timing = this.#byPipeline.get(pipeline);
     if (!timing || ms > timing.slowestMs) {
-      const slowestPath = `/${request.path.slice(0, LONGEST_PATH)}`;
-      timing = { runs: 0, failures: 0, totalMs: 0, ...timing, slowestMs: ms, slowestPath, slowestPlan: plan };
+      const slowestPath = `/${path.slice(0, LONGEST_PATH)}`;
+      timing = { runs: 0, failures: 0, totalMs: 0, ...timing, slowestMs: ms, slowestPath, steps: steps(), location };
       this.#byPipeline.set(pipeline, timing);
     }
     timing.runs++;

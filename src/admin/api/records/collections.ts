@@ -6,14 +6,15 @@ import { ImagoError } from "../../../base/errors.js";
 import { newClaimKey } from "../../../features/records/claim-key.js";
 import { notifySiteRead } from "../../../features/records/events.js";
 import { noCollection } from "../../../features/records/faults.js";
+import { storeOf } from "../../../features/records/pages/scheme.js";
 import { navigate } from "../../../features/records/record.js";
 import type { Ancestor, CollectionInfo, Layout } from "../../../features/records/store.js";
 import { recordStylesheet } from "../../../features/records/stylesheet.js";
 import { describeError } from "../../../site/report.js";
 import type { Services } from "../../../site/services.js";
 import type { Facts, PlacedRecord, Results, Slice } from "./responses.js";
-import { type Partner, StoreThread } from "./thread.js";
-import { storeOf } from "../../../features/records/pages/scheme.js";
+import type { Upload } from "./tasks.js";
+import { StoreThread, storeTask } from "./thread.js";
 
 /** Apart, so that a search or a small edit does not wait for an import's turn to end. */
 interface StoreThreads {
@@ -42,22 +43,22 @@ export class Collections {
     const { settings } = this.#services.files;
     if (this.#known?.settings !== settings) {
       this.#retired = this.close().catch((error) => this.#services.log.warn(describeError(ImagoError.from(error))));
-      const [importer, reader, editor] = [1, 2, 3].map(() => new StoreThread(settings));
+      const [importer, reader, editor] = [1, 2, 3].map(() => new StoreThread(settings, this.#services.log));
       this.#known = { settings, importer, reader, editor };
     }
     return this.#known;
   }
 
   /** Stores a document under a new key. */
-  async claim(read: Partner["read"], layout: Layout, seconds?: number): Promise<z.infer<typeof Facts>> {
+  async claim(read: Upload["read"], layout: Layout, seconds?: number): Promise<z.infer<typeof Facts>> {
     const key = newClaimKey();
     const expires = seconds && Date.now() + 1000 * seconds;
-    const stored = this.#threads.importer.run((tasks, ticket) => tasks.import(ticket, key, layout, expires), { read });
+    const stored = this.#threads.importer.run(storeTask("claim"), { name: key, layout, expires }, { read });
     return factsOf(await stored.catch(blameDocument));
   }
 
   async list(): Promise<z.infer<typeof Facts>[]> {
-    return (await this.#threads.reader.run((tasks) => tasks.list())).map(factsOf);
+    return (await this.#threads.reader.run(storeTask("list"), undefined)).map(factsOf);
   }
 
   async facts(key: string): Promise<z.infer<typeof Facts>> {
@@ -73,13 +74,11 @@ export class Collections {
   }
 
   slice(key: string, position: number, count: number): Promise<z.infer<typeof Slice>> {
-    return this.#threads.reader.run((tasks) => tasks.slice(key, position, count));
+    return this.#threads.reader.run(storeTask("slice"), [key, position, count]);
   }
 
   async search(key: string, query: string, page: number, size: number): Promise<z.infer<typeof Results>> {
-    const { total, hits } = await this.#threads.reader.run((tasks) =>
-      tasks.search(key, query, (page - 1) * size, size),
-    );
+    const { total, hits } = await this.#threads.reader.run(storeTask("search"), [key, query, (page - 1) * size, size]);
     return { total, page, size, hits: hits.map(({ record, score, snippet }) => ({ ...record, score, snippet })) };
   }
 
@@ -95,25 +94,25 @@ export class Collections {
       if (!document.destroyed) this.#services.log.error(`the export of "${key}" broke off: ${describeError(error)}`);
       document.destroy(error);
     };
-    this.#threads.reader.run((tasks, ticket) => tasks.export(ticket, key), { write }).then(() => document.end(), fail);
+    this.#threads.reader.run(storeTask("download"), key, { write }).then(() => document.end(), fail);
     return document;
   }
 
   async replace(key: string, id: string, xml: Uint8Array): Promise<z.infer<typeof PlacedRecord>> {
-    const record = await this.#threads.editor.run((tasks) => tasks.replace(key, id, xml));
+    const record = await this.#threads.editor.run(storeTask("replace"), [key, id, xml]);
     return { ...(await this.#place(key, { id })), ...record };
   }
 
   /** Gives the number of records that have changed. */
   update(key: string, query: string, stylesheet: string, parameters: Record<string, string>): Promise<number> {
     const transform = recordStylesheet(this.#services, stylesheet, parameters);
-    return this.#threads.editor.run((tasks, ticket) => tasks.update(ticket, key, query), { transform });
+    return this.#threads.editor.run(storeTask("update"), [key, query], { transform });
   }
 
   async drop(key: string): Promise<void> {
     // The store would also give up an import of this name that can still be resumed.
     await this.facts(key);
-    await this.#threads.editor.run((tasks) => tasks.drop(key));
+    await this.#threads.editor.run(storeTask("drop"), key);
   }
 
   async close(): Promise<void> {

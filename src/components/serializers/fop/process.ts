@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { resolve } from "node:path";
-import { text } from "node:stream/consumers";
 import { ImagoError } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
+import { runProgram } from "../../../threads/program.js";
 import type { Copies } from "./copies.js";
 
 /** Java's own logging words its levels in the system's language and writes in its encoding. These make one form. */
@@ -25,17 +23,13 @@ const NO_STYLED_SYMBOLS = /^Font "(Symbol|ZapfDingbats),[^"]*" not found\. Subst
 export async function runFop(program: string, command: string[], copies: Copies, context: Context): Promise<void> {
   const path = program.includes("/") ? resolve(context.site.root, program) : program;
   const env = { ...process.env, JAVA_TOOL_OPTIONS: [process.env.JAVA_TOOL_OPTIONS, ...REPORT_OPTIONS].join(" ") };
-  const child = spawn(path, command, { env, cwd: copies.folder, stdio: ["ignore", "ignore", "pipe"] });
-  try {
-    await once(child, "spawn");
-  } catch (error) {
+  const { report, failure } = await runProgram(path, command, { env, cwd: copies.folder }).catch((error) => {
     throw new ImagoError(
       "IMAGO_SERIALIZE",
       `XSL-FO needs Apache FOP, which could not be started (${(error as NodeJS.ErrnoException).code}). Install it ` +
         '("apt install fop" on Debian), or give its path in IMAGO_FOP or in a <fop> element of the serializer.',
     );
-  }
-  const [report] = await Promise.all([text(child.stderr), once(child, "close")]);
+  });
 
   let cause: string | undefined;
   const messages = new Set<string>();
@@ -45,11 +39,11 @@ export async function runFop(program: string, command: string[], copies: Copies,
     if (level !== "WARN") cause = message;
   }
   for (const message of messages) context.log.warn(`FOP: ${message}`);
-  if (child.exitCode === 0) return;
+  if (!failure) return;
   context.log.debug(`FOP's whole report:\n${report}`);
   const thrown = THROWN.exec(report);
   if (thrown) cause ??= readable(thrown[2].slice(1), copies) || thrown[1];
-  cause ??= `it ended with ${child.signalCode ?? `status ${child.exitCode}`}. The log has its report at level debug.`;
+  cause ??= `it ended with ${failure}. The log has its report at level debug.`;
   throw new ImagoError("IMAGO_SERIALIZE", `FOP could not format the document: ${cause}`);
 }
 

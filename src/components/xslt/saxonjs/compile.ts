@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -6,6 +5,7 @@ import { dirname, join } from "node:path";
 import type { ImagoError } from "../../../base/errors.js";
 import type { CompileOptions } from "../../../engine/xslt/engine.js";
 import { compileError } from "../../../engine/xslt/modules.js";
+import { runProgram } from "../../../threads/program.js";
 import { type Copies, MISSING_FILE } from "./copies.js";
 import { compilerCommand, type Sef } from "./library.js";
 
@@ -52,12 +52,8 @@ async function exportSef(copies: Copies): Promise<string> {
   try {
     for (const [name, text] of copies.files) await writeFile(join(folder, name), text);
     const command = [compilerCommand().path, `-xsl:${copies.principal}`, `-export:${EXPORT_FILE}`, "-nogo"];
-    await new Promise<void>((resolve, reject) => {
-      execFile(process.execPath, command, { cwd: folder, env: {} }, (error, _output, report) => {
-        if (error) reject(readReport(report || error.message, copies));
-        else resolve();
-      });
-    });
+    const { report, failure } = await runProgram(process.execPath, command, { cwd: folder, env: {} });
+    if (failure) throw readReport(report || `the compiler ended with ${failure}.`, copies);
     return await readFile(join(folder, EXPORT_FILE), "utf8");
   } finally {
     await rm(folder, { recursive: true, force: true });

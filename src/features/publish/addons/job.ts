@@ -3,7 +3,6 @@ import { dirname, isAbsolute, join, posix } from "node:path";
 import { ImagoError, messageOf } from "../../../base/errors.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Job, Tools } from "./addon.js";
-import { PROGRESS_MARK } from "./task.js";
 import { treeOf } from "./tools.js";
 
 /** Where a site may give FOP its fonts. */
@@ -15,6 +14,7 @@ export function jobFor(
   parameters: Job["parameters"],
   folder: string,
   context: Context,
+  progress: Job["progress"],
 ): { job: Job; written: ReadonlySet<string> } {
   const written = new Set<string>();
   const job: Job = {
@@ -37,7 +37,7 @@ export function jobFor(
     },
     copy: async (uri, path) => job.write(path, await tools.bytes(uri)),
     progress(share) {
-      if (Number.isFinite(share)) context.log.info(PROGRESS_MARK + Math.min(1, Math.max(0, share)));
+      if (Number.isFinite(share)) progress(Math.min(1, Math.max(0, share)));
     },
   };
   return { job, written };

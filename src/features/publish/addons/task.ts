@@ -1,6 +1,6 @@
 import type { Problem } from "./addon.js";
 
-// What the main thread asks of the add-ons on a render thread, and what it gets back. All of it travels as JSON.
+// What the main thread asks of the add-ons on a render thread, and what it gets back.
 
 export interface Order {
   readonly toolchain: string;
@@ -33,9 +33,3 @@ export interface Results {
   check: null;
   compile: string[];
 }
-
-/** The `className` of the reader that performs a task. No sitemap can name it. */
-export const TASK_READER = "add-on task";
-
-/** Progress travels in the thread's log, so that it keeps its order among the lines. XML cannot hold this character. */
-export const PROGRESS_MARK = "\0";

@@ -1,15 +1,18 @@
-import { on } from "node:events";
+import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
 import { ImagoError } from "../../../base/errors.js";
+import { spawnThread } from "../../../threads/spawn.js";
+import { tasksIn } from "../../../threads/task.js";
+import { Thread } from "../../../threads/thread.js";
 import { type Block, inputUri } from "./input.js";
 import type { SplitBatch, SplitOptions } from "./splitter.js";
-import type { Reply } from "./thread.js";
 
 /** Enough to keep the thread busy while a batch is stored. */
-const BLOCKS_AHEAD = 48;
+const BLOCKS_AHEAD = 32;
 const HEAP_MB = 256;
-const YOUNG_HEAP_MB = 24;
+
+const ENTRY = new URL("./thread.js", import.meta.url);
+const SPLIT = tasksIn<typeof import("./thread.js")>(ENTRY)("split");
 
 export interface ReadBatch extends SplitBatch {
   /** How much of the input it took to get here. */
@@ -22,76 +25,50 @@ export async function* splitInBatches(
   options: SplitOptions,
   signal?: AbortSignal,
 ): AsyncGenerator<ReadBatch> {
-  const worker = new Worker(new URL("./thread.js", import.meta.url), {
-    workerData: options,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-    // The flags of the program that embeds us, such as --input-type, may not suit a thread.
-    execArgv: [],
+  const tooLarge = `a record or entity needs more than ${HEAP_MB} MB. Choose a path of smaller records, or simpler fields.`;
+  const thread = new Thread(spawnThread(ENTRY, HEAP_MB << 20), {
+    name: "the thread that splits the document",
+    setup: options,
+    outOfMemory: () => new ImagoError("IMAGO_LIMIT", tooLarge, { uri: inputUri(options.file) }),
   });
-  const feeder = new Feeder(worker, blocks);
-  const stop = signal ? AbortSignal.any([signal, feeder.failure]) : feeder.failure;
+  const input = Readable.from(blocks, { highWaterMark: BLOCKS_AHEAD });
+  const waiting = input[Symbol.asyncIterator]();
+  let bytes = 0;
+  /** Splits all that has arrived, as one task: the thread cannot be sent more while a batch is stored. */
+  const splitMore = async (): Promise<ReadBatch[]> => {
+    const first = await waiting.next();
+    const taken: Block[] = first.done ? [] : [first.value];
+    while (input.readableLength > 0) taken.push(input.read());
+    bytes = taken.at(-1)?.bytes ?? bytes;
+    const data = taken.map((block) => block.data);
+    return (await thread.run(SPLIT, data)).map((batch) => ({ ...batch, bytes }));
+  };
   try {
-    for await (const [reply] of on(worker, "message", { signal: stop }) as AsyncIterable<[Reply]>) {
-      if ("error" in reply) throw ImagoError.fromData(reply.error);
-      const bytes = feeder.answered();
-      for (const batch of reply.batches) {
-        // Storing may hold this thread, so first let the feeder, and whatever else waits, have a turn.
+    for (let coming: Promise<ReadBatch[]> | undefined = splitMore(); coming; ) {
+      const batches: ReadBatch[] = await unlessAborted(coming, signal);
+      coming = batches.at(-1)?.tail === undefined ? splitMore() : undefined;
+      // A failure waits until the batches before it are stored.
+      coming?.catch(() => {});
+      for (const batch of batches) {
+        // Storing may hold this thread, so first let the other, and whatever else waits, get going.
         await nextTurn();
-        stop.throwIfAborted();
-        yield { ...batch, bytes };
-        if (batch.tail !== undefined) return;
+        await thread.delivered();
+        signal?.throwIfAborted();
+        yield batch;
       }
     }
-  } catch (error) {
-    stop.throwIfAborted();
-    if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-    const message = `a record or entity needs more than ${HEAP_MB} MB. Choose a path of smaller records, or simpler fields.`;
-    throw new ImagoError("IMAGO_LIMIT", message, { uri: inputUri(options.file) });
   } finally {
-    feeder.stop();
-    // What else the thread has to say no longer matters.
-    await worker.on("error", () => {}).terminate();
+    input.destroy();
+    await thread.stop();
   }
 }
 
-/** Sends the blocks to the thread, a few ahead of its answers. */
-class Feeder {
-  readonly #failed = new AbortController();
-  /** The byte count of each block that has no answer yet. */
-  readonly #unanswered: number[] = [];
-  #wake: (() => void) | undefined;
-  #isStopped = false;
-
-  constructor(worker: Worker, blocks: AsyncIterable<Block>) {
-    this.#feed(worker, blocks).catch((error: unknown) => this.#failed.abort(error));
-  }
-
-  /** Aborted with the error of an input that fails. */
-  get failure(): AbortSignal {
-    return this.#failed.signal;
-  }
-
-  /** Makes room for another block, and tells how much of the input had been read with the one that is answered. */
-  answered(): number {
-    this.#wake?.();
-    return this.#unanswered.shift() ?? 0;
-  }
-
-  stop(): void {
-    this.#isStopped = true;
-    this.#wake?.();
-  }
-
-  async #feed(worker: Worker, blocks: AsyncIterable<Block>): Promise<void> {
-    let total = 0;
-    for await (const { data, bytes } of blocks) {
-      if (this.#isStopped) return;
-      worker.postMessage(data, [data.buffer]);
-      total = bytes;
-      if (this.#unanswered.push(bytes) < BLOCKS_AHEAD) continue;
-      await new Promise<void>((resolve) => (this.#wake = resolve));
-    }
-    this.#unanswered.push(total);
-    worker.postMessage(null);
-  }
+/** An input may stall for ever. */
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
 }

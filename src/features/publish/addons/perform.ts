@@ -1,30 +1,22 @@
 import { failureOf } from "../../../components/custom/modules.js";
 import { describePlace, ImagoError, isNotFound, isUnavailable } from "../../../base/errors.js";
-import { defineReader } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
+import { withContext } from "../../../pipeline/threads/tasks.js";
 import { resolveUri, schemeOf } from "../../../base/uri.js";
 import type { Tree } from "../../../engine/xml/tree.js";
-import type { Addon, Problem, Tools } from "./addon.js";
+import type { Addon, Job, Problem, Tools } from "./addon.js";
 import { addonFor, parametersOf, toolchainOf } from "./choose.js";
 import { importAddon } from "./import.js";
 import { jobFor } from "./job.js";
-import { type Results, TASK_READER, type Task } from "./task.js";
+import type { Results, Task } from "./task.js";
 import { toolsFor } from "./tools.js";
 
 const MOST_PROBLEMS_LOGGED = 20;
 
-/** Performs the task in its `task` parameter, and gives the result as JSON. */
-export const taskReader = defineReader({
-  name: TASK_READER,
-  javaClasses: [],
-  cacheable: false,
-  async read(step, context) {
-    const result = await perform(JSON.parse(String(step.parameters.task)), context);
-    return { body: Buffer.from(JSON.stringify(result)), contentType: "application/json" };
-  },
-});
+type Result = Results[keyof Results];
 
-async function perform(task: Task, context: Context): Promise<Results[keyof Results]> {
+/** Runs on a render thread. */
+export const performAddon = withContext(async (task: Task, context, progress: Job["progress"]): Promise<Result> => {
   const { action, source, modules } = task;
   let document: Tree;
   try {
@@ -37,15 +29,20 @@ async function perform(task: Task, context: Context): Promise<Results[keyof Resu
   }
   const addon = addonFor(document, (await Promise.all(modules.map(importAddon))) as Addon[]);
   try {
-    return await performWith(addon, task, context);
+    return await performWith(addon, task, context, progress);
   } catch (error) {
     if (error instanceof ImagoError) throw error;
     const { message, location } = failureOf(error);
     throw new ImagoError("IMAGO_ADDON", `the ${addon.name} add-on failed: ${message}`, location);
   }
-}
+});
 
-async function performWith(addon: Addon, { action, source }: Task, context: Context): Promise<Results[keyof Results]> {
+async function performWith(
+  addon: Addon,
+  { action, source }: Task,
+  context: Context,
+  progress: Job["progress"],
+): Promise<Result> {
   const tools = toolsFor(source, context, { skipsMissing: action.kind === "dependencies" });
   if (action.kind === "validate") return { addon: addon.name, problems: await problemsOf(addon, tools) };
   if (action.kind === "dependencies") return dependenciesOf(addon, tools);
@@ -53,7 +50,7 @@ async function performWith(addon: Addon, { action, source }: Task, context: Cont
   const parameters = parametersOf(toolchain, action.parameters);
   if (action.kind === "check") return null;
   refuseInvalid(await problemsOf(addon, tools), tools);
-  const { job, written } = jobFor(tools, parameters, action.folder, context);
+  const { job, written } = jobFor(tools, parameters, action.folder, context, progress);
   await toolchain.run(job);
   return [...written].sort();
 }
@@ -65,7 +62,10 @@ async function problemsOf(addon: Addon, tools: Tools): Promise<readonly Problem[
   } catch (error) {
     return [problemOf(error, tools.source)];
   }
-  if (Array.isArray(problems) && problems.every((each) => each?.message && each.place?.uri)) return problems;
+  if (Array.isArray(problems) && problems.every((each) => each?.message && each.place?.uri)) {
+    // An add-on's own objects may hold what cannot be sent to the server.
+    return problems.map(({ message, place: { uri, line, column } }) => ({ message, place: { uri, line, column } }));
+  }
   throw new Error("validate() must give an array of { message, place }, which is empty for a valid document.");
 }
 

@@ -1,13 +1,15 @@
-// Follows the collections for listeners and mirrors. It is a process of its own so that no page waits when it does,
-// and so that it can be stopped in mid-query.
+// The entry of the thread that follows the collections for listeners and mirrors.
 import { setTimeout } from "node:timers/promises";
 import { databaseOf, recordSettingsOf } from "./settings.js";
 import { messageOf } from "../../base/errors.js";
 import type { Log } from "../../base/log.js";
 import { QueryError } from "../../components/sql/connection.js";
+import type { SiteSettings } from "../../config/settings.js";
+import { performTasks } from "../../threads/inside.js";
+import type { Caller } from "../../threads/task.js";
+import type { RecordChange } from "./events.js";
 import { Mirror } from "./mirror.js";
 import { openRecords } from "./open.js";
-import type { FromWatch, WatchSetup } from "./watch.js";
 import { ChangeFeed } from "./watch-feed.js";
 
 const POLL_MS = { least: 200, most: 5000 };
@@ -18,15 +20,18 @@ const RETRY_MS = 1000;
 /** Does some work, and tells whether more may be waiting. */
 type Step = () => Promise<boolean>;
 
-function send(message: FromWatch): Promise<unknown> {
-  return new Promise((resolve) => process.send?.(message, resolve));
+export interface WatchSetup {
+  readonly site: SiteSettings;
+  readonly tellsChanges: boolean;
 }
 
-const logAt = (level: keyof Log) => (message: string) => void send({ type: "log", level, message });
-const log: Log = { debug: logAt("debug"), info: logAt("info"), warn: logAt("warn"), error: logAt("error") };
+interface Server {
+  ready(): void;
+  changes(changes: readonly RecordChange[]): void;
+}
 
 /** The step never rejects, and rests after a failure. A run of failures with one cause is logged once. */
-function retrying(what: string, step: Step): Step {
+function retrying(what: string, log: Log, step: Step): Step {
   let failure: { readonly cause: string; readonly time: number } | undefined;
   return async () => {
     if (failure && performance.now() < failure.time + RETRY_MS) return false;
@@ -54,27 +59,26 @@ async function takeTurns(steps: readonly Step[]): Promise<never> {
   }
 }
 
-async function start({ site, tellsChanges }: WatchSetup): Promise<void> {
+/** Goes on until the thread is stopped. */
+export async function follow({ site, tellsChanges }: WatchSetup, server: Caller<Server>, log: Log): Promise<void> {
+  const rounds: Step[][] = [];
   const store = openRecords(site);
   if (tellsChanges) {
-    const feed = new ChangeFeed(store, (changes) => send({ type: "changes", changes }));
-    const step = retrying("listening for changes to records", () => feed.step());
+    const feed = new ChangeFeed(store, (changes) => server.ask("changes", changes));
+    const step = retrying("listening for changes to records", log, () => feed.step());
     await step();
-    void takeTurns([step]);
+    rounds.push([step]);
   }
-  void send({ type: "ready" });
+  server.tell("ready");
   // The mirrors of one database take turns, since each would only wait for the other's lock.
   const byDatabase = new Map<string, Step[]>();
   for (const settings of recordSettingsOf(site).mirrors) {
     const { collection, source, table } = settings;
     const mirror = new Mirror(store, settings, log);
-    const step = retrying(`the mirror of "${collection}" to "${table}" in "${source.name}"`, () => mirror.step());
+    const step = retrying(`the mirror of "${collection}" to "${table}" in "${source.name}"`, log, () => mirror.step());
     byDatabase.set(databaseOf(source), [...(byDatabase.get(databaseOf(source)) ?? []), step]);
   }
-  for (const steps of byDatabase.values()) void takeTurns(steps);
+  await Promise.all([...rounds, ...byDatabase.values()].map(takeTurns));
 }
 
-// These reach the server's whole process group, and the server first finishes its requests.
-process.on("SIGINT", () => {}).on("SIGTERM", () => {});
-process.on("disconnect", () => process.exit());
-process.once("message", start);
+performTasks((_setup, log) => log);

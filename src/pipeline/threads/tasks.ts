@@ -1,0 +1,118 @@
+import { type ErrorData, ImagoError } from "../../base/errors.js";
+import type { PackedTree } from "../../engine/xml/pack.js";
+import { addDependencies, type Dependencies, noDependencies } from "../../sources/dependencies.js";
+import type { PipelineCall, PipelineResult } from "../../sources/pipeline-source.js";
+import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
+import { Snapshot } from "../../sources/stamp.js";
+import type { Caller, Perform } from "../../threads/task.js";
+import type { Context } from "../context.js";
+import { type Effects, hasEffects, noEffects } from "../effects.js";
+import type { Checkpoint, Job, Outcome, Trace } from "../job.js";
+import type { Declaration, Plan, Scope } from "../plan.js";
+import { type RequestData, variantOf } from "../request.js";
+import { type PooledKind, Run } from "../run.js";
+import { StepContext, type Surroundings } from "../step-context.js";
+import type { ThreadInside } from "./inside.js";
+import { receive, type Shipment } from "./shipments.js";
+
+// The tasks of a render thread. Their other end is thread.ts.
+
+export interface Server<Note> {
+  /** Serves a `cocoon:` source, a record or a URL. */
+  call(call: PipelineCall, isBlocked: boolean): Promise<Outcome>;
+  /** The bytes of a tree that was sent without them. */
+  tree(id: string): PackedTree;
+  hear(note: Note): void;
+}
+
+/** Where a task's sources are resolved, and for whom. */
+export interface Setting {
+  readonly scope: Scope;
+  readonly request: RequestData;
+}
+
+export type Performed<Result> = ({ readonly result: Result } | { readonly error: ErrorData }) &
+  Trace & { readonly effects?: Effects };
+
+interface ShippedJob extends Omit<Job, "plan" | "resume"> {
+  readonly plan: Shipment<Plan>;
+  readonly resume: Shipment<Checkpoint> | undefined;
+}
+
+/** Runs a plan. */
+export function render(
+  shipped: ShippedJob,
+  caller: Caller<Server<Checkpoint>>,
+  inside: ThreadInside,
+): Promise<Outcome> {
+  const { plan, resume } = shipped;
+  // Copying has given the parameters a prototype.
+  for (const step of plan.value ? [...plan.value.stages, plan.value.last] : [])
+    Object.setPrototypeOf(step.parameters, null);
+  const job = { ...shipped, plan: receive(inside.plans, plan), resume: resume && receive(inside.checkpoints, resume) };
+  return surrounded({ scope: job.plan.scope, request: job.request }, caller, inside, (surroundings) =>
+    new Run(job, inside, surroundings, {
+      report: (checkpoint) => caller.tell("hear", checkpoint),
+      unpack: (tree) => inside.unpack(tree, (id) => caller.askNow("tree", id)),
+    }).outcome(),
+  );
+}
+
+/** Makes a declaration's pool-min instances. */
+export function fillPool([kind, declaration]: [PooledKind, Declaration], _caller: unknown, inside: ThreadInside): void {
+  inside.poolOf(kind, declaration);
+}
+
+/** Makes a task of work that needs what a step has: sources within the guard, and a record of what it reads. */
+export function withContext<Input, Result, Note = never>(
+  work: (input: Input, context: Context, tell: (note: Note) => void) => Result | Promise<Result>,
+): Perform<Setting & { readonly input: Input }, Performed<Result>, Server<Note>, ThreadInside> {
+  return (given, caller, inside) =>
+    surrounded(given, caller, inside, async (surroundings): Promise<Performed<Result>> => {
+      const trace = { dependencies: noDependencies(), headers: surroundings.headers };
+      const effects = noEffects();
+      const context = new StepContext({ ...surroundings, effects }, trace.dependencies);
+      try {
+        const result = await work(given.input, context, (note) => caller.tell("hear", note));
+        return { result, ...trace, effects: hasEffects(effects) ? effects : undefined };
+      } catch (error) {
+        return { error: ImagoError.from(error).toData(), ...trace };
+      }
+    });
+}
+
+async function surrounded<Ended extends Trace & { readonly error?: ErrorData }, Note>(
+  { scope, request }: Setting,
+  caller: Caller<Server<Note>>,
+  inside: ThreadInside,
+  work: (surroundings: Surroundings) => Promise<Ended>,
+): Promise<Ended> {
+  let hasEnded = false;
+  const inTime = (call: PipelineCall): PipelineCall => {
+    if (hasEnded) throw new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} was opened after its request had ended.`);
+    return call;
+  };
+  const resultOf = (outcome: Outcome, dependencies: Dependencies): PipelineResult => {
+    addDependencies(dependencies, outcome.dependencies);
+    if ("error" in outcome) throw ImagoError.fromData(outcome.error);
+    return "tree" in outcome ? inside.unpack(outcome.tree, (id) => caller.askNow("tree", id)) : outcome.output;
+  };
+  inside.beginTask();
+  const ended = await work({
+    files: inside.files,
+    scope,
+    request,
+    log: inside.log,
+    headers: {},
+    // A new one each time, as an earlier step may have written a file.
+    snapshot: () => new Snapshot(),
+    variant: (keys) => variantOf(request, keys),
+    pipelines: (dependencies) => ({
+      call: async (call) => resultOf(await caller.ask("call", inTime(call), false), dependencies),
+      callNow: (call) => resultOf(caller.askNow("call", inTime(call), true), dependencies),
+    }),
+  });
+  hasEnded = true;
+  inside.endTask();
+  return ended.error ? { ...ended, error: errorWithoutCredentials(ended.error) } : ended;
+}

@@ -1,0 +1,92 @@
+import { parentPort } from "node:worker_threads";
+import { ImagoError } from "../base/errors.js";
+import type { Log, LogLevel } from "../base/log.js";
+import { ask, listen, send } from "./link.js";
+import type { Order, Reply } from "./protocol.js";
+import type { Caller, Perform } from "./task.js";
+
+// A thread, seen from inside.
+
+const MEMORY_REPORT_MS = 1000;
+
+type AnyOwner = Record<string, (...given: unknown[]) => unknown>;
+
+/** Once a site's module has set a hook, each `import()` is a trip to another thread, even for what is loaded. */
+const modules = new Map<string, Promise<Record<string, Perform<unknown, unknown, AnyOwner>>>>();
+const awaited = new Map<number | undefined, (reply: Reply) => void>();
+const gauges: Float64Array[] = [];
+let lastQuestionId = 0;
+let memoryReport: NodeJS.Timeout | undefined;
+
+/** For a thread's entry. `start` makes what each of its tasks gets as `local`. */
+export function performTasks<Setup>(start: (setup: Setup, log: Log) => unknown): void {
+  let local: unknown;
+  listen((message) => {
+    if (message.type === "task") return void perform(message, local);
+    if (message.type === "answer") {
+      awaited.get(message.id)?.(message.reply);
+      return void awaited.delete(message.id);
+    }
+    local = start(message.setup as Setup, logAt(message.logLevel));
+    send({ type: "ready" });
+    reportMemory();
+  });
+}
+
+/** Counts that the server can read even while this thread is busy. */
+export function openGauge(label: unknown, length: number): Float64Array {
+  const counts = new Float64Array(new SharedArrayBuffer(length * Float64Array.BYTES_PER_ELEMENT));
+  gauges.push(counts);
+  send({ type: "gauge", label, length });
+  parentPort?.postMessage(counts);
+  return counts;
+}
+
+/** Says that this thread holds so much that is never freed that it should be replaced after its task. */
+export function wearOut(): void {
+  send({ type: "worn" });
+}
+
+async function perform({ id, module, name, input }: Order, local: unknown): Promise<void> {
+  const finish = (reply: Reply): void => {
+    const counts: number[] = [];
+    for (const gauge of gauges) counts.push(...gauge);
+    send({ type: "done", id, reply, counts });
+  };
+  try {
+    const loading = modules.get(module) ?? import(module);
+    modules.set(module, loading);
+    finish({ value: await (await loading)[name](input, callerOf(id), local) });
+  } catch (thrown) {
+    finish({ error: ImagoError.from(thrown).toData() });
+  }
+  memoryReport ??= setTimeout(reportMemory, MEMORY_REPORT_MS);
+}
+
+function callerOf(taskId: number): Caller<AnyOwner> {
+  return {
+    ask(name, ...given) {
+      const id = ++lastQuestionId;
+      send({ type: "ask", taskId, id, name, given });
+      return new Promise<Reply>((resolve) => awaited.set(id, resolve)).then(valueIn) as never;
+    },
+    askNow: (name, ...given) => valueIn(ask({ type: "askNow", taskId, name, given })) as never,
+    tell: (name, ...given) => send({ type: "tell", taskId, name, given }),
+  };
+}
+
+function valueIn(reply: Reply): unknown {
+  if ("error" in reply) throw ImagoError.fromData(reply.error);
+  return reply.value;
+}
+
+function logAt(least: LogLevel | undefined): Log {
+  const at = (level: keyof Log) => (message: string) => send({ type: "log", level, message });
+  const debug = least === "debug" || least === "trace" ? at("debug") : () => {};
+  return { debug, info: at("info"), warn: at("warn"), error: at("error") };
+}
+
+function reportMemory(): void {
+  memoryReport = undefined;
+  send({ type: "memory", bytes: process.memoryUsage.rss() });
+}

@@ -1,0 +1,229 @@
+import { ImagoError } from "../base/errors.js";
+import { type Deadline, type Limits, pastLimit } from "../base/limits.js";
+import { endThread, hasEnded, type SpawnedThread, spawnThread } from "./spawn.js";
+import type { Task } from "./task.js";
+import { lost, Thread, type ThreadOptions } from "./thread.js";
+
+/** How often the tasks are looked at, for their deadlines and for whether their threads are only waiting. */
+const TICK_MS = 25;
+/** A task that has run for this long no longer holds up other groups. */
+const SLOW_MS = 1000;
+/** Threads beyond `workers`, for those that wait or are slow. */
+const SPARE_THREADS = 24;
+/** Of those, how many are kept for groups that have no task running, and for blocking calls. */
+const RESERVED_THREADS = 8;
+/** More threads for a group that waits come one at a time, since it may only be waiting for a cold start. */
+const GROWTH_MS = 400;
+const IDLE_MS = 60_000;
+
+export interface PoolOptions extends Omit<ThreadOptions, "onStop" | "outOfMemory"> {
+  /** The module that a thread runs. */
+  readonly entry: URL;
+  /** How many threads compute at once. */
+  readonly workers: number;
+  readonly limits: Limits;
+  readonly deadline: Deadline;
+  /** The thread is still among the pool's. */
+  readonly onEnding?: (thread: Thread) => void;
+}
+
+/** What the pool knows of a task that wants a thread. */
+export interface Claim {
+  /** The tasks of one group yield to others when they are slow or many. */
+  readonly group: string;
+  /** A blocked thread waits for it, so it must not stand in line behind that thread. */
+  readonly urgent?: boolean;
+  /** Whether nobody wants the result any more. The task then leaves the line, but is not stopped once it runs. */
+  isAbandoned?(): boolean;
+  /** The error for a task that runs past the deadline. */
+  timedOut(): ImagoError;
+}
+
+interface Turn {
+  readonly claim: Claim;
+  readonly work: (thread: Thread) => Promise<unknown>;
+  readonly resolve: (result: never) => void;
+  readonly reject: (error: unknown) => void;
+  /** When it joined the line, and then when it started. */
+  since: number;
+  /** Whether its thread spent the last tick waiting for a database, a URL or another thread. */
+  waiting: boolean;
+}
+
+/** Gives each task a thread of its own, and a deadline. */
+export class ThreadPool {
+  readonly #options: PoolOptions;
+  readonly #all = new Set<Thread>();
+  readonly #ending = new Set<Promise<void>>();
+  /** The most recently used last, so that few threads stay hot and the others can go. */
+  readonly #idle: Thread[] = [];
+  readonly #running = new Map<Thread, Turn>();
+  readonly #line: Turn[] = [];
+  readonly #prepared = new Map<string, (thread: Thread) => void>();
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+  #closed: ImagoError | undefined;
+  #lastGrowth = 0;
+
+  constructor(options: PoolOptions) {
+    this.#options = options;
+  }
+
+  get counts(): { started: number; running: number; waiting: number; workers: number } {
+    const { workers } = this.#options;
+    return { started: this.#all.size, running: this.#running.size, waiting: this.#line.length, workers };
+  }
+
+  get threads(): Thread[] {
+    return [...this.#all];
+  }
+
+  /** Takes over a thread that was started ahead of any task. One that has ended or has the wrong limit is replaced. */
+  adopt(spawned: SpawnedThread): void {
+    const fits = spawned.heapBytes === this.#options.limits.memory && !hasEnded(spawned.child);
+    if (!fits) this.#awaitEnd(endThread(spawned));
+    this.#idle.push(this.#startThread(fits ? spawned : undefined));
+  }
+
+  /** Has every thread, now and later, run a task whose outcome nobody needs. It replaces an earlier one with its key. */
+  prepare<Input>(key: string, task: Task<Input, unknown>, input: Input): void {
+    const prepare = (thread: Thread): void => void thread.run(task, input).catch(() => {});
+    this.#prepared.set(key, prepare);
+    for (const thread of this.#all) prepare(thread);
+  }
+
+  /** Lends a thread to `work`, which runs a task on it. */
+  lend<Result>(claim: Claim, work: (thread: Thread) => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const turn: Turn = { claim, work, resolve, reject, since: Date.now(), waiting: false };
+      // The ticker is what keeps the process alive while there is work.
+      this.#ticker.ref();
+      if (this.#closed) reject(this.#closed);
+      else if (!claim.urgent) this.#enqueue(turn);
+      else if (this.#hasRoom(0)) void this.#start(turn);
+      else reject(busy("every thread is blocked on a cocoon: source."));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = lost(this.#options.name, "was closed.");
+    clearInterval(this.#ticker);
+    for (const turn of this.#line.splice(0)) turn.reject(this.#closed);
+    for (const thread of this.#all) void thread.stop();
+    await Promise.all(this.#ending);
+  }
+
+  #enqueue(turn: Turn): void {
+    this.#line.push(turn);
+    this.#dispatch();
+    if (this.#line.length <= this.#options.limits.queue) return;
+    // The group with the most tasks in line gives way, so that it cannot shut the others out.
+    const counts = new Map<string, number>();
+    for (const { claim } of this.#line) counts.set(claim.group, (counts.get(claim.group) ?? 0) + 1);
+    const most = Math.max(...counts.values());
+    const [refused] = this.#line.splice(
+      this.#line.findLastIndex(({ claim }) => counts.get(claim.group) === most),
+      1,
+    );
+    refused.reject(pastLimit("queue", this.#options.limits, "the line for a thread"));
+  }
+
+  #dropAbandoned(): void {
+    for (let at = this.#line.length - 1; at >= 0; at--) {
+      if (this.#line[at].claim.isAbandoned?.()) this.#line.splice(at, 1)[0].reject(busy("the client has gone."));
+    }
+  }
+
+  #dispatch(): void {
+    while (this.#line.length > 0) {
+      const next = this.#next();
+      if (next < 0) return;
+      void this.#start(this.#line.splice(next, 1)[0]);
+    }
+  }
+
+  /** The place in line of the task that may start now. A group that is slow yields to those with nothing running. */
+  #next(): number {
+    const slowBefore = Date.now() - SLOW_MS;
+    const held = new Set<string>();
+    let computing = 0;
+    let brisk = 0;
+    for (const [{ readySince }, { claim, waiting, since }] of this.#running) {
+      // A thread that is slow to start tells of a busy machine, which more threads would only make busier.
+      const isSlow = Math.max(since, readySince) < slowBefore;
+      if (waiting || isSlow) held.add(claim.group);
+      if (!waiting) computing++;
+      if (!waiting && !isSlow) brisk++;
+    }
+    if (brisk >= this.#options.workers || !this.#hasRoom(0)) return -1;
+    const other = this.#line.findIndex(({ claim }) => !held.has(claim.group));
+    if (other >= 0) return other;
+    const { workers } = this.#options;
+    const hasThread = this.#idle.length > 0 || this.#all.size < workers || Date.now() - this.#lastGrowth > GROWTH_MS;
+    return computing < workers && hasThread && this.#hasRoom(RESERVED_THREADS) ? 0 : -1;
+  }
+
+  #hasRoom(reserve: number): boolean {
+    return this.#running.size < this.#options.workers + SPARE_THREADS - reserve;
+  }
+
+  async #start(turn: Turn): Promise<void> {
+    const thread = this.#idle.pop() ?? this.#startThread();
+    turn.since = Date.now();
+    this.#running.set(thread, turn);
+    const result = turn.work(thread);
+    await result.catch(() => {});
+    this.#running.delete(thread);
+    if (thread.isWorn) void thread.stop();
+    if (!thread.isStopped) this.#idle.push(thread);
+    // First, so that the thread works while the response is written.
+    this.#dispatch();
+    turn.resolve(result as never);
+  }
+
+  #awaitEnd(ended: Promise<void>): void {
+    this.#ending.add(ended);
+    void ended.then(() => this.#ending.delete(ended));
+  }
+
+  #startThread(spawned = spawnThread(this.#options.entry, this.#options.limits.memory)): Thread {
+    const { name, limits, onEnding } = this.#options;
+    const thread: Thread = new Thread(spawned, {
+      ...this.#options,
+      outOfMemory: () => pastLimit("memory", limits, `${name}'s heap`),
+      onStop: (_reason, ended) => {
+        this.#awaitEnd(ended);
+        onEnding?.(thread);
+        this.#all.delete(thread);
+        if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
+      },
+    });
+    thread.unref();
+    this.#all.add(thread);
+    this.#lastGrowth = Date.now();
+    for (const prepare of this.#prepared.values()) prepare(thread);
+    return thread;
+  }
+
+  #tick(): void {
+    const now = Date.now();
+    const { deadline, limits } = this.#options;
+    const timeoutMs = 1000 * limits[deadline];
+    for (const [thread, turn] of this.#running) {
+      turn.waiting = thread.hasOnlyWaited();
+      // Stopping a thread that is still starting would leave a busy machine with none that ever gets ready.
+      const ranMs = now - Math.max(turn.since, thread.readySince);
+      if (ranMs > timeoutMs) void thread.stop(turn.claim.timedOut());
+    }
+    while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
+      this.#line.shift()?.reject(busy(pastLimit(deadline, limits, "the wait for a thread").message));
+    }
+    this.#dropAbandoned();
+    this.#dispatch();
+    if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop();
+    if (this.#running.size === 0) this.#ticker.unref();
+  }
+}
+
+function busy(message: string): ImagoError {
+  return new ImagoError("IMAGO_BUSY", message);
+}

@@ -47,7 +47,7 @@ export function loadSitemap(
       const written = builtSitemap && !scope.parent ? builtSitemap : await read(scope, sources);
       const tree = withProperties(written, settings.properties);
       const modules = await loadCustomModules(sitemapElement(tree), scope.uri, sources, components, listener);
-      return compileSitemap(tree, { declarations: inherited, components }, listener, modules);
+      return compileSitemap(tree, { declarations: inherited, components, files: caller.files }, listener, modules);
     })
   );
 }

@@ -1,6 +1,6 @@
 import { ImagoError, type Location } from "../base/errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
-import { escapeForRecordUri, isRecordUri } from "../features/records/pages/uri.js";
+import type { SiteFiles } from "../sources/sources.js";
 import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/text/xpath-values.js";
 import type { ComponentLookup } from "./components.js";
 import type { Declarations } from "./declarations.js";
@@ -37,6 +37,7 @@ export interface Template {
 export interface Vocabulary {
   readonly declarations: Declarations;
   readonly components: ComponentLookup;
+  readonly files: Pick<SiteFiles, "schemeFor">;
 }
 
 const MAX_DEPTH = 100;
@@ -73,8 +74,9 @@ class TemplateParser {
         if (literal) pieces.push(constantPiece(literal));
         literal = "";
         const variable = this.#variable();
-        // An id may well hold "%" or "#", and must not be taken for URI syntax.
-        pieces.push(stops === "" && isRecordUri(this.#source) ? inRecordUri(variable) : variable);
+        // In some schemes a value may well hold "%" or "#", and must not be taken for URI syntax.
+        const scheme = stops === "" ? this.#vocabulary.files.schemeFor(this.#source) : undefined;
+        pieces.push(scheme?.escape ? escaped(variable, scheme.escape) : variable);
       } else {
         literal += /^\\./.test(token) ? token[1] : token;
       }
@@ -152,10 +154,10 @@ function constantPiece(text: string): Piece {
   return () => value;
 }
 
-function inRecordUri(variable: Piece): Piece {
+function escaped(variable: Piece, escapeText: (text: string) => string): Piece {
   return (level, context) => {
     const { text, trusted } = variable(level, context);
-    return { text: escapeForRecordUri(text), trusted };
+    return { text: escapeText(text), trusted };
   };
 }
 

@@ -11,17 +11,8 @@ export interface Output {
   readonly body: Uint8Array | FileBody;
   /** The whole header: the step's `mimeType` or the component's own, with the charset of any text. */
   readonly contentType: string;
-  /** In place of the sitemap's. */
-  readonly status?: number;
-  /** In place of the body: a redirect or, for a `cocoon:` URI, that pipeline's response. */
-  readonly forward?: Forward;
-}
-
-export interface Forward {
-  readonly uri: string;
-  /** What the pipeline gets as `flowData`. It must survive structured cloning. */
-  readonly data?: unknown;
-  readonly attributes?: ReadonlyMap<string, string>;
+  /** In place of the body: a URL to send the client to. */
+  readonly redirect?: string;
 }
 
 export interface Component<Instance> {

@@ -225,7 +225,7 @@ function call(element: XmlNode, names: Names): SitemapNode {
   const { language = "javascript" } = flow.configuration.attributes;
   if (language.toLowerCase() !== "javascript") return unsupported(`the flow language "${language}"`);
   const given = parameters(element, names);
-  return { kind: "read", role: "reader", declaration: flow, src, parameters: given, labels: [], ends: true, location };
+  return { kind: "flow", declaration: flow, src, parameters: given, ends: true, location };
 }
 
 function callResource(element: XmlNode, names: Names, given: ParameterTemplates): SitemapNode {

@@ -98,11 +98,15 @@ export interface StageNode extends StepTemplate {
   readonly labels: readonly string[];
 }
 
-/** A call of flowscript is a "read" too. */
 export interface LastNode extends StepTemplate {
   readonly kind: "serialize" | "read";
   readonly status?: Template;
   readonly labels: readonly string[];
+}
+
+/** map:call function. `src` names the function, and the declaration is the map:flow element. */
+export interface FlowNode extends StepTemplate {
+  readonly kind: "flow";
 }
 
 export interface RedirectNode {
@@ -138,6 +142,7 @@ export type SitemapNode = Element &
     | CallNode
     | StageNode
     | LastNode
+    | FlowNode
     | RedirectNode
     | MountNode
     | UnsupportedNode

@@ -1,5 +1,5 @@
 import type { Location } from "../base/errors.js";
-import type { Plan, Scope } from "../pipeline/plan.js";
+import type { Plan, Scope, Step } from "../pipeline/plan.js";
 import type { Variables } from "../pipeline/routing-component.js";
 import type { Surroundings } from "../pipeline/step-context.js";
 import type { Dependencies } from "../sources/dependencies.js";
@@ -10,13 +10,31 @@ import type { Sitemap } from "./model.js";
 
 export type Route =
   | { readonly kind: "plan"; readonly plan: Plan; readonly status: number }
-  | {
-      readonly kind: "redirect";
-      readonly uri: string;
-      readonly status: number;
-      readonly scope: Scope;
-      readonly global: boolean;
-    };
+  | ({ readonly kind: "redirect" } & Redirect)
+  | FlowRoute;
+
+/** A map:call of a flowscript function. The call's `src` names it, and its declaration is the map:flow element. */
+export interface FlowRoute {
+  readonly kind: "flow";
+  readonly scope: Scope;
+  readonly call: Step;
+  readonly pipeline: Step;
+}
+
+/** Where a request is sent on. Only a `cocoon:` pipeline gets the data and attributes, which flowscript gives. */
+export interface Forward {
+  readonly uri: string;
+  /** The pipeline's `flowData`. It must survive structured cloning. */
+  readonly data?: unknown;
+  readonly attributes?: ReadonlyMap<string, string>;
+}
+
+export interface Redirect extends Forward {
+  readonly status: number;
+  readonly scope: Scope;
+  /** In a sub-request, it redirects the client. */
+  readonly global?: boolean;
+}
 
 /** A turn that a request took in a sitemap. */
 export interface Decision {

@@ -125,6 +125,10 @@ export class Walk {
       case "serialize":
       case "read":
         return this.#finish(node, level);
+      case "flow": {
+        const pipeline = resolveStep(this.#pipeline, undefined, context);
+        return { kind: "flow", scope: this.#scope, call: resolveStep(node, level, context), pipeline };
+      }
       case "redirect": {
         const uri = textOf(node.uri, level, context);
         return { kind: "redirect", uri, status: node.permanent ? 301 : 302, scope: this.#scope, global: node.global };

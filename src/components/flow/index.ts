@@ -1,9 +1,7 @@
 import type { ComponentTable } from "../../sitemap/components.js";
-import { flowReader } from "./flow.js";
 import { jxGenerator, jxTransformer } from "./jx.js";
 
 export const flowComponents: ComponentTable = {
   generator: [jxGenerator],
   transformer: [jxTransformer],
-  reader: [flowReader],
 };

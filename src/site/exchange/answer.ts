@@ -1,21 +1,20 @@
 import { type ErrorData, ImagoError } from "../../base/errors.js";
 import type { Supply } from "../../pipeline/cache/cache.js";
-import type { Product } from "../../pipeline/job.js";
+import type { Bytes, Trace } from "../../pipeline/job.js";
 import { noDependencies } from "../../sources/dependencies.js";
 
-/** How a request ends: with the outcome of a plan, or with a redirect. */
-export type Answer = { readonly status: number } & (
-  | (Supply & { readonly maxAge?: number })
-  | { readonly redirect: string }
-);
+export type Supplied = Supply & { readonly status: number; readonly maxAge?: number };
 
-export function withoutRunning(status: number, result: Product | { readonly error: ErrorData }): Answer {
-  return {
-    status,
-    outcome: { ...result, dependencies: noDependencies(), headers: {} },
-    cache: "bypass",
-    prefix: false,
-  };
+/** How a request ends: with an outcome, or with a redirect. */
+export type Answer = Supplied | { readonly status: number; readonly redirect: string };
+
+/** An answer that has not passed the cache. */
+export function uncached(status: number, outcome: (Bytes | { readonly error: ErrorData }) & Partial<Trace>): Supplied {
+  return { status, outcome: { dependencies: noDependencies(), headers: {}, ...outcome }, cache: "bypass", prefix: false };
+}
+
+export function emptyPage(contentType: string): Bytes {
+  return { output: { body: new Uint8Array(), contentType }, digest: "empty" };
 }
 
 export function errorOf(answer: Answer): ImagoError | undefined {
@@ -23,5 +22,5 @@ export function errorOf(answer: Answer): ImagoError | undefined {
 }
 
 export function failure(error: ImagoError): Answer {
-  return withoutRunning(error.status, { error: error.toData() });
+  return uncached(error.status, { error: error.toData() });
 }

@@ -1,10 +1,8 @@
 import { ImagoError } from "../../base/errors.js";
 import { COMPONENTS } from "../../components/lookup.js";
 import { MatchBudget } from "../../engine/text/match-budget.js";
-import type { Product } from "../../pipeline/job.js";
 import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
 import { type RequestData, variantOf } from "../../pipeline/request.js";
-import { addHeaders } from "../../pipeline/response-headers.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
 import type { SitemapListener } from "../../sitemap/declarations.js";
 import { lineageOf, Router } from "../../sitemap/route.js";
@@ -15,15 +13,14 @@ import { Snapshot } from "../../sources/stamp.js";
 import type { JobOwner } from "../../pipeline/threads/thread.js";
 import { requestDataOf } from "../messages.js";
 import type { Services } from "../services.js";
-import { type Answer, errorOf, failure, withoutRunning } from "./answer.js";
+import { type Answer, emptyPage, errorOf, failure, uncached } from "./answer.js";
 import { explain } from "./explanation.js";
+import { runFlow } from "./flow.js";
 import { recover } from "./recovery.js";
 import { runPlan } from "./run.js";
 import { routingCalls, threadCalls } from "./sources.js";
 import { ExchangeState, type Origin } from "./state.js";
 import { redirect } from "./sub-requests.js";
-
-const NOTHING: Product = { output: { body: new Uint8Array(), contentType: "" }, digest: "" };
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its route is followed. */
 export class Exchange extends ExchangeState implements Routing {
@@ -98,19 +95,15 @@ export class Exchange extends ExchangeState implements Routing {
     try {
       const route = await find();
       if (route.kind === "redirect") return await redirect(this, route, wants);
-      if (wants === "nothing") return withoutRunning(route.status, NOTHING);
-      const { lastStage } = this;
-      const answer = await (lastStage === undefined
-        ? runPlan(this, route.plan, route.status, wants)
-        : runPlan(this, firstStages(route.plan, lastStage), 200, "tree"));
-      if (!("outcome" in answer && "output" in answer.outcome)) return answer;
-      const { output, dependencies, headers } = answer.outcome;
-      if (!output.forward) return output.status ? { ...answer, status: output.status } : answer;
-      addDependencies(this.dependencies, dependencies);
-      addHeaders(this.headers, headers);
-      const { forward, status } = output;
-      const forwarded = await redirect(this, { ...forward, scope: route.plan.scope, status: 302 }, wants);
-      return status && !errorOf(forwarded) ? { ...forwarded, status } : forwarded;
+      if (wants === "nothing") return uncached(200, emptyPage(""));
+      if (route.kind === "flow") return await runFlow(this, route, wants);
+      const { plan, status } = route;
+      if (this.lastStage !== undefined) return await runPlan(this, firstStages(plan, this.lastStage), 200, "tree");
+      const answer = await runPlan(this, plan, status, wants);
+      const uri = "output" in answer.outcome ? answer.outcome.output.redirect : undefined;
+      if (uri === undefined) return answer;
+      addDependencies(this.dependencies, answer.outcome.dependencies);
+      return await redirect(this, { uri, scope: plan.scope, status: 302 }, wants);
     } catch (thrown) {
       return failure(ImagoError.from(thrown));
     }

@@ -2,7 +2,7 @@ import { maxAgeOf } from "../../pipeline/cache/policy.js";
 import { addEffects } from "../../pipeline/effects.js";
 import type { Job } from "../../pipeline/job.js";
 import type { Plan } from "../../pipeline/plan.js";
-import type { Answer } from "./answer.js";
+import type { Supplied } from "./answer.js";
 import { threadCalls } from "./sources.js";
 import type { ExchangeState } from "./state.js";
 
@@ -12,7 +12,7 @@ export async function runPlan(
   plan: Plan,
   status: number,
   wants: Job["wants"],
-): Promise<Answer> {
+): Promise<Supplied> {
   const { services, request, snapshot, party, lane } = exchange;
   const { outcome, cache, prefix } = await services.cache.supply({
     plan,

@@ -50,6 +50,8 @@ export abstract class ExchangeState {
   lastStage: number | undefined;
   /** Whether the client has gone. */
   isAbandoned: (() => boolean) | undefined;
+  /** Throws in place of running flowscript, here and in sub-requests. */
+  declineFlow: (() => never) | undefined;
 
   constructor(
     readonly services: Services,
@@ -58,6 +60,7 @@ export abstract class ExchangeState {
     readonly origin?: Origin,
   ) {
     this.party = origin?.caller.party ?? { waitingFor: undefined, isAbandoned: () => this.isAbandoned?.() ?? false };
+    this.declineFlow = origin?.caller.declineFlow;
     if (!request.watched) return;
     this.explanation = { name: this.name, attempts: [], dependencies: noDependencies() };
     origin?.caller.account?.subRequests.push(this.explanation);

@@ -1,22 +1,15 @@
 import { ImagoError } from "../../base/errors.js";
 import { pastDepth } from "../../base/limits.js";
-import type { Forward } from "../../pipeline/component.js";
 import { addEffects, hasEffects } from "../../pipeline/effects.js";
 import type { Outcome } from "../../pipeline/job.js";
 import type { Scope } from "../../pipeline/plan.js";
 import { parameterKeysOf, type RequestData, subRequest, variantOf } from "../../pipeline/request.js";
 import { addHeaders, forbidsSharing } from "../../pipeline/response-headers.js";
+import type { Forward, Redirect } from "../../sitemap/routing.js";
 import { addDependencies, type Dependencies, markPrivate, noDependencies } from "../../sources/dependencies.js";
 import { type PipelineCall, parseCocoonUri } from "../../sources/pipeline-source.js";
 import { type Answer, failure } from "./answer.js";
 import type { ExchangeState, Lane } from "./state.js";
-
-interface Redirect extends Forward {
-  readonly scope: Scope;
-  readonly status: number;
-  /** In a sub-request, it redirects the client. */
-  readonly global?: boolean;
-}
 
 interface Descent {
   readonly answer: Answer;

@@ -37,7 +37,9 @@ export class DryRun {
 
   /** A request for `path` that has no parameters or headers. */
   request(path = ""): Exchange {
-    return new Exchange(this.#services, { ...requestDataOf({ url: "/" }, ""), path }, new Snapshot());
+    const exchange = new Exchange(this.#services, { ...requestDataOf({ url: "/" }, ""), path }, new Snapshot());
+    exchange.declineFlow = () => this.#decline('a pipeline with a "flow" step');
+    return exchange;
   }
 
   surroundings(scope: Scope): Surroundings {

@@ -4,7 +4,7 @@ import { describeLacking } from "../../components/registry.js";
 import { childrenNamed, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
-import type { Element } from "../../sitemap/model.js";
+import type { Element, FlowNode, SitemapNode } from "../../sitemap/model.js";
 import { resolveStep } from "../../sitemap/resolve-step.js";
 import { isRecordUri } from "../../features/records/pages/uri.js";
 import { schemeOf } from "../../base/uri.js";
@@ -27,7 +27,8 @@ const READS_SOURCE = new Map([
 ]);
 
 /** Checks an element's component, variables and sources. Gives the component's name, if it has one that can run. */
-export async function checkStep(place: Place, element: Element): Promise<string | undefined> {
+export async function checkStep(place: Place, element: Element | SitemapNode): Promise<string | undefined> {
+  if ("kind" in element && element.kind === "flow") return attempt(place, element.location, () => checkFlow(place, element));
   const { role: kind, declaration, parameters = [], location } = element;
   if (!kind || !declaration) return undefined;
   const template = { ...element, declaration, parameters };
@@ -52,7 +53,10 @@ async function checkSources(place: Place, component: string, step: Step): Promis
     await checkStylesheets(place, { ...step, src: src || (setting(declaration.configuration, "default-src") ?? "") });
   }
   if (component === "transformer sql") await checkQueries(place, step);
-  if (component !== "reader flow") return;
+}
+
+async function checkFlow(place: Place, node: FlowNode): Promise<undefined> {
+  const { declaration } = resolveStep(node, place.level, contextAt(place));
   for (const { attributes } of childrenNamed(declaration.configuration, "script")) {
     // A call goes on without Cocoon's own scripts.
     if (attributes.src && schemeOf(attributes.src) !== "resource") {

@@ -72,6 +72,21 @@ describe("flowscript", () => {
     expect(await site.content("/fine")).toBe("fine");
   });
 
+  it("is explained and timed as one step, which is never cached", async () => {
+    const { site } = await scriptSite('function go() { show("tea"); }');
+    const { explanation } = await site.watch({ url: "/go" });
+    expect(explanation.attempts).toMatchObject([
+      {
+        plan: { stages: [], last: { src: "go" } },
+        reports: [{ ms: expect.any(Number), uncacheable: "flowscript runs for each visitor" }],
+        redirect: "cocoon:/view/show",
+        subRequests: [{ name: "cocoon://view/show" }],
+      },
+    ]);
+    const timing = { steps: ["flow go"], runs: 1, failures: 0, slowestPath: "/go" };
+    expect(site.statistics().pipelines).toContainEqual(expect.objectContaining(timing));
+  });
+
   it("reports an error with its line, and a function that sends nothing", async () => {
     const site = await scriptSite('function quiet() {}\nfunction broken() { throw new Error("out of tea"); }');
     const logged = await site.failure("/broken");

@@ -2,9 +2,10 @@ import { createContext, Script } from "node:vm";
 import { stringifySetCookie } from "cookie";
 import { childrenNamed } from "../../../config/configuration.js";
 import { ImagoError, type Location, messageOf } from "../../../base/errors.js";
-import type { Forward, Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
+import { withContext } from "../../../pipeline/threads/tasks.js";
+import type { Forward } from "../../../sitemap/routing.js";
 import { beanProperty, EMPTY_SESSION, type Methods, requestMethods } from "../request-methods.js";
 import { type CompiledScript, unsupportedMessage } from "./compile.js";
 import { loadScript } from "./load.js";
@@ -12,8 +13,24 @@ import { type Bridge, type Guest, installObjectModel } from "./object-model.js";
 
 const objectModel = new Script(`"use strict"; (${installObjectModel.toString()})`, { filename: "flow" });
 
+/** What a function has asked for. With no forward, the status is the whole answer. */
+interface Ending {
+  readonly forward: Forward | undefined;
+  readonly status: number | undefined;
+}
+
+/** The task of a flow route. */
+export const callFlow = withContext((call: Step, context) => {
+  const started = performance.now();
+  try {
+    return { ...new FlowCall(call, context).run(), ms: performance.now() - started };
+  } catch (error) {
+    throw ImagoError.from(error).within({ label: `map:call function="${call.src}"`, location: call.location });
+  }
+});
+
 /** One call of a flowscript function, with globals of its own. */
-export class FlowCall {
+class FlowCall {
   // With no prototype, since the host's Object would lead to the host's Function.
   readonly #globals = createContext(Object.create(null), { codeGeneration: { strings: false, wasm: false } });
   readonly #guest: Guest;
@@ -37,14 +54,9 @@ export class FlowCall {
     this.#guest = install(this.#bridge);
   }
 
-  run(): Output {
+  run(): Ending {
     const { src: name, declaration, location } = this.step;
     this.context.holdsPrivate("flowscript runs for each visitor");
-    const { language = "javascript" } = declaration.configuration.attributes;
-    if (language.toLowerCase() !== "javascript") {
-      const message = `flow in the language "${language}" cannot run: Imago runs only JavaScript.`;
-      throw new ImagoError("IMAGO_UNSUPPORTED", message, declaration.location);
-    }
     for (const { attributes } of childrenNamed(declaration.configuration, "script")) {
       if (!this.#end) this.#load(attributes.src ?? "");
     }
@@ -59,8 +71,7 @@ export class FlowCall {
       throw new ImagoError("IMAGO_COMPONENT", message, location);
     }
     const forward = this.#answer?.forward && { ...this.#answer.forward, attributes: this.#attributes };
-    const contentType = this.#headers.get("content-type") ?? "text/plain; charset=UTF-8";
-    return { body: new Uint8Array(), contentType, status: this.#status, forward };
+    return { forward, status: this.#status };
   }
 
   /** Never throws: an error of the host's would lead the script to the host's Function. */

@@ -21,8 +21,8 @@ export const folderReader = defineReader({
       src = await indexOf(hasSlash ? src : `${src}/`, context);
       if (!hasSlash) {
         const query = context.request.query();
-        const uri = `./${names.at(-1)}/${query && `?${query}`}`;
-        return { body: new Uint8Array(), contentType: "text/plain", forward: { uri } };
+        const redirect = `./${names.at(-1)}/${query && `?${query}`}`;
+        return { body: new Uint8Array(), contentType: "text/plain", redirect };
       }
     }
     const href = await stylesheetToApply(src, context);

@@ -22,7 +22,6 @@ const validators = z.object({ address: z.string(), etag: z.string().nullable(), 
 
 const page = z.object({
   contentType: z.string(),
-  status: z.int().optional(),
   digest: z.string(),
   headers: z.record(z.string(), z.string()),
   /** Only for a page that spells out a folder of the server that made it. */

@@ -28,17 +28,16 @@ export class SharedPages {
   async pageOf(entry: Entry, plan: Plan): Promise<SharedPage | undefined> {
     if (!("output" in entry)) return undefined;
     const { output, digest, headers, dependencies } = entry;
-    const { body, contentType, status, forward } = output;
+    const { body, contentType, redirect } = output;
     const { urls, versions, remote, expires, showsFileTimes, postedNamespaces } = dependencies;
-    if (!(body instanceof Uint8Array) || body.length > LARGEST_BODY || forward || postedNamespaces) return undefined;
-    if ((status ?? 200) >= 500 || [...urls.keys()].some((url) => withoutCredentials(url) !== url)) return undefined;
+    if (!(body instanceof Uint8Array) || body.length > LARGEST_BODY || redirect || postedNamespaces) return undefined;
+    if ([...urls.keys()].some((url) => withoutCredentials(url) !== url)) return undefined;
     const files = await this.#filesOf([...dependencies.files, ...moduleFilesOf(plan)], showsFileTimes);
     if (!files) return undefined;
     const shown = [Buffer.from(body.buffer, body.byteOffset, body.length), ...Object.values(headers)];
     return {
       body,
       contentType,
-      status,
       digest,
       headers,
       root: this.#places.shownIn(shown, files) ? this.#places.root : undefined,
@@ -52,7 +51,7 @@ export class SharedPages {
 
   /** Undefined unless this server would make the same page now. `selector` is what the page read of the request. */
   async entryOf(page: SharedPage, selector: readonly string[]): Promise<Entry | undefined> {
-    const { body, contentType, status, digest, headers, root, expires = Number.POSITIVE_INFINITY } = page;
+    const { body, contentType, digest, headers, root, expires = Number.POSITIVE_INFINITY } = page;
     if (expires <= Date.now() || (root !== undefined && root !== this.#places.root)) return undefined;
     const dependencies: Dependencies = {
       ...noDependencies(),
@@ -66,7 +65,7 @@ export class SharedPages {
     const matches = await Promise.all(page.files.map((file) => this.#matches(file, dependencies)));
     if (matches.includes(false)) return undefined;
     if (needsRevalidation(dependencies) && !(await this.#revalidate(dependencies))) return undefined;
-    return { output: { body, contentType, status }, digest, headers, dependencies };
+    return { output: { body, contentType }, digest, headers, dependencies };
   }
 
   /** Undefined if a file is no longer the one that was read, as its digest would then vouch for another page. */

@@ -1,5 +1,4 @@
 import { ImagoError } from "../../base/errors.js";
-import { COMPONENTS } from "../../components/lookup.js";
 import { MatchBudget } from "../../engine/text/match-budget.js";
 import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
 import { type RequestData, variantOf } from "../../pipeline/request.js";
@@ -24,7 +23,7 @@ import { redirect } from "./sub-requests.js";
 
 /** One request, from outside or from a `cocoon:` source: it is routed, and its route is followed. */
 export class Exchange extends ExchangeState implements Routing {
-  readonly components = COMPONENTS;
+  readonly components = this.services.components;
   readonly matchBudget = new MatchBudget(this.services.files.settings.limits);
 
   get path(): string {

@@ -10,7 +10,12 @@ export type Answer = Supplied | { readonly status: number; readonly redirect: st
 
 /** An answer that has not passed the cache. */
 export function uncached(status: number, outcome: (Bytes | { readonly error: ErrorData }) & Partial<Trace>): Supplied {
-  return { status, outcome: { dependencies: noDependencies(), headers: {}, ...outcome }, cache: "bypass", prefix: false };
+  return {
+    status,
+    outcome: { dependencies: noDependencies(), headers: {}, ...outcome },
+    cache: "bypass",
+    prefix: false,
+  };
 }
 
 export function emptyPage(contentType: string): Bytes {

@@ -1,6 +1,6 @@
 import { ImagoError } from "../../base/errors.js";
 import { MatchBudget } from "../../engine/text/match-budget.js";
-import { firstStages, type Plan, type Scope } from "../../pipeline/plan.js";
+import { firstStages, type Scope } from "../../pipeline/plan.js";
 import { type RequestData, variantOf } from "../../pipeline/request.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
 import type { SitemapListener } from "../../sitemap/declarations.js";
@@ -78,11 +78,6 @@ export class Exchange extends ExchangeState implements Routing {
     // What the pipeline read has led to the redirect.
     if (this.globalRedirect && "outcome" in answer) addDependencies(this.dependencies, answer.outcome.dependencies);
     return this.globalRedirect ?? answer;
-  }
-
-  /** Runs a plan that no sitemap has chosen. */
-  runPlan(plan: Plan): Promise<Answer> {
-    return runPlan(this, plan, 200, "bytes");
   }
 
   #attempt(find: () => Promise<Route>, wants: PipelineCall["wants"]): Promise<Answer> {

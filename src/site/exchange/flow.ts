@@ -26,7 +26,12 @@ export async function runFlow(
   const { src: name, location } = call;
   // An explanation lists it as one step.
   const plan = { scope, stages: [], last: call, pipeline };
-  const shown = { what: `the flowscript ${name}()`, steps: [`flow ${name}`], location };
+  const shown = {
+    what: `the flowscript ${name}()`,
+    advice: "Look for an endless loop.",
+    steps: [`flow ${name}`],
+    location,
+  };
   const work = { task: CALL_FLOW, input: call, scope, request, ...shown };
   const owner = { call: threadCalls(exchange, scope), isAbandoned: party.isAbandoned };
   const ended = await (lane.thread?.perform(work, owner) ?? services.threads.perform(work, owner, lane.urgent));

@@ -28,7 +28,8 @@ const READS_SOURCE = new Map([
 
 /** Checks an element's component, variables and sources. Gives the component's name, if it has one that can run. */
 export async function checkStep(place: Place, element: Element | SitemapNode): Promise<string | undefined> {
-  if ("kind" in element && element.kind === "flow") return attempt(place, element.location, () => checkFlow(place, element));
+  if ("kind" in element && element.kind === "flow")
+    return attempt(place, element.location, () => checkFlow(place, element));
   const { role: kind, declaration, parameters = [], location } = element;
   if (!kind || !declaration) return undefined;
   const template = { ...element, declaration, parameters };

@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { hash } from "node:crypto";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import type { ImagoError } from "../../../base/errors.js";
 import type { CompileOptions } from "../../../engine/xslt/engine.js";
 import { compileError } from "../../../engine/xslt/modules.js";
@@ -13,7 +14,7 @@ const EXPORT_FILE = "export.json";
 
 /** Compiles with the xslt3 command, unless the result for the same text is on disk. */
 export async function compileCopies(copies: Copies, options: CompileOptions): Promise<Sef> {
-  const key = digest(JSON.stringify([compilerCommand().version, ...copies.files]));
+  const key = hash("sha256", JSON.stringify([compilerCommand().version, ...copies.files]));
   const path = join(options.cacheFolder, `${key}.sef`);
   let json = await readKept(path);
   if (json === undefined) {
@@ -23,27 +24,20 @@ export async function compileCopies(copies: Copies, options: CompileOptions): Pr
   return JSON.parse(json);
 }
 
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
-}
-
 /** A kept file is a digest and, on the next line, the JSON. One that is missing or damaged gives undefined. */
 async function readKept(path: string): Promise<string | undefined> {
   const text = await readFile(path, "utf8").catch(() => "");
   const json = text.slice(text.indexOf("\n") + 1);
-  return text.startsWith(digest(json)) ? json : undefined;
+  return text.startsWith(hash("sha256", json)) ? json : undefined;
 }
 
 async function keep(path: string, json: string): Promise<void> {
-  // Renamed into place, as another thread may be reading or writing the same file.
-  const draft = `${path}.${randomUUID()}`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, `${digest(json)}\n${json}`);
-    await rename(draft, path);
+    // Another thread may be reading or writing the same file.
+    await writeFileAtomic(path, `${hash("sha256", json)}\n${json}`, { fsync: false });
   } catch {
     // A read-only site still serves; it compiles again after a restart.
-    await rm(draft).catch(() => undefined);
   }
 }
 

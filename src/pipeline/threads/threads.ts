@@ -77,14 +77,15 @@ export class Threads {
     const first = stages[0] ?? last;
     const advice = "Look for an endless template or query.";
     const steps = () => stepsOf(job.plan);
-    const errand = {
+    const claim = {
       // Many pipelines may end in one map:resource, or start from one map:generate.
       group: `${placeOf(first)} ${placeOf(last)}`,
       urgent,
+      isAbandoned: () => owner.isAbandoned?.() === true,
       timedOut: () => this.#timedOut(`the pipeline (${steps().join(" → ")})`, { location: first.location, advice }),
-      timed: { location: last.location, path: job.request.path, steps },
     };
-    return this.#lend(errand, owner, (thread) => thread.run(job, owner));
+    const timed = { location: last.location, path: job.request.path, steps };
+    return this.#lend(claim, timed, (thread) => thread.run(job, owner));
   }
 
   /** The same for other work than a plan. */
@@ -94,25 +95,22 @@ export class Threads {
     urgent = false,
   ): Promise<Performed<Result>> {
     const { location, request, steps } = work;
-    const errand = {
+    const claim = {
       group: placeOf(work),
       urgent,
+      isAbandoned: () => owner.isAbandoned?.() === true,
       timedOut: () => this.#timedOut(work.what, work),
-      timed: steps && { location, path: request.path, steps: () => steps },
     };
-    return this.#lend(errand, owner, (thread) => thread.perform(work, owner));
+    const timed = steps && { location, path: request.path, steps: () => steps };
+    return this.#lend(claim, timed, (thread) => thread.perform(work, owner));
   }
 
   close(): Promise<void> {
     return this.#pool.close();
   }
 
-  #lend<Ended extends object>(
-    { timed, ...claim }: Claim & { readonly timed: Timed | undefined },
-    owner: Owner,
-    run: (thread: RenderThread) => Promise<Ended>,
-  ) {
-    const lent = this.#pool.lend({ ...claim, isAbandoned: () => owner.isAbandoned?.() === true }, async (thread) => {
+  #lend<Ended extends object>(claim: Claim, timed: Timed | undefined, run: (thread: RenderThread) => Promise<Ended>) {
+    const lent = this.#pool.lend(claim, async (thread) => {
       const known = this.#known.get(thread) ?? new RenderThread(thread);
       this.#known.set(thread, known);
       const start = performance.now();

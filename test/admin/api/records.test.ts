@@ -25,10 +25,10 @@ const FILES = {
   "move.xsl": MOVE,
 };
 
-async function server(folder = temporaryFolder(FILES)) {
+async function server(folder = temporaryFolder(FILES), ...flags: string[]) {
   vi.stubEnv("IMAGO_TOKEN", "a-token-for-tests");
   onTestFinished(() => void vi.unstubAllEnvs());
-  const served = await serving(folder);
+  const served = await serving(folder, ...flags);
   const call = async (method: string, path: string, body?: string | Buffer, headers = {}) => {
     const options = { method, headers: { connection: "keep-alive", ...BEARER, ...headers } };
     const response = await served.get(`/_imago/api/records${path}`, options, body);
@@ -54,6 +54,14 @@ function problem(status: number, detail: string | RegExp) {
 }
 
 describe("/_imago/api/records", { timeout: 60_000 }, () => {
+  it("answers 503 to a call that exhausts its memory, and goes on", async () => {
+    const { call } = await server(temporaryFolder(FILES), "--memory", "64");
+    const long = `<person><!--€${"x".repeat(500_000)}--></person>`;
+    const { json } = await call("POST", "?record=/people/person", gzipSync(`<people>${long.repeat(100)}</people>`));
+    expect(await call("GET", `/${json.key}/records?count=100`)).toMatchObject(problem(503, "memory limit of 64MB"));
+    expect((await call("GET", `/${json.key}/records?count=1`)).status).toBe(200);
+  });
+
   it("gives a key for a gzipped document, and navigates, searches, updates and deletes by it", async () => {
     const { call } = await server();
     const claim = await call("POST", `${CLAIM}&field=town=city&expires=600`, gzipSync(PEOPLE));

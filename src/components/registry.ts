@@ -14,8 +14,6 @@ import type { Components, ComponentTable } from "../sitemap/components.js";
 import { transformers } from "./transformers/index.js";
 import { failureOf, loadModule } from "./custom/modules.js";
 import type { ComponentLookup } from "../sitemap/components.js";
-import { records } from "../features/records/feature.js";
-import { search } from "../features/search/feature.js";
 
 const STOCK: readonly ComponentTable[] = [
   { generator: generators, transformer: transformers, serializer: serializers, reader: readers },
@@ -76,8 +74,3 @@ export function describeLacking(kind: string, { name, className }: Declaration):
     : `is the Java class ${className}, for which Imago has no counterpart`;
   return `the ${kind} "${name}" ${what}.`;
 }
-
-const shared = new Registry([records.components ?? {}, search.components ?? {}]);
-export const componentsOf = shared.all.bind(shared);
-export const findComponent = shared.find.bind(shared);
-export const componentFor = shared.get.bind(shared);

@@ -1,5 +1,4 @@
 import type { Log } from "../base/log.js";
-import type { Registry } from "../components/registry.js";
 import type { Configuration } from "../config/configuration.js";
 import type { Cache } from "../pipeline/cache/cache.js";
 import type { Scope } from "../pipeline/plan.js";
@@ -7,6 +6,7 @@ import type { Threads } from "../pipeline/threads/threads.js";
 import type { SitemapListener } from "../sitemap/declarations.js";
 import type { Suppliers } from "../sources/scheme.js";
 import type { SiteFiles } from "../sources/sources.js";
+import type { ComponentLookup } from "../sitemap/components.js";
 
 /** What all the requests of a site share. */
 export interface Services {
@@ -16,7 +16,7 @@ export interface Services {
   readonly cache: Cache;
   readonly threads: Threads;
   readonly suppliers: Suppliers;
-  readonly components: Registry;
+  readonly components: ComponentLookup;
   readonly listener: SitemapListener;
   readonly log: Log;
   /** Stops the threads, and whatever the main thread is still doing for them. */

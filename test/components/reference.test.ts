@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { componentsOf, findComponent } from "../../src/components/registry.js";
+import { FEATURES } from "../../src/features/index.js";
+import { componentsOf } from "../../src/site/feature-tables.js";
 import { siteDeclarations } from "../../src/sitemap/load.js";
 
 const KINDS = ["generator", "transformer", "serializer", "reader", "matcher", "selector", "action", "module"] as const;
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const quoted = (text: string) => [...text.matchAll(/`([^`]+)`/g)].map(([, name]) => name).sort();
+const registry = componentsOf(FEATURES.list);
 const stock = siteDeclarations({ inputModules: [] }, { warn() {}, wantsInstances() {} });
 
 /** The names in the rows of docs/components.md that start with this kind, in one column. */
@@ -17,13 +19,11 @@ function listed(kind: string, column: number) {
 }
 
 it.each(KINDS)("lists each %s of the registry in the manual", (kind) => {
-  const declared = [...stock.all(kind).values()].filter((each) => findComponent(kind, each));
+  const declared = [...stock.all(kind).values()].filter((each) => registry.find(kind, each));
   expect(listed(kind, 2)).toEqual(declared.map(({ name }) => name).sort());
 
-  const named = new Set(declared.map((each) => findComponent(kind, each)));
-  const others = componentsOf(kind).filter(
-    (each) => !named.has(each) && !["aggregate", "flow", "folder"].includes(each.name),
-  );
+  const named = new Set(declared.map((each) => registry.find(kind, each)));
+  const others = registry.all(kind).filter((each) => !named.has(each) && !["aggregate", "folder"].includes(each.name));
   expect(listed(kind, 3)).toEqual(others.map(({ javaClasses }) => javaClasses[0].replace(/.*\./, "")).sort());
 });
 

@@ -10,7 +10,8 @@ import { SiteFiles } from "../../sources/sources.js";
 import { Snapshot } from "../../sources/stamp.js";
 import { builtIn } from "./built-in.js";
 import { httpScheme } from "../../sources/remote/scheme.js";
-import { allUnchanged, type Suppliers, supplierOf } from "../../sources/scheme.js";
+import { allUnchanged, supplierOf } from "../../sources/scheme.js";
+import type { ComponentLookup } from "../../sitemap/components.js";
 
 const CACHE_BYTES = 32 << 20;
 
@@ -31,7 +32,7 @@ export class DryRun {
   constructor(services: Services) {
     const http = { ...supplierOf(services.suppliers, httpScheme), serve: async () => this.#decline("another host") };
     const suppliers = new Map(services.suppliers).set(httpScheme, http);
-    this.#services = { ...services, cache: new DryCache(this.#decline, suppliers), suppliers };
+    this.#services = { ...services, cache: new DryCache(this.#decline, services), suppliers };
     this.#files = new SiteFiles(services.files.settings, services.files.schemes);
   }
 
@@ -58,24 +59,26 @@ export class DryRun {
 /** Every plan passes the cache on its way to a thread. */
 class DryCache extends Cache {
   readonly #decline: Decline;
+  readonly #components: ComponentLookup;
 
   /** It holds nothing that has read a URL. */
-  constructor(decline: Decline, suppliers: Suppliers) {
+  constructor(decline: Decline, { suppliers, components }: Services) {
     super(CACHE_BYTES, sitePolicy([]), ({ versions }) => allUnchanged(suppliers, { versions }));
     this.#decline = decline;
+    this.#components = components;
   }
 
   override supply(demand: Parameters<Cache["supply"]>[0]): ReturnType<Cache["supply"]> {
-    const step = stepWithEffects(demand.plan);
+    const step = stepWithEffects(demand.plan, this.#components);
     return step ? this.#decline(`a pipeline with a "${step.declaration.name}" step`) : super.supply(demand);
   }
 }
 
-function stepWithEffects({ stages, last }: Plan): Step | undefined {
+function stepWithEffects({ stages, last }: Plan, components: ComponentLookup): Step | undefined {
   const kinds = stages.map((_, at) => (at === 0 ? "generator" : "transformer"));
   const lastKind = stages.length > 0 ? "serializer" : "reader";
   return [...stages, last].find(({ declaration }, at) => {
-    const component = builtIn(kinds.at(at) ?? lastKind, declaration);
+    const component = builtIn(components, kinds.at(at) ?? lastKind, declaration);
     return !component || component.cacheable === false;
   });
 }

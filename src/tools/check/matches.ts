@@ -20,14 +20,14 @@ export interface Entry {
 }
 
 /** The pattern with blanks, of a match that tests the path against wildcards and depends on nothing else. */
-export function pathPatternOf({ declaration, pattern }: MatchNode): string | undefined {
-  const testsPath = builtIn("matcher", declaration)?.name === "wildcard";
+export function pathPatternOf(place: Place, { declaration, pattern }: MatchNode): string | undefined {
+  const testsPath = builtIn(contextAt(place).components, "matcher", declaration)?.name === "wildcard";
   return testsPath && pattern.constant !== undefined ? fromWildcards(pattern.constant) : undefined;
 }
 
 /** Reports a match that no request can reach. */
 export function isHidden(place: Place, node: MatchNode, earlier: readonly Taken[]): boolean {
-  const pattern = pathPatternOf(node);
+  const pattern = pathPatternOf(place, node);
   if (pattern === undefined) return false;
   if (pattern !== pattern.trim()) {
     const message = `"${node.pattern.constant}" takes only paths that start or end with a space, as it does. Remove the space.`;
@@ -47,7 +47,7 @@ export async function entriesOf(place: Place, node: MatchNode, matcher: string):
   const base = baseOf(place);
   const written = withWildcards(textAt(place, node.pattern));
   if (matcher === "mount-table") return tableEntries(place, node);
-  const pattern = pathPatternOf(node);
+  const pattern = pathPatternOf(place, node);
   if (pattern !== undefined) {
     return [{ variables: new Captures(place, node, pattern), requests: base + written }];
   }

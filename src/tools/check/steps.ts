@@ -34,11 +34,12 @@ export async function checkStep(place: Place, element: Element | SitemapNode): P
   if (!kind || !declaration) return undefined;
   const template = { ...element, declaration, parameters };
   return attempt(place, location, async () => {
-    if (!contextAt(place).components.find(kind, declaration)) {
+    const { components } = contextAt(place);
+    if (!components.find(kind, declaration)) {
       const message = `${describeLacking(kind, declaration)} Use another ${kind} here, or write one in JavaScript.`;
       throw new ImagoError("IMAGO_UNSUPPORTED", message);
     }
-    const name = builtIn(kind, declaration)?.name ?? declaration.className;
+    const name = builtIn(components, kind, declaration)?.name ?? declaration.className;
     await checkSources(place, `${kind} ${name}`, resolveStep(template, place.level, contextAt(place)));
     return name;
   });

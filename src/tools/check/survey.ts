@@ -134,7 +134,7 @@ async function followMatch(place: Place, node: MatchNode, before: Progress, take
     const level = { variables, anchor: node.anchor, outer: place.level };
     ways.push(await follow({ ...place, level, requests }, node.children, before));
   }
-  const pattern = pathPatternOf(node);
+  const pattern = pathPatternOf(place, node);
   if (pattern !== undefined && ways[1] === "ended") {
     taken.push({ pattern, line: node.location.line, internalOnly: place.internalOnly ?? false });
   }

@@ -1,3 +1,4 @@
+import { bounded } from "../bounded.js";
 import { noPosition, viewEnded } from "../faults.js";
 import type { Ancestor, Change, CollectionInfo, Edit, Fields, Match, Row, Term, View } from "../store.js";
 import { type Entry, infoOf } from "./catalog.js";
@@ -121,9 +122,4 @@ export class PostgresEdit extends PostgresView implements Edit {
     }
     await session.run("COMMIT");
   }
-}
-
-/** PostgreSQL refuses a limit that is negative, or no integer of 64 bits. */
-function bounded(count: number): number {
-  return Math.min(Math.max(Math.ceil(count), 0), Number.MAX_SAFE_INTEGER);
 }

@@ -1,3 +1,4 @@
+import { bounded } from "../bounded.js";
 import { noPosition, storeClosed, viewEnded } from "../faults.js";
 import type { Ancestor, Change, CollectionInfo, Edit, Fields, Match, Row, Term, View } from "../store.js";
 import type { CollectionFile } from "./collection-file.js";
@@ -86,9 +87,4 @@ export class SqliteEdit extends SqliteView implements Edit {
     words.add([{ position, fields }]);
     this.info = this.file.info();
   }
-}
-
-/** SQLite takes a negative limit for none, and refuses one that is no integer of 64 bits. */
-function bounded(count: number): number {
-  return Math.min(Math.max(count, 0), Number.MAX_SAFE_INTEGER);
 }

@@ -18,7 +18,7 @@ const LAYERS = [
   ["config"],
   ["engine/xslt"],
   ["engine/xpath"],
-  ["engine/xml", "engine/text"],
+  ["engine/xml", "engine/text", "engine/dialect"],
   ["base"],
 ];
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, it } from "vitest";
+import { STANDARD, XALAN } from "../../src/engine/dialect.js";
 import { XmlNode } from "../../dist/engine/xml/node.js";
 import { parseXml } from "../../dist/engine/xml/parse.js";
 import { serializeXml } from "../../dist/engine/xml/serialize/index.js";
@@ -40,7 +41,7 @@ async function transform(text: string) {
     uri,
     tree: async () => parseXml(files.get(uri) ?? missing(uri), { uri, positions: true }),
   });
-  const dialect = text.includes('version="2.0"') ? "saxon" : "xalan";
+  const dialect = text.includes('version="2.0"') ? STANDARD : XALAN;
   const compiled = await compilerEngine.compile(await loadModules("file:///main.xsl", open), { host, dialect });
   serializeXml(
     toTree((out) => compiled.transform(SOURCE, out, { parameters: new Map(), host })),

@@ -1,3 +1,4 @@
+import { XALAN } from "../../engine/dialect.js";
 import type { Step } from "../../pipeline/plan.js";
 import { XPATH_VALUE_RULE, xpathWithValues } from "../../engine/text/xpath-values.js";
 import { Namespaces } from "../../engine/xml/namespaces.js";
@@ -31,8 +32,8 @@ export async function selectionOf(step: Step, namespaces = Namespaces.NONE): Pro
     }
   };
   const { compileXPath } = await import("../../engine/xpath/index.js");
-  const select = explained(() => compileXPath(xpath, { mode: "1.0", namespaces }));
-  const stringOf = compileXPath("string(.)", { mode: "1.0" });
+  const select = explained(() => compileXPath(xpath, { dialect: XALAN, namespaces }));
+  const stringOf = compileXPath("string(.)", { dialect: XALAN });
   return (from, out) => {
     for (const item of explained(() => select(from))) {
       if (item instanceof XmlNode && item.kind !== ATTRIBUTE && item.kind !== NAMESPACE) item.copyTo(out);

@@ -1,4 +1,5 @@
 import { Decimal } from "decimal.js";
+import { XALAN } from "../../engine/dialect.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
 import { didYouMean } from "../../base/suggest.js";
 import type { XmlNode } from "../../engine/xml/node.js";
@@ -45,7 +46,7 @@ export function formatLocalNumber(value: string, type: string, element: XmlNode,
     const pattern =
       element.attribute("pattern") ??
       target.frames[style].replaceAll("n", digitsFor(type, value, element, source, target));
-    return formatNumber(amount, pictureOf(pattern, target), SYMBOLS, "1.0")
+    return formatNumber(amount, pictureOf(pattern, target), SYMBOLS, XALAN)
       .replaceAll(POINT, decimalSeparator)
       .replaceAll(GROUP, groupingSeparator);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { parse as parseProperties } from "dot-properties";
 import { LRUCache } from "lru-cache";
+import { XALAN } from "../../engine/dialect.js";
 import { type Configuration, childrenNamed, setting } from "../../config/configuration.js";
 import { propertiesText } from "../../config/properties.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
@@ -58,7 +59,7 @@ function compiled(path: string, configuration: Configuration): XPath {
   let expression = expressions.get(key);
   if (!expression) {
     const xpath = load<typeof import("../../engine/xpath/index.js")>("../../engine/xpath/index.js");
-    expression = xpath.compileXPath(path, { mode: "1.0", namespaces: Namespaces.of(prefixes) });
+    expression = xpath.compileXPath(path, { dialect: XALAN, namespaces: Namespaces.of(prefixes) });
     expressions.set(key, expression);
   }
   return expression;

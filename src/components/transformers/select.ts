@@ -1,3 +1,4 @@
+import { XALAN } from "../../engine/dialect.js";
 import { messageOf } from "../../base/errors.js";
 import type { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
@@ -14,7 +15,7 @@ export async function selectNodes(
   const { compileXPath } = await import("../../engine/xpath/index.js");
   let items: Sequence;
   try {
-    items = compileXPath(expression, { mode: "1.0", namespaces })(from);
+    items = compileXPath(expression, { dialect: XALAN, namespaces })(from);
   } catch (error) {
     throw fault(instruction, `has a faulty XPath, "${expression}": ${messageOf(error)}`);
   }

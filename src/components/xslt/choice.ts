@@ -1,10 +1,11 @@
+import { STANDARD, XALAN } from "../../engine/dialect.js";
 import type { Log } from "../../base/log.js";
 import { Unsupported } from "../../engine/xpath/error.js";
-import type { CompileOptions, Dialect, Stylesheet } from "../../engine/xslt/engine.js";
+import type { CompileOptions, Stylesheet } from "../../engine/xslt/engine.js";
 import type { Modules } from "../../engine/xslt/modules.js";
 
 /** What a sitemap asks for: our compiler in one of its dialects, or SaxonJS. */
-export type Processor = Dialect | "saxonjs";
+export type Processor = "xalan" | "saxon" | "saxonjs";
 
 /** Compiles with our own engine if it can. Each engine is loaded on first use: the main thread needs neither. */
 export async function compileStylesheet(
@@ -16,7 +17,7 @@ export async function compileStylesheet(
   if (processor !== "saxonjs") {
     const { compilerEngine } = await import("../../engine/xslt/compiler.js");
     try {
-      return await compilerEngine.compile(modules, { ...options, dialect: processor });
+      return await compilerEngine.compile(modules, { ...options, dialect: processor === "xalan" ? XALAN : STANDARD });
     } catch (thrown) {
       if (!(thrown instanceof Unsupported)) throw thrown;
       log.info(`${modules.principal.uri} runs on SaxonJS, which is slower, because of ${thrown.message}`);

@@ -1,14 +1,9 @@
+import type { Dialect } from "../dialect.js";
 import type { Namespaces } from "../xml/namespaces.js";
 import type { Tree } from "../xml/tree.js";
 
 export const FN_NAMESPACE = "http://www.w3.org/2005/xpath-functions";
 export const CODEPOINT_COLLATION = `${FN_NAMESPACE}/collation/codepoint`;
-
-/**
- * "compatible" is XPath 2.0's compatibility mode, as Saxon runs a 1.0 stylesheet. "1.0" is that mode with the
- * conversions between numbers and strings of XPath 1.0 itself, as Xalan has them: no exponents, and "Infinity".
- */
-export type XPathMode = "2.0" | "compatible" | "1.0";
 
 /** What is known where an expression is written. Share one object among expressions where you can. */
 export interface StaticContext {
@@ -17,7 +12,7 @@ export interface StaticContext {
   readonly defaultElementNamespace: string;
   readonly baseUri: string | undefined;
   readonly defaultCollation: string;
-  readonly mode: XPathMode;
+  readonly dialect: Dialect;
   /** Name tests ignore namespaces: `p:a` matches what a document writes so, and `a` matches with any prefix too. */
   readonly namesAsWritten?: boolean;
 }

@@ -1,3 +1,4 @@
+import { STANDARD } from "../dialect.js";
 import type { QName } from "../xml/names.js";
 import { Namespaces } from "../xml/namespaces.js";
 import { ANYTHING, ITEM } from "./compile/code.js";
@@ -48,7 +49,7 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
     defaultElementNamespace: options.defaultElementNamespace ?? "",
     baseUri: options.baseUri,
     defaultCollation: options.defaultCollation ?? CODEPOINT_COLLATION,
-    mode: options.mode ?? "2.0",
+    dialect: options.dialect ?? STANDARD,
     namesAsWritten: options.namesAsWritten,
   };
   const unit = new Unit();

@@ -48,6 +48,6 @@ export function availabilityFunctions(hasFunction: (name: QName, arity?: number)
 function systemProperty(statics: StaticContext, text: string): string {
   const { uri, local } = resolveName(text, statics.namespaces, "XTDE1390");
   if (uri !== XSLT_NAMESPACE) return "";
-  if (local === "version") return statics.mode === "1.0" ? "1.0" : "2.0";
+  if (local === "version") return statics.dialect.version === 1 ? "1.0" : "2.0";
   return PROPERTIES.get(local) ?? "";
 }

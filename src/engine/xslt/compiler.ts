@@ -11,7 +11,7 @@ export const compilerEngine: Engine = {
     const executable = { ...generate(program), program, strip: stripperFor(program) };
     const parameters = [...program.globals.values()].filter(({ isParameter, name }) => isParameter && name.uri === "");
     return {
-      engine: `compiled to JavaScript, as ${program.dialect === "xalan" ? "Xalan" : "Saxon"} would run it`,
+      engine: `compiled to JavaScript, as ${program.dialect.name} would run it`,
       parameterNames: parameters.map(({ name }) => name.local),
       output: program.outputs.get(0),
       transform: (source, out, run) => transform(executable, source, out, run),

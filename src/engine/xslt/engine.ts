@@ -1,3 +1,4 @@
+import type { Dialect } from "../dialect.js";
 import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
@@ -5,9 +6,6 @@ import type { XmlWriter } from "../xml/xml.js";
 import type { Sequence } from "../xpath/values/items.js";
 import type { Modules } from "./modules.js";
 import type { OutputDefinition } from "./output.js";
-
-/** Which of Cocoon's processors to follow where they differ: Xalan 2.7, or Saxon 9. */
-export type Dialect = "xalan" | "saxon";
 
 /** All that a running stylesheet sees of the world. URIs are absolute, and a read that fails throws an ImagoError. */
 export interface Host {
@@ -51,7 +49,7 @@ export interface Stylesheet {
 }
 
 export interface CompileOptions {
-  /** The default is "saxon", which is also what a stylesheet gets if it needs more than Xalan has. */
+  /** The default is STANDARD, which is also what a stylesheet gets if it needs more than Xalan has. */
   readonly dialect?: Dialect;
   /** For the expressions that are evaluated while compiling. What they read is a part of the stylesheet. */
   readonly host: Host;

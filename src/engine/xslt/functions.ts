@@ -40,7 +40,7 @@ function formatNumberIn(
     value,
     picture,
     format ?? fail("XTDE1280", `no xsl:decimal-format is named "${name}".`),
-    statics.mode,
+    statics.dialect,
   );
 }
 

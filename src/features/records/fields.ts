@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { COMPATIBLE } from "../../engine/dialect.js";
 import { ImagoError } from "../../base/errors.js";
 import { isNCName } from "../../engine/xml/names.js";
 import { Namespaces } from "../../engine/xml/namespaces.js";
@@ -23,7 +24,7 @@ const STATICS: StaticContext = {
   defaultElementNamespace: "",
   baseUri: undefined,
   defaultCollation: CODEPOINT_COLLATION,
-  mode: "compatible",
+  dialect: COMPATIBLE,
   namesAsWritten: true,
 };
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { STANDARD, XALAN } from "../../../src/engine/dialect.js";
 import { XmlNode } from "../../../src/engine/xml/node.js";
 import { parseXml } from "../../../src/engine/xml/parse.js";
 import { compileXPath } from "../../../src/engine/xpath/index.js";
@@ -9,9 +10,9 @@ const DOCUMENT = new XmlNode(
   parseXml('<a n="1"><b i="2">x<c>3</c><b i="9"><c>8</c></b></b><b i="5">y<c>4</c></b><d/></a>'),
 );
 
-function evaluate(text: string, mode: "2.0" | "1.0" = "2.0") {
-  return compileXPath(text, { mode })(DOCUMENT)
-    .map(mode === "1.0" ? stringValueOf1 : stringValueOf)
+function evaluate(text: string, dialect = STANDARD) {
+  return compileXPath(text, { dialect })(DOCUMENT)
+    .map(dialect === XALAN ? stringValueOf1 : stringValueOf)
     .join(" ");
 }
 
@@ -56,7 +57,7 @@ describe("compiled XPath", () => {
     ["sum(//b)", "NaN"],
     ["//z = false()", "true"],
   ])("evaluates %s as XPath 1.0 does", (text, expected) => {
-    expect(evaluate(text, "1.0")).toBe(expected);
+    expect(evaluate(text, XALAN)).toBe(expected);
   });
 
   it.each([

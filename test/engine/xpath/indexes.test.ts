@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { STANDARD, XALAN } from "../../../src/engine/dialect.js";
 import { XmlNode } from "../../../src/engine/xml/node.js";
 import { parseXml } from "../../../src/engine/xml/parse.js";
 import { Tree } from "../../../src/engine/xml/tree.js";
@@ -30,10 +31,10 @@ function documentOf(size: number) {
   return new WatchedTree(parseXml(`<r>${list(0)}${list(size / 2)}</r>`));
 }
 
-function evaluate(expression: string, tree: Tree, mode: "1.0" | "2.0" = "2.0", origins = "//x") {
+function evaluate(expression: string, tree: Tree, dialect = STANDARD, origins = "//x") {
   const variables = new Map([["all", compileXPath("//x")(new XmlNode(tree))]]);
   const text = `for $x in ${origins} return $x/string-join(for $each in (${expression}) return string($each), ' ')`;
-  return compileXPath(text, { mode, variables: ["all"] })(new XmlNode(tree), { variables }).map(stringValueOf);
+  return compileXPath(text, { dialect, variables: ["all"] })(new XmlNode(tree), { variables }).map(stringValueOf);
 }
 
 const AXES = ["preceding", "following", "preceding-sibling", "following-sibling"];
@@ -66,7 +67,7 @@ describe("indexed steps", () => {
 
   it.each(IDIOMS)("give for %s what a scan gives", (indexed, scanned) => {
     const origins = "(/, //x, //x[3]/@*, //x[3]/namespace::*, //h)";
-    expect(evaluate(indexed, tree, "2.0", origins)).toEqual(evaluate(scanned, tree, "2.0", origins));
+    expect(evaluate(indexed, tree, STANDARD, origins)).toEqual(evaluate(scanned, tree, STANDARD, origins));
   });
 
   it.each(IDIOMS.filter(([idiom]) => !NOT_LINEAR.test(idiom)))("read the tree in linear time for %s", (idiom) => {
@@ -78,13 +79,13 @@ describe("indexed steps", () => {
   });
 
   it.each(["number($x/@n)", "$x/@g = 3", "(1, $x/@id)"])("leave a comparison with %s to the usual rules", (value) => {
-    expect(evaluate(`count(//x[@g = (${value})])`, tree, "1.0")).toEqual(
-      evaluate(`count((//x)[@g = (${value})])`, tree, "1.0"),
+    expect(evaluate(`count(//x[@g = (${value})])`, tree, XALAN)).toEqual(
+      evaluate(`count((//x)[@g = (${value})])`, tree, XALAN),
     );
   });
 
   it("raise no error for a node that the step never reaches", () => {
     const numbers = parseXml(`<r><l>${'<x n="5"/>'.repeat(300)}</l><x n="none"/></r>`);
-    expect(evaluate("count(preceding-sibling::x[@n > 1])", numbers, "2.0", "//l/x").at(-1)).toBe("299");
+    expect(evaluate("count(preceding-sibling::x[@n > 1])", numbers, STANDARD, "//l/x").at(-1)).toBe("299");
   });
 });

@@ -1,3 +1,4 @@
+import { XALAN } from "../../../engine/dialect.js";
 import { formatJavaDate } from "../../../engine/text/java-date-format.js";
 import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xslt/format/number.js";
 import { intlTag, type Locale, parseLocale } from "../../i18n/locale.js";
@@ -57,7 +58,7 @@ function withinIntegerDigits(instruction: Instruction, number: number, isPercent
 function formatByPattern(instruction: Instruction, number: number, pattern: string): string {
   const { decimalSeparator, groupingSeparator } = numberLocale(localeOf(instruction));
   // A pattern is written with English signs, whatever the locale.
-  return formatNumber(number, pattern.replaceAll("¤", "'¤'"), DEFAULT_DECIMAL_FORMAT, "1.0")
+  return formatNumber(number, pattern.replaceAll("¤", "'¤'"), DEFAULT_DECIMAL_FORMAT, XALAN)
     .replace(/(?<=\d),(?=\d)|\.(?=\d)/g, (sign) => (sign === "," ? groupingSeparator : decimalSeparator))
     .replace(/¤/g, () => symbolOf(instruction));
 }

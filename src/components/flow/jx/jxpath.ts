@@ -1,3 +1,4 @@
+import { XALAN } from "../../../engine/dialect.js";
 import type { Namespaces } from "../../../engine/xml/namespaces.js";
 import { XPathError } from "../../../engine/xpath/error.js";
 import { define } from "../../../engine/xpath/functions/definition.js";
@@ -43,7 +44,7 @@ export function compileJxPath(text: string, namespaces: Namespaces): (scope: Sco
   const { namespace } = coreFunctions;
   // The data has one element at its top, which a path from the root does not name.
   const path = text.replace(ROOT_OR_LITERAL, (match) => (match === "/" ? "/*/" : match));
-  const xpath = compileXPath(path, { mode: "1.0", namespaces, variables, functions: [{ namespace, functions }] });
+  const xpath = compileXPath(path, { dialect: XALAN, namespaces, variables, functions: [{ namespace, functions }] });
   const lone = /^\s*(?:\$([\w.-]+)|\.)\s*$/.exec(text);
 
   return (scope) => {

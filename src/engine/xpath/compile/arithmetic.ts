@@ -14,12 +14,12 @@ const OPERATORS: Partial<Record<Arithmetic, Js>> = { "+": "+", "-": "-", "*": "*
 /** XPath 2.0, section 3.4. */
 function compileOperand(expr: Expr, operator: string, env: Environment, compile: Compile): Code {
   const code = compile(expr, env);
-  const { mode } = env.statics;
-  if (mode === "2.0") return singleValue(code, env, `an operand of "${operator}"`);
+  const { dialect } = env.statics;
+  if (!dialect.compatible) return singleValue(code, env, `an operand of "${operator}"`);
   const plain =
     code.item.kind === "node" ||
     [xs.numeric, xs.string, xs.untypedAtomic, xs.boolean].some((type) => holds(code, type));
-  if (plain || mode === "1.0") return doubleCode(asNumber(code, env));
+  if (plain || dialect.oldNumbers) return doubleCode(asNumber(code, env));
   return one(env.unit.call(compatibleOperand, firstOf(code, env).js), atomic(xs.anyAtomicType));
 }
 

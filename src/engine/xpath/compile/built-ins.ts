@@ -1,3 +1,4 @@
+import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
 import { FN_NAMESPACE } from "../context.js";
 import { sum1 } from "../runtime/operators.js";
@@ -39,7 +40,7 @@ const ofItem = (name: string, compile: (arg: Code, env: Environment) => Code): B
 
 /** In compatibility mode a longer sequence is allowed, and its first item counts. */
 function single(code: Code, name: string, env: Environment): Code {
-  const strict = env.statics.mode === "2.0" && isArray(code);
+  const strict = !env.statics.dialect.compatible && isArray(code);
   return strict ? withOccurrence(code, "optional", env, "XPTY0004", `an argument of ${name}()`) : code;
 }
 
@@ -82,9 +83,9 @@ function constructorOf(type: AtomicType | undefined): BuiltIn | undefined {
   return unary((arg, env) => castCode(arg, type, true, env));
 }
 
-export function builtInNamed({ uri, local }: QName, arity?: number, mode?: string): BuiltIn | undefined {
+export function builtInNamed({ uri, local }: QName, arity?: number, dialect?: Dialect): BuiltIn | undefined {
   if (uri !== FN_NAMESPACE && uri !== XS_NAMESPACE) return undefined;
-  const ofFunctions = local === "sum" && mode === "1.0" ? SUM_1 : BUILT_INS.get(local);
+  const ofFunctions = local === "sum" && dialect?.oldNumbers ? SUM_1 : BUILT_INS.get(local);
   const found = uri === FN_NAMESPACE ? ofFunctions : constructorOf(atomicTypeNamed(local));
   return found && (arity === undefined || (arity >= found.fewest && arity <= found.most)) ? found : undefined;
 }

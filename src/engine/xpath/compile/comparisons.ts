@@ -55,12 +55,12 @@ export function compileGeneralComparison(expr: ExprOf<"general-comparison">, env
   const [left, right] = [expr.left, expr.right].map((each) => compileOperand(each, env, compile));
   const direct = textComparison(operator, left, right, env) ?? scalarComparison(operator, left, right, env);
   if (direct) return booleanCode(direct);
-  const { mode, namespaces } = env.statics;
-  const setting: ComparisonSetting = { operator, mode, namespaces, collation: collationOf(env) };
+  const { dialect, namespaces } = env.statics;
+  const setting: ComparisonSetting = { operator, dialect, namespaces, collation: collationOf(env) };
   const fixed = env.unit.constant(setting);
   const [items, { bounds }] = right.bounds ? [left, right] : [right, left];
   // In compatibility mode an operand that turns out to be a boolean has a rule of its own.
-  if (bounds && operator === "eq" && (mode === "2.0" || holds(items, xs.numeric))) {
+  if (bounds && operator === "eq" && (!dialect.compatible || holds(items, xs.numeric))) {
     return booleanCode(env.unit.call(equalsWithin, asArray(items, env), ...bounds, fixed));
   }
   return booleanCode(env.unit.call(compareGenerally, asArray(left, env), asArray(right, env), fixed));
@@ -81,7 +81,7 @@ function textComparison(operator: Comparison, left: Code, right: Code, env: Envi
 /** Where the operands come down to two booleans or two numbers. */
 function scalarComparison(operator: Comparison, left: Code, right: Code, env: Environment): Js | undefined {
   const compare = (a: Js, b: Js): Js => `(${a} ${OPERATORS[operator]} ${b})`;
-  const compatible = env.statics.mode !== "2.0";
+  const compatible = env.statics.dialect.compatible;
   if (compatible ? isOneBoolean(left) || isOneBoolean(right) : isOneBoolean(left) && isOneBoolean(right)) {
     return compare(asBoolean(left, env), asBoolean(right, env));
   }

@@ -117,7 +117,7 @@ export function asBoolean(code: Code, env: Environment): Js {
 }
 
 function stringFunction({ statics }: Environment): typeof stringValueOf {
-  return statics.mode === "1.0" ? stringValueOf1 : stringValueOf;
+  return statics.dialect.oldNumbers ? stringValueOf1 : stringValueOf;
 }
 
 /** The string value of the first item, or "". */
@@ -135,7 +135,7 @@ export function asNumber(code: Code, env: Environment): Js {
   const first = firstOf(code, env);
   if (isRawNumber(first)) return first.occurs === "one" ? first.js : `(${first.js} ?? NaN)`;
   const value = first.item.kind === "node" ? asOptionalText(first, env) : first.js;
-  return env.unit.call(env.statics.mode === "1.0" ? numberOf1 : numberOf, value);
+  return env.unit.call(env.statics.dialect.oldNumbers ? numberOf1 : numberOf, value);
 }
 
 /** The string values of all items, with a separator between them. */

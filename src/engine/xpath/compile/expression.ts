@@ -140,7 +140,7 @@ function compileRange({ left, right }: ExprOf<"range">, env: Environment): Code 
   const integer = atomic(xs.integer);
   const [from, to] = [left, right].map((expr) => {
     const code = compileExpression(expr, env);
-    const bound = statics.mode === "2.0" ? code : firstOf(code, env);
+    const bound = !statics.dialect.compatible ? code : firstOf(code, env);
     const checked = coerce(bound, { item: integer, occurs: "optional" }, env, "XPTY0004", 'an operand of "to"');
     return mapItems(checked, env, integer, (value) => unit.call(cast, value, unit.constant(xs.integer))).js;
   });
@@ -149,7 +149,7 @@ function compileRange({ left, right }: ExprOf<"range">, env: Environment): Code 
 
 function compileCall(call: ExprOf<"call">, env: Environment): Code {
   const { name, args } = call;
-  const builtIn = builtInNamed(name, args.length, env.statics.mode);
+  const builtIn = builtInNamed(name, args.length, env.statics.dialect);
   if (builtIn)
     return builtIn.compile(
       args.map((arg) => compileExpression(arg, env)),

@@ -44,7 +44,7 @@ function calls(expr: Expr, names: ReadonlySet<string>): boolean {
 
 /** Names an index by all that decides its content. The expressions among the parts depend on the item alone. */
 export function signatureOf({ statics }: Environment, ...parts: unknown[]): string {
-  return JSON.stringify([statics.mode, statics.defaultCollation, parts], (_, value) =>
+  return JSON.stringify([statics.dialect, statics.defaultCollation, parts], (_, value) =>
     typeof value === "bigint" || typeof value === "number" ? [typeof value, String(value)] : value,
   );
 }

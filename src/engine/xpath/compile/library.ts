@@ -84,10 +84,10 @@ function isExactly({ item }: DeclaredType, name: keyof typeof xs): boolean {
 
 /** What compatibility mode does to an argument before the usual rules: XPath 2.0, section 3.1.5. */
 function compatibleArgument(code: Code, type: DeclaredType, env: Environment): Code {
-  if (env.statics.mode === "2.0" || isArray(type)) return code;
+  if (!env.statics.dialect.compatible || isArray(type)) return code;
   if (isExactly(type, "string")) return stringCode(asString(code, env));
   if (isExactly(type, "double") || isExactly(type, "numeric")) return doubleCode(asNumber(code, env));
-  return env.statics.mode === "1.0" && isExactly(type, "boolean")
+  return env.statics.dialect.oldNumbers && isExactly(type, "boolean")
     ? booleanCode(asBoolean(code, env))
     : firstOf(code, env);
 }

@@ -1,3 +1,4 @@
+import { STANDARD } from "../../dialect.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { CODEPOINT_COLLATION, type StaticContext } from "../context.js";
 import { parseSequenceType } from "../syntax/parser.js";
@@ -22,7 +23,7 @@ const STATICS: StaticContext = {
   defaultElementNamespace: "",
   baseUri: undefined,
   defaultCollation: CODEPOINT_COLLATION,
-  mode: "2.0",
+  dialect: STANDARD,
 };
 
 function parseType(text: string): DeclaredType {

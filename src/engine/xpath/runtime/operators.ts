@@ -1,5 +1,5 @@
+import type { Dialect } from "../../dialect.js";
 import type { Namespaces } from "../../xml/namespaces.js";
-import type { XPathMode } from "../context.js";
 import type { Arithmetic, Comparison } from "../values/operators.js";
 import { calculate } from "../values/arithmetic.js";
 import { xs } from "../values/atomic-types.js";
@@ -14,14 +14,14 @@ import type { Bound } from "./sequences.js";
 /** What is fixed about one general comparison. */
 export interface ComparisonSetting {
   readonly operator: Comparison;
-  readonly mode: XPathMode;
+  readonly dialect: Dialect;
   readonly namespaces: Namespaces;
   readonly collation: ((a: string, b: string) => number) | undefined;
 }
 
 /** XPath 2.0, section 3.5.2. */
 export function compareGenerally(left: Sequence, right: Sequence, setting: ComparisonSetting): boolean {
-  const compatible = setting.mode !== "2.0";
+  const { compatible } = setting.dialect;
   if (compatible && (isBoolean(left) || isBoolean(right))) {
     return compareValues(setting.operator, effectiveBoolean(left), effectiveBoolean(right));
   }
@@ -76,9 +76,9 @@ function castToMeet(value: Atomic, other: Atomic, namespaces: Namespaces): Atomi
 }
 
 function compareCompatibly(a: Atomic, b: Atomic, setting: ComparisonSetting): boolean {
-  const { operator, mode, collation } = setting;
+  const { operator, dialect, collation } = setting;
   if ((operator !== "eq" && operator !== "ne") || isNumeric(a) || isNumeric(b)) {
-    const toNumber = mode === "1.0" ? numberOf1 : numberOf;
+    const toNumber = dialect.oldNumbers ? numberOf1 : numberOf;
     return compareValues(operator, toNumber(a), toNumber(b));
   }
   if (typeof a !== "string" && typeof b !== "string") return compareStrictly(a, b, setting);

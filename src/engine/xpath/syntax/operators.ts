@@ -1,4 +1,4 @@
-import type { XPathMode } from "../context.js";
+import type { Dialect } from "../../dialect.js";
 import type { Expr } from "./tree.js";
 import type { Arithmetic, Comparison } from "../values/operators.js";
 
@@ -88,6 +88,6 @@ const VERSION_1 = operatorTable(true);
 const VERSION_2 = operatorTable(false);
 
 /** The operators by their first token. */
-export function operatorsOf(mode: XPathMode): ReadonlyMap<string, Operator> {
-  return mode === "1.0" ? VERSION_1 : VERSION_2;
+export function operatorsOf(dialect: Dialect): ReadonlyMap<string, Operator> {
+  return dialect.oldGrammar ? VERSION_1 : VERSION_2;
 }

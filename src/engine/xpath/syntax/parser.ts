@@ -53,7 +53,7 @@ export class ExpressionParser {
 
   constructor(tokens: Tokens) {
     this.#tokens = tokens;
-    this.#operators = operatorsOf(tokens.statics.mode);
+    this.#operators = operatorsOf(tokens.statics.dialect);
   }
 
   whole(): Expr {
@@ -170,7 +170,7 @@ export class ExpressionParser {
       if (tokens.advance().text === "-") negative = !negative;
     }
     // In XPath 1.0, `-a | b` negates the union.
-    const operand = tokens.statics.mode === "1.0" ? this.#operation(LEVEL.union) : this.#path();
+    const operand = tokens.statics.dialect.oldGrammar ? this.#operation(LEVEL.union) : this.#path();
     return { kind: "unary", negative, operand };
   }
 
@@ -245,7 +245,7 @@ export class ExpressionParser {
   #number(text: string): Atomic {
     if (text.includes("e") || text.includes("E")) return Number(text);
     if (!text.includes(".")) return BigInt(text);
-    return this.#tokens.statics.mode === "1.0" ? Number(text) : parseDecimal(text);
+    return this.#tokens.statics.dialect.oldNumbers ? Number(text) : parseDecimal(text);
   }
 
   #call(): Expr {

@@ -107,7 +107,7 @@ export class Tokens {
       return this.#take(isWildcard ? "wildcard" : "name", NAME.lastIndex);
     }
     // Xalan reads `! =` as `!=`.
-    if (this.statics.mode === "1.0" && this.#finds(SPACED_COMPARISON)) {
+    if (this.statics.dialect.oldGrammar && this.#finds(SPACED_COMPARISON)) {
       return { ...this.#take("symbol", SPACED_COMPARISON.lastIndex), text: `${character}=` };
     }
     this.#finds(SYMBOL);
@@ -127,7 +127,7 @@ export class Tokens {
 
   #number(): Token {
     const token = this.#take("number", NUMBER.lastIndex);
-    if (this.statics.mode === "2.0" && this.source[this.#at] >= "A" && this.#finds(NAME)) {
+    if (!this.statics.dialect.compatible && this.source[this.#at] >= "A" && this.#finds(NAME)) {
       this.fail("a space is missing between a number and a name", this.#at);
     }
     return token;

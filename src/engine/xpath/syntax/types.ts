@@ -135,7 +135,7 @@ function instructionTest(tokens: Tokens): NodeTest {
   const { kind, text, start } = tokens.current;
   if (kind !== "string" && !isNCName(text)) tokens.expected("the name of a processing instruction");
   const local = kind === "string" ? unquoted(tokens.current).replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, "") : text;
-  if (!isNCName(local) && tokens.statics.mode !== "1.0") {
+  if (!isNCName(local) && !tokens.statics.dialect.oldGrammar) {
     tokens.fail(`${text} cannot be the name of a processing instruction`, start, "XPTY0004");
   }
   tokens.advance();

@@ -1,6 +1,6 @@
 import { Decimal } from "decimal.js";
 import { LRUCache } from "lru-cache";
-import type { XPathMode } from "../../xpath/context.js";
+import type { Dialect } from "../../dialect.js";
 import type { Atomic } from "../../xpath/values/items.js";
 import { groupDigits, inDigitFamily } from "./digits.js";
 import { parseJavaPicture } from "./java-number-picture.js";
@@ -32,9 +32,9 @@ export function formatNumber(
   value: Atomic | undefined,
   picture: string,
   format: DecimalFormat,
-  mode: XPathMode,
+  dialect: Dialect,
 ): string {
-  const isJava = mode === "1.0";
+  const isJava = dialect.javaPictures;
   const { positive, negative } = pictureOf(picture, format, isJava);
   const number = new Decimal(typeof value === "number" ? value : String(value ?? "NaN").replace("INF", "Infinity"));
   if (number.isNaN()) return format.nan;

@@ -92,7 +92,7 @@ export class Calls {
 
   /** Stylesheets keep calls of Java and of other processors' extensions in branches that are never taken. */
   #unknown({ name, args }: Call, env: Environment, scope: Scope): Code | undefined {
-    const isCompatible = env.statics.mode !== "2.0";
+    const isCompatible = env.statics.dialect.compatible;
     if (isLaterFunction(name, args.length) && !(isCompatible && this.#probed.has(name.local))) {
       throw new Unsupported(`the function ${name.lexical}()`);
     }

@@ -55,7 +55,7 @@ function mayJoinTextNodes(code: Code): boolean {
 export function templateText(template: ValueTemplate | undefined, scope: Scope): Js {
   if (template === undefined) return "undefined";
   const textOf = (code: Code, env: Environment): Js =>
-    env.statics.mode === "2.0" ? joinedText(code, '" "', env) : asString(code, env);
+    !env.statics.dialect.compatible ? joinedText(code, '" "', env) : asString(code, env);
   return concatenation(
     template.map((part) => (typeof part === "string" ? literal(part) : converted(part, scope, textOf))),
   );

@@ -109,7 +109,7 @@ function choose({ branches, otherwise }: InstructionOf<"choose">, scope: Scope):
 function copyOf({ select, copyNamespaces }: InstructionOf<"copy-of">, scope: Scope): Js {
   return converted(select, scope, (code, env) => {
     if (code.occurs === "one" && code.item.kind === "node") return `out.copy(${code.js}, ${copyNamespaces});`;
-    const copyAll = env.statics.mode === "1.0" ? copyItemsAsXslt1 : copyItems;
+    const copyAll = env.statics.dialect.oldNumbers ? copyItemsAsXslt1 : copyItems;
     return run(scope, copyAll, "out", asArray(code, env), literal(copyNamespaces));
   });
 }

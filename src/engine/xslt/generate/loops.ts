@@ -61,7 +61,7 @@ function sortKey(sort: SortKey, entries: Entries, scope: Scope): Js {
   const valuesOf = keyFunction(entries, scope, (inner) => {
     const env = environmentOf(inner, statics);
     const key = sequenceOf(sort, inner);
-    return asArray(atomize(statics.mode === "2.0" ? key : firstOf(key, env), env), env);
+    return asArray(atomize(!statics.dialect.compatible ? key : firstOf(key, env), env), env);
   });
   const attributes = templateProperties({ lang, order, collation, stable, caseOrder, dataType }, scope);
   return `{ statics: ${scope.unit.constant(statics)}, valuesOf: ${valuesOf}, ${attributes} }`;

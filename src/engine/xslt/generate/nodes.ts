@@ -49,15 +49,15 @@ function nameOf(instruction: InstructionOf<"element"> | InstructionOf<"attribute
   const fixed = isFixed && computedName(kind, lexical, uri, statics.namespaces, true);
   if (fixed) return unit.constant(fixed);
   const parts = [templateText(name, scope), templateText(namespace, scope), unit.constant(statics.namespaces)];
-  return unit.call(computedName, literal(kind), ...parts, literal(generation.program.dialect === "xalan"));
+  return unit.call(computedName, literal(kind), ...parts, literal(generation.program.dialect.recovers));
 }
 
 export function copy({ copyNamespaces, attributeSets, body }: InstructionOf<"copy">, scope: Scope): Js {
   const { unit } = scope;
   const kind = unit.name("kind");
   const item = currentItem(scope, "XTTE0945", "xsl:copy");
-  const asXalan = literal(scope.generation.program.dialect === "xalan");
-  return `const ${kind} = ${unit.call(startCopy, "out", item.js, literal(copyNamespaces), asXalan)};
+  const keepsUndeclaration = literal(scope.generation.program.dialect.copiesDeclarations);
+  return `const ${kind} = ${unit.call(startCopy, "out", item.js, literal(copyNamespaces), keepsUndeclaration)};
 if (${kind} >= 0) {
 ${attributeSets.length > 0 ? `if (${kind} === ${ELEMENT}) { ${useAttributeSets(attributeSets, scope)} }` : ""}
 ${scope.generation.body(body, scope)}

@@ -4,7 +4,7 @@ import type { Expr } from "../../xpath/syntax/tree.js";
 import { Counter } from "../patterns/numbering.js";
 import { expressionsOf } from "../patterns/pattern.js";
 import type { InstructionOf } from "../read/instructions.js";
-import { integersOf, lenientNumberText, numberedNode, numberText, numberTextAsXalan } from "../runtime/numbers.js";
+import { integersOf, lenientNumberText, numberedNode, numberText, numberTextOrZero } from "../runtime/numbers.js";
 import { containsExpr, converted, currentItem, itemsOf, matcherOf, templateProperties } from "./expressions.js";
 import { environmentOf, localNamed, type Scope } from "./scope.js";
 
@@ -14,11 +14,11 @@ export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Js
   const { unit } = scope;
   const templates = { format, lang, letterValue, ordinal, groupingSeparator, groupingSize };
   const attributes = `{ ${templateProperties(templates, scope)} }`;
-  if (!value && scope.generation.program.dialect === "xalan") {
-    return unit.call(numberTextAsXalan, counted(instruction, scope), attributes, literal(instruction.level));
+  if (!value && scope.generation.program.dialect.zeroForNoCount) {
+    return unit.call(numberTextOrZero, counted(instruction, scope), attributes, literal(instruction.level));
   }
   if (!value) return unit.call(numberText, counted(instruction, scope), attributes);
-  if (statics.mode !== "2.0") return unit.call(lenientNumberText, converted(value, scope, asNumber), attributes);
+  if (statics.dialect.compatible) return unit.call(lenientNumberText, converted(value, scope, asNumber), attributes);
   const values = converted(value, scope, (code, env) => asArray(atomize(code, env), env));
   return unit.call(numberText, unit.call(integersOf, values), attributes);
 }

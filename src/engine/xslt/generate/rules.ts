@@ -54,7 +54,7 @@ export function keyTable(declarations: readonly Key[], generation: Generation): 
   const rules = declarations.flatMap((key) => placed(key.location, () => keyRules(key, scope)));
   const options: KeyOptions = {
     name: name.lexical,
-    mode: declarations.find(({ statics }) => statics.mode !== "2.0")?.statics.mode ?? "2.0",
+    dialect: (declarations.find(({ statics }) => statics.dialect.compatible) ?? declarations[0]).statics.dialect,
     collation: collationNamed(collation)?.compare,
     lasting: declarations.every(
       ({ select, match }) => select && [select.expr, ...expressionsOf(match.pattern)].every(readsOnlyTree),

@@ -67,7 +67,7 @@ export function declare(variable: Binding, scope: Scope): Declaration {
   return placed(variable.location, () => {
     const { as, select, body } = variable;
     if (!as && !select && body.length > 0 && isText(body)) return declareText(variable, scope);
-    const isLazy = select && scope.generation.program.dialect === "saxon" && isWorthDelaying(select.expr);
+    const isLazy = select && scope.generation.program.dialect.lazyVariables && isWorthDelaying(select.expr);
     return (isLazy ? declareLazily : declareValue)(variable, valueOfBinding(variable, scope), scope);
   });
 }

@@ -1,6 +1,6 @@
+import type { Dialect } from "../../dialect.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Tree } from "../../xml/tree.js";
-import type { XPathMode } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
 import type { Atomic } from "../../xpath/values/items.js";
@@ -23,8 +23,8 @@ export interface KeyRule<State> {
 export interface KeyOptions {
   /** For messages. */
   readonly name: string;
-  /** Unless it is "2.0", all values are compared as strings. */
-  readonly mode: XPathMode;
+  /** If it is compatible, all values are compared as strings. */
+  readonly dialect: Dialect;
   /** Code points, if left out. */
   readonly collation?: CompareStrings;
   /** The rules read nothing but the tree, so that an index serves later transformations too. */
@@ -81,9 +81,9 @@ export class Key<State extends object> {
   }
 
   #comparable(value: Atomic): Atomic {
-    const { mode } = this.#options;
-    if (typeof value === "string" || mode === "2.0") return value;
-    return mode === "1.0" ? stringValueOf1(value) : stringValueOf(value);
+    const { dialect } = this.#options;
+    if (typeof value === "string" || !dialect.compatible) return value;
+    return dialect.oldNumbers ? stringValueOf1(value) : stringValueOf(value);
   }
 }
 

@@ -45,7 +45,7 @@ export function parseExpression(element: StyleElement, text: string): Expression
   const expression = known.get(text) ?? { expr: element.attempt(() => parseXPath(text, statics)), statics };
   parsed.set(statics, known.set(text, expression));
   const { expr } = expression;
-  if (reading.dialect === "xalan" && isBeyondXalan(expr) && !probesProcessor(expr)) reading.needsSaxon();
+  if (reading.dialect.version === 1 && isBeyondXalan(expr) && !probesProcessor(expr)) reading.needsSaxon();
   return expression;
 }
 

@@ -20,7 +20,7 @@ export const CONSTRUCTORS: InstructionReaders = {
       ...element.placed,
       ...simpleContent(element, readBody, "XTSE0870"),
       raw: flagIn(element, "disable-output-escaping"),
-      firstOnly: element.statics.mode !== "2.0" && element.has("select") && !element.has("separator"),
+      firstOnly: element.statics.dialect.compatible && element.has("select") && !element.has("separator"),
     };
   },
 

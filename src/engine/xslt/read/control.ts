@@ -93,7 +93,7 @@ function readChoice(
   let guarded = false;
   const branches = conditionals.map((conditional): Branch => {
     const test = reading.within(guarded, () => expressionIn(conditional, "test"));
-    guarded ||= reading.dialect === "xalan" && probesProcessor(test.expr);
+    guarded ||= reading.dialect.version === 1 && probesProcessor(test.expr);
     return { location: conditional.location, test, body: reading.within(guarded, () => readBody(conditional)) };
   });
   const otherwise: Body = last ? reading.within(guarded, () => readBody(last)) : [];

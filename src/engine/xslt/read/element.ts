@@ -57,7 +57,7 @@ export class StyleElement extends Place {
   }
 
   get isForwardsCompatible(): boolean {
-    return this.scope.version > (this.reading.dialect === "xalan" ? 1 : 2);
+    return this.scope.version > Math.min(this.reading.dialect.version, 2);
   }
 
   /** Without comments, processing instructions, stripped white space and what use-when excludes. */
@@ -70,9 +70,9 @@ export class StyleElement extends Place {
     return this.attribute(attribute) !== undefined;
   }
 
-  /** Fails, unless the dialect is xalan: Xalan lets this mistake pass. */
+  /** Fails, unless the dialect lets mistakes pass. */
   failStrictly(code: string, message: string): void {
-    if (this.reading.dialect !== "xalan") this.fail(code, message);
+    if (!this.reading.dialect.passesMistakes) this.fail(code, message);
   }
 
   /** Checks what the table of syntax says of this element. */
@@ -105,7 +105,7 @@ export class StyleElement extends Place {
         parts.push(child.check());
       } else {
         rest.push(child);
-        isOpen &&= typeof child === "string" && this.reading.dialect === "xalan";
+        isOpen &&= typeof child === "string" && this.reading.dialect.passesMistakes;
       }
     }
     return [parts, rest];

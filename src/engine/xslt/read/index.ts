@@ -1,3 +1,4 @@
+import { STANDARD } from "../../dialect.js";
 import type { CompileOptions } from "../engine.js";
 import type { Modules } from "../modules.js";
 import { readCollations } from "./collations.js";
@@ -14,11 +15,11 @@ import { EXSLT_FUNCTIONS } from "./syntax.js";
 import { checkCall, readTemplates } from "./templates.js";
 
 /** Throws IMAGO_XSLT_COMPILE for a static error, and Unsupported, with the place in its message, for XSLT 3.0. */
-export function readProgram(modules: Modules, { dialect = "saxon", host }: Partial<CompileOptions> = {}): Program {
+export function readProgram(modules: Modules, { dialect = STANDARD, host }: Partial<CompileOptions> = {}): Program {
   try {
     return read(modules, new Reading(dialect, host));
   } catch (thrown) {
-    if (thrown instanceof BeyondXalan) return read(modules, new Reading("saxon", host));
+    if (thrown instanceof BeyondXalan) return read(modules, new Reading(STANDARD, host));
     throw thrown;
   }
 }

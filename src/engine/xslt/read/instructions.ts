@@ -26,7 +26,6 @@ export type Body = readonly Instruction[];
 /** What is known of the element that something was read from. */
 export interface Placed {
   readonly location: Location;
-  /** Its mode is "2.0" unless backwards-compatible behaviour is enabled. */
   readonly statics: StaticContext;
 }
 

@@ -71,12 +71,12 @@ function aliased(name: QName, reading: Reading): QName {
 /** Xalan keeps the prefix that the stylesheet has. */
 function aliasFor({ prefix, uri }: Alias, { aliases, dialect }: Reading): Alias | undefined {
   const alias = aliases.get(uri);
-  return alias && dialect === "xalan" && alias.uri !== "" ? { prefix, uri: alias.uri } : alias;
+  return alias && dialect.aliasKeepsPrefix && alias.uri !== "" ? { prefix, uri: alias.uri } : alias;
 }
 
 /** Section 11.1.3. */
 function namespacesIn({ statics, excluded, reading }: Scope): Namespaces {
-  const targets = reading.dialect === "xalan" ? [] : [...reading.aliases.values()].map(({ uri }) => uri);
+  const targets = reading.dialect.aliasKeepsPrefix ? [] : [...reading.aliases.values()].map(({ uri }) => uri);
   const bindings = new Map<string, string>();
   for (const [prefix, uri] of statics.namespaces.bindings) {
     if (excluded.includes(uri) && !targets.includes(uri)) continue;

@@ -1,6 +1,6 @@
 import type { QName } from "../../xml/names.js";
 import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
-import type { Dialect } from "../engine.js";
+import type { Dialect } from "../../dialect.js";
 import type { DecimalFormat } from "../format/number.js";
 import type { OutputDefinition } from "../output.js";
 import type { Binding, Body, Content, Match, Parameter, Placed } from "./instructions.js";

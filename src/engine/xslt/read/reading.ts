@@ -1,5 +1,6 @@
+import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
-import type { Dialect, Host } from "../engine.js";
+import type { Host } from "../engine.js";
 import type { InstructionOf } from "./instructions.js";
 import type { Place } from "./place.js";
 
@@ -9,7 +10,7 @@ export interface Alias {
   readonly uri: string;
 }
 
-/** Ends a reading in the xalan dialect: the stylesheet can only have run on Saxon. */
+/** Ends a reading in Xalan's dialect: the stylesheet can only have run on Saxon. */
 export class BeyondXalan extends Error {}
 
 /** What all the elements of a stylesheet share while it is read. */
@@ -33,7 +34,7 @@ export class Reading {
 
   /** Notes the use of something that Xalan lacks. */
   needsSaxon(): void {
-    if (this.dialect === "xalan" && !this.#guarded) throw new BeyondXalan();
+    if (this.dialect.version === 1 && !this.#guarded) throw new BeyondXalan();
   }
 
   /** Reads code that, if `guarded`, the stylesheet runs only after asking what the processor has. */

@@ -1,3 +1,4 @@
+import { COMPATIBLE } from "../../dialect.js";
 import { resolveUri } from "../../../base/uri.js";
 import { XML_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
@@ -27,7 +28,7 @@ export function moduleScope(module: Module, reading: Reading): Scope {
     defaultElementNamespace: "",
     baseUri: module.uri,
     defaultCollation: CODEPOINT_COLLATION,
-    mode: "2.0",
+    dialect: reading.dialect,
   };
   return { reading, module, statics, version: 2, excluded: [XSLT_NAMESPACE], extensions: [], preservesSpace: false };
 }
@@ -57,7 +58,7 @@ export function staticsOf(element: Place, { reading, module, statics, version }:
     defaultElementNamespace: trim(element.standard("xpath-default-namespace") ?? statics.defaultElementNamespace),
     baseUri,
     defaultCollation: defaultCollationOf(element, baseUri, reading) ?? statics.defaultCollation,
-    mode: reading.dialect === "xalan" ? "1.0" : isCompatible ? "compatible" : "2.0",
+    dialect: isCompatible && !reading.dialect.compatible ? COMPATIBLE : reading.dialect,
   };
 }
 
@@ -102,7 +103,7 @@ function exclusionsOf(element: Place, reading: Reading): string[] {
   return prefixes.map((prefix) => {
     if (prefix === "#all") element.fail("XTSE0020", "#all must stand alone in exclude-result-prefixes.");
     if (prefix !== "#default") return namespaces.uriOf(prefix) ?? undeclared(element, "XTSE0808", prefix);
-    if (namespaces.defaultUri !== "" || reading.dialect === "xalan") return namespaces.defaultUri;
+    if (namespaces.defaultUri !== "" || reading.dialect.passesMistakes) return namespaces.defaultUri;
     return element.fail("XTSE0809", "exclude-result-prefixes has #default, but there is no default namespace.");
   });
 }

@@ -39,7 +39,7 @@ export function checkCall(call: InstructionOf<"call-template">, element: Place, 
   const given = call.parameters.filter(({ tunnel }) => !tunnel);
   const missing = declared.find(({ name, required }) => required && !includes(given, name));
   if (missing) element.fail("XTSE0690", `the template "${lexical}" requires the parameter "${missing.name.lexical}".`);
-  const extra = call.statics.mode === "2.0" && given.find(({ name }) => !includes(declared, name));
+  const extra = !call.statics.dialect.compatible && given.find(({ name }) => !includes(declared, name));
   if (extra) element.fail("XTSE0680", `the template "${lexical}" has no parameter "${extra.name.lexical}".`);
 }
 

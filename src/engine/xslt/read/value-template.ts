@@ -15,7 +15,7 @@ export function choiceTemplateIn(
   if (!element.has(attribute)) return undefined;
   const template = templateIn(element, attribute);
   // Xalan looks at the value only when it is used.
-  if (fixedValue(template) === undefined || element.reading.dialect === "xalan") return template;
+  if (fixedValue(template) === undefined || element.reading.dialect.passesMistakes) return template;
   const choice = choiceIn(element, attribute, choices);
   return choice === undefined ? undefined : [choice];
 }

@@ -85,8 +85,8 @@ function invoke(
   }
   const { tree, index } = node;
   const kind = tree.kind(index);
-  // The built-in rules of XSLT 1.0 pass no parameters on.
-  if (kind <= ELEMENT) applyToChildren(t, out, mode, node, false, t.asXalan ? undefined : parameters);
+  if (kind <= ELEMENT)
+    applyToChildren(t, out, mode, node, false, t.dialect.builtInRulesPassParameters ? parameters : undefined);
   else if (tree.isRawText(index)) out.rawText(tree.stringValue(index));
   else if (kind === TEXT || kind === ATTRIBUTE) out.text(tree.stringValue(index));
 }

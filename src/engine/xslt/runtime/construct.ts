@@ -29,7 +29,7 @@ function temporaryTree(baseUri: string | undefined): TreeBuilder {
 
 export function buildDocument(t: Transformation, baseUri: string | undefined, write: Writer): XmlNode {
   const builder = temporaryTree(baseUri);
-  write(new ContentOutput(builder, t.asXalan));
+  write(new ContentOutput(builder, t.dialect));
   return new XmlNode(builder.finish());
 }
 
@@ -40,13 +40,13 @@ export function textDocument(text: string, baseUri: string | undefined): XmlNode
 }
 
 export function buildSequence(t: Transformation, write: Writer): Sequence {
-  const out = new SequenceOutput(t.asXalan);
+  const out = new SequenceOutput(t.dialect);
   write(out);
   return out.items;
 }
 
 export function buildString(t: Transformation, separator: string, write: Writer): string {
-  const out = new SimpleOutput(separator, t.asXalan);
+  const out = new SimpleOutput(separator, t.dialect.textOnlyContent);
   write(out);
   return out.value;
 }
@@ -71,7 +71,7 @@ export function copyItemsAsXslt1(out: Output, items: Sequence, withNamespaces: b
 }
 
 /** Begins an xsl:copy. Gives the kind of node that it has left open, or -1 if the copy is complete. */
-export function startCopy(out: Output, item: Item, withNamespaces: boolean, asXalan: boolean): number {
+export function startCopy(out: Output, item: Item, withNamespaces: boolean, keepsUndeclaration: boolean): number {
   if (!(item instanceof XmlNode)) {
     out.item(item);
     return -1;
@@ -85,7 +85,7 @@ export function startCopy(out: Output, item: Item, withNamespaces: boolean, asXa
   const baseUri = out instanceof SequenceOutput ? baseUriOf(item) : undefined;
   const namespaces = withNamespaces ? tree.namespaces(index) : Namespaces.NONE;
   if (kind === DOCUMENT) out.startDocument(baseUri);
-  else out.startElement(tree.name(index), asXalan ? namespaces : namespaces.withoutUndeclaration(), baseUri);
+  else out.startElement(tree.name(index), keepsUndeclaration ? namespaces : namespaces.withoutUndeclaration(), baseUri);
   return kind;
 }
 
@@ -105,10 +105,10 @@ export function computedName(
   lexical: string,
   namespace: string | undefined,
   namespaces: Namespaces,
-  asXalan: boolean,
+  recovers: boolean,
 ): QName | undefined {
   const refuse = (code: string, why: string): undefined =>
-    asXalan ? undefined : fail(code, `"${lexical}" cannot be the name of an ${kind}: ${why}.`);
+    recovers ? undefined : fail(code, `"${lexical}" cannot be the name of an ${kind}: ${why}.`);
   const errors = NAME_ERRORS[kind];
   const parts = splitName(lexical);
   if (!parts) return refuse(errors.lexical, "it is not a QName");
@@ -131,7 +131,7 @@ export function writeProcessingInstruction(t: Transformation, out: Output, name:
   const target = name.trim();
   if (isNCName(target) && target.toLowerCase() !== "xml") {
     out.processingInstruction(target, value.replace(/^[ \t\r\n]+/, "").replaceAll("?>", "? >"));
-  } else if (!t.asXalan) {
+  } else if (!t.dialect.recovers) {
     fail("XTDE0890", `"${name}" cannot be the name of a processing instruction.`);
   }
 }

@@ -1,3 +1,4 @@
+import type { Dialect } from "../../dialect.js";
 import { type QName, qname } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
@@ -14,7 +15,7 @@ const FEW_ATTRIBUTES = 16;
 export class ContentOutput implements Output {
   isEmpty = true;
   readonly #out: Receiver;
-  readonly #asXalan: boolean;
+  readonly #dialect: Dialect;
   #pending: QName | undefined = undefined;
   #namespaces = Namespaces.NONE;
   // Reused from one element to the next.
@@ -29,9 +30,9 @@ export class ContentOutput implements Output {
   #outerDocumentDepths: number[] | undefined = undefined;
   #afterAtomic = false;
 
-  constructor(out: Receiver, asXalan: boolean) {
+  constructor(out: Receiver, dialect: Dialect) {
     this.#out = out;
-    this.#asXalan = asXalan;
+    this.#dialect = dialect;
   }
 
   /** No result has a DOCTYPE: that is the serializer's to write. */
@@ -58,11 +59,11 @@ export class ContentOutput implements Output {
     if (!element || !this.#takesAttributes()) return this.#misplaced(`the namespace node for "${prefix}"`);
     this.#afterAtomic = false;
     if ((this.#namespaces.bindings.get(prefix) ?? uri) !== uri) {
-      if (this.#asXalan) return;
+      if (this.#dialect.recovers) return;
       fail("XTDE0430", `${element.lexical} is given two namespaces with the prefix "${prefix}".`);
     }
     if (prefix === "" && element.uri === "") {
-      if (this.#asXalan) return;
+      if (this.#dialect.recovers) return;
       fail("XTDE0440", `${element.lexical} is in no namespace, so it cannot have a default namespace.`);
     }
     this.#namespaces = this.#namespaces.bind(prefix, uri);
@@ -122,16 +123,16 @@ export class ContentOutput implements Output {
 
   copy(node: XmlNode, withNamespaces: boolean): void {
     this.#afterAtomic = false;
-    if (this.#asXalan && node.kind === ATTRIBUTE) this.#rebindAsXalan(node.name);
+    if (this.#dialect.copiesDeclarations && node.kind === ATTRIBUTE) this.#takeOverPrefix(node.name);
     const { tree, index } = node;
     const scope = tree.namespaces(index);
-    const inherits = withNamespaces && !this.#asXalan && scope !== scope.withoutUndeclaration();
+    const inherits = withNamespaces && !this.#dialect.copiesDeclarations && scope !== scope.withoutUndeclaration();
     if (inherits) tree.copy(index, new InheritingDefault(this));
     else writeNode(node, this, withNamespaces);
   }
 
   /** Xalan lets a copied attribute take over its element's prefix, which moves the element to another namespace. */
-  #rebindAsXalan({ prefix, uri }: QName): void {
+  #takeOverPrefix({ prefix, uri }: QName): void {
     const element = this.#pending;
     if (prefix === "" || element?.prefix !== prefix || element.uri === uri) return;
     this.#pending = qname(element.local, uri, prefix);
@@ -157,7 +158,7 @@ export class ContentOutput implements Output {
 
   /** XSLT 1.0 (7.1.3) lets a processor drop the node, and Xalan does. */
   #misplaced(what: string): void {
-    if (this.#asXalan) return;
+    if (this.#dialect.recovers) return;
     if (this.#depth === this.#documentDepth) fail("XTDE0420", `${what} is written outside any element.`);
     fail("XTDE0410", `${what} is written after the element's children. Move it before them.`);
   }

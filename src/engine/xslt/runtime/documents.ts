@@ -22,7 +22,9 @@ export function documents(
     if (!owner) return documentAt(t, text, statics.baseUri) ?? [];
     // In Cocoon, a pipeline's nodes may lose their base URI, and Xalan then looks beside the stylesheet.
     return (
-      documentAt(t, text, baseUriOf(owner)) ?? (t.asXalan ? documentAt(t, text, statics.baseUri) : undefined) ?? []
+      documentAt(t, text, baseUriOf(owner)) ??
+      (t.dialect.looksBesideStylesheet ? documentAt(t, text, statics.baseUri) : undefined) ??
+      []
     );
   });
   return inDocumentOrder(nodes);

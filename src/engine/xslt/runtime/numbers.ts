@@ -42,7 +42,7 @@ export function numberText(numbers: readonly (number | bigint)[], attributes: At
 }
 
 /** Where nothing is counted, Xalan writes 0 for level="any", and for other levels not even punctuation. */
-export function numberTextAsXalan(numbers: readonly number[], attributes: Attributes, level: Level): string {
+export function numberTextOrZero(numbers: readonly number[], attributes: Attributes, level: Level): string {
   if (numbers.length > 0) return numberText(numbers, attributes);
   return level === "any" ? numberText([0], attributes) : "";
 }

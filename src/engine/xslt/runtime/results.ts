@@ -27,12 +27,13 @@ export function writeResult(
   write: Writer,
 ): void {
   const { host, baseOutputUri, onPrincipalOutput } = t.run;
-  if (t.temporary && !t.asXalan) fail("XTDE1480", "xsl:result-document cannot be used in a variable or a function.");
+  if (t.temporary && !t.dialect.writesResultsAnywhere)
+    fail("XTDE1480", "xsl:result-document cannot be used in a variable or a function.");
   const href = attributes.href?.trim() ?? "";
   const uri = baseOutputUri === undefined ? href : resolveUri(href, baseOutputUri);
   const output = outputFor(t, instruction, attributes);
-  // Xalan's redirect:write may write a file again.
-  if (t.resultUris.has(uri) && !t.asXalan) fail("XTDE1490", `two results are written to "${uri}".`);
+  if (t.resultUris.has(uri) && !t.dialect.writesResultsAnywhere)
+    fail("XTDE1490", `two results are written to "${uri}".`);
   t.resultUris.add(uri);
 
   const { tree } = buildDocument(t, uri, write);
@@ -61,7 +62,7 @@ function outputFor(
 export function sendMessage(t: Transformation, content: XmlNode, terminate: string): void {
   const answer = terminate.trim();
   if (answer !== "yes" && answer !== "no") fail("XTDE0030", `terminate is "${terminate}", but must be "yes" or "no".`);
-  const text = t.asXalan || content.elements().length === 0 ? content.stringValue : markupOf(content);
+  const text = t.dialect.textOnlyContent || content.elements().length === 0 ? content.stringValue : markupOf(content);
   t.message(text);
   if (answer === "yes") fail("XTMM9000", `xsl:message ended the transformation: ${text}`);
 }

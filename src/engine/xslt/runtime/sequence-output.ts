@@ -1,3 +1,4 @@
+import type { Dialect } from "../../dialect.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import type { QName } from "../../xml/names.js";
 import type { Namespaces } from "../../xml/namespaces.js";
@@ -11,14 +12,14 @@ import { type Output, writeNode } from "./output.js";
 /** Collects a sequence, for a function or a variable with `as`. The nodes that it makes have no parent. */
 export class SequenceOutput implements Output {
   readonly items: Item[] = [];
-  readonly #asXalan: boolean;
+  readonly #dialect: Dialect;
   /** The element or document that is being built. */
   #builder: TreeBuilder | undefined = undefined;
   #content: ContentOutput | undefined = undefined;
   #depth = 0;
 
-  constructor(asXalan: boolean) {
-    this.#asXalan = asXalan;
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect;
   }
 
   doctype(): void {}
@@ -90,7 +91,7 @@ export class SequenceOutput implements Output {
   #enter(baseUri: string | undefined, isDocument: boolean): ContentOutput {
     this.#depth++;
     this.#builder ??= new TreeBuilder(baseUri, isDocument);
-    this.#content ??= new ContentOutput(this.#builder, this.#asXalan);
+    this.#content ??= new ContentOutput(this.#builder, this.#dialect);
     return this.#content;
   }
 

@@ -16,9 +16,9 @@ export class SimpleOutput implements Output {
   #depth = 0;
   #last: "nothing" | "text" | "atomic" | "node" = "nothing";
 
-  constructor(separator: string, asXalan: boolean) {
+  constructor(separator: string, textOnly: boolean) {
     this.#separator = separator;
-    this.#textOnly = asXalan;
+    this.#textOnly = textOnly;
   }
 
   doctype(): void {}

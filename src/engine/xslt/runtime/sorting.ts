@@ -75,25 +75,24 @@ function compareKeys(a: Atomic | undefined, b: Atomic | undefined, compareString
 type Conversion = (value: Atomic | undefined) => Atomic | undefined;
 
 function conversionFor(t: Transformation, { dataType, statics }: SortKey<never>): Conversion {
-  const isXPath1 = statics.mode === "1.0";
+  const { oldNumbers } = statics.dialect;
   const type = dataType?.includes(":") ? undefined : choice(t, "data-type", dataType, ["text", "number"]);
   if (type === "number") {
-    const parse = isXPath1 ? stringToDouble1 : stringToDouble;
+    const parse = oldNumbers ? stringToDouble1 : stringToDouble;
     return (value = Number.NaN) => {
       if (typeof value === "boolean") return Number(value);
       return isNumeric(value) ? toDouble(value) : parse(stringValueOf(value));
     };
   }
-  if (isXPath1) return (value = "") => stringValueOf1(value);
+  if (oldNumbers) return (value = "") => stringValueOf1(value);
   if (type === "text") return (value = "") => stringValueOf(value);
   return (value) => (value !== undefined && isUntyped(value) ? value.text : value);
 }
 
 function textOrderFor(t: Transformation, key: SortKey<never>): CompareStrings | undefined {
   const caseOrder = choice(t, "case-order", key.caseOrder, ["upper-first", "lower-first"]);
-  const lang = t.asXalan ? key.lang : languageOf(key.lang);
-  // Xalan sorts as a dictionary does, even where no language is named.
-  const isByLanguage = key.collation === undefined && (t.asXalan || lang || caseOrder);
+  const lang = t.dialect.recovers ? key.lang : languageOf(key.lang);
+  const isByLanguage = key.collation === undefined && (t.dialect.dictionaryOrder || lang || caseOrder);
   return isByLanguage
     ? collationFor({ lang, caseOrder }).compare
     : collationOf(t, key.collation, key.statics, "XTDE1035");
@@ -107,6 +106,6 @@ function choice<Value extends string>(
   values: readonly Value[],
 ): Value | undefined {
   const value = values.find((each) => each === text?.trim());
-  if (value || text === undefined || t.asXalan) return value;
+  if (value || text === undefined || t.dialect.recovers) return value;
   return fail("XTDE0030", `${name} is "${text}", but must be "${values.join('" or "')}".`);
 }

@@ -15,7 +15,7 @@ import { type Executable, Transformation } from "./transformation.js";
 export function transform(executable: Executable, source: Tree | undefined, receiver: Receiver, run: Run): void {
   try {
     const t = new Transformation(executable, source, run);
-    const out = new ContentOutput(receiver, t.asXalan);
+    const out = new ContentOutput(receiver, t.dialect);
     requireParameters(t);
     if (run.initialTemplate) callInitialTemplate(t, out, run.initialTemplate);
     else applyInitialMode(t, out, run.initialMode ?? NO_NAME);

@@ -26,9 +26,9 @@ export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => T
   };
   return (tree) => {
     // Saxon drops the white space that a DTD makes ignorable, whatever the stylesheet says. Xalan keeps it.
-    const ignorable = dialect === "xalan" ? undefined : tree.facts.elementContent;
+    const ignorable = dialect.keepsIgnorableSpace ? undefined : tree.facts.elementContent;
     if (spaceRules.length === 0 && !ignorable) return tree;
-    const copy = copies.get(tree) ?? stripped(tree, verdict, ignorable, dialect === "xalan");
+    const copy = copies.get(tree) ?? stripped(tree, verdict, ignorable, dialect.inheritsStripping);
     copies.set(tree, copy);
     return copy;
   };
@@ -47,7 +47,7 @@ function dropsSpace({ strips, preserves, ignores }: OpenElement): boolean {
   return ignores || (strips && !preserves);
 }
 
-function stripped(tree: Tree, verdict: Verdict, ignorable: TreeFacts["elementContent"], asXalan: boolean): Tree {
+function stripped(tree: Tree, verdict: Verdict, ignorable: TreeFacts["elementContent"], inherits: boolean): Tree {
   const builder = TreeBuilder.forInput();
   const newRows = new Int32Array(tree.size);
   const ancestors: OpenElement[] = [];
@@ -63,7 +63,7 @@ function stripped(tree: Tree, verdict: Verdict, ignorable: TreeFacts["elementCon
       open = {
         end: tree.end(row),
         // In Xalan, an element that no rule names is treated as its parent is.
-        strips: verdict(tree, row) ?? (asXalan && open.strips),
+        strips: verdict(tree, row) ?? (inherits && open.strips),
         preserves: space < 0 ? open.preserves : tree.stringValue(space).trim() === "preserve",
         ignores: ignorable?.has(tree.name(row).lexical) ?? false,
       };

@@ -1,3 +1,4 @@
+import type { Dialect } from "../../dialect.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Tree } from "../../xml/tree.js";
 import type { DynamicContext } from "../../xpath/context.js";
@@ -63,7 +64,7 @@ export interface Inherited {
 export class Transformation implements DynamicContext, Inherited {
   readonly executable: Executable;
   readonly run: Run;
-  readonly asXalan: boolean;
+  readonly dialect: Dialect;
   readonly source: XmlNode | undefined;
   /** By slot, those that have been evaluated. */
   readonly globals: unknown[];
@@ -89,7 +90,7 @@ export class Transformation implements DynamicContext, Inherited {
   constructor(executable: Executable, source: Tree | undefined, run: Run) {
     this.executable = executable;
     this.run = run;
-    this.asXalan = executable.program.dialect === "xalan";
+    this.dialect = executable.program.dialect;
     this.source = source && new XmlNode(executable.strip(source));
     this.source?.tree.rankLast();
     this.#ranked.add(this.source?.tree);

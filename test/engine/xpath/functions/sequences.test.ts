@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { XALAN } from "../../../../src/engine/dialect.js";
 import { evaluate } from "./evaluate.js";
 
 describe("functions on sequences", () => {
@@ -22,7 +23,7 @@ describe("functions on sequences", () => {
 
   it("adds up text that is no number to NaN in XPath 1.0, and refuses it in 2.0", () => {
     const xml = "<r><n>1</n><n>x</n></r>";
-    expect(evaluate("sum(//n)", { xml, mode: "1.0" })).toBe("NaN");
+    expect(evaluate("sum(//n)", { xml, dialect: XALAN })).toBe("NaN");
     expect(evaluate("sum(//n)", { xml })).toBe("FORG0001");
   });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { Namespaces } from "../../../../src/engine/xml/namespaces.js";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, PROCESSING_INSTRUCTION } from "../../../../src/engine/xml/tree.js";
 import { CODEPOINT_COLLATION, FN_NAMESPACE } from "../../../../src/engine/xpath/context.js";
@@ -12,7 +13,7 @@ const STATICS = {
   defaultElementNamespace: "",
   baseUri: undefined,
   defaultCollation: CODEPOINT_COLLATION,
-  mode: "2.0",
+  dialect: STANDARD,
 };
 
 const parse = (text, changes = {}) => parseXPath(text, { ...STATICS, ...changes });
@@ -60,7 +61,7 @@ describe("the XPath parser", () => {
     ["-a | b", "-(a | b)"],
     ["1.5", "1.5e0"],
   ])("reads XPath 1.0's %s as %s", (text, spelt) => {
-    expect(parse(text, { mode: "1.0" })).toEqual(parse(spelt));
+    expect(parse(text, { dialect: XALAN })).toEqual(parse(spelt));
   });
 
   it("gives each literal its type", () => {
@@ -125,7 +126,7 @@ describe("the XPath parser", () => {
     "refuses endless nesting of %s",
     (part) => {
       expect(() => parse(`${part.repeat(20_000)}1`)).toThrow("levels of operators");
-      expect(() => parse(`${part.repeat(20_000)}1`, { mode: "1.0" })).toThrow("levels of operators");
+      expect(() => parse(`${part.repeat(20_000)}1`, { dialect: XALAN })).toThrow("levels of operators");
     },
   );
 
@@ -144,8 +145,8 @@ describe("the XPath parser", () => {
       { arbitrary: fc.constantFrom(...words.split(" "), " "), weight: 9 },
       fc.string({ unit: "binary" }),
     );
-    const property = fc.property(fc.array(piece), fc.constantFrom("1.0", "2.0"), (pieces, mode) => {
-      expect(outcome(pieces.join(""), { mode })).toMatch(/^(parsed|unsupported|XP[A-Z]{2}\d{4})$/);
+    const property = fc.property(fc.array(piece), fc.constantFrom(XALAN, STANDARD), (pieces, dialect) => {
+      expect(outcome(pieces.join(""), { dialect })).toMatch(/^(parsed|unsupported|XP[A-Z]{2}\d{4})$/);
     });
     fc.assert(property, { seed: 1, numRuns: 3000 });
   });

@@ -1,3 +1,4 @@
+import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { ImagoError } from "../../../../src/base/errors.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { serializeXml } from "../../../../src/engine/xml/serialize/index.js";
@@ -32,7 +33,10 @@ export async function compiled(declarations, { dialect = "saxon", files = {} } =
     resultDocument: (href, result, output) => results.push({ href, markup: markupOf(result), output }),
   };
   const open = (uri) => ({ uri, tree: async () => parseXml(text, { uri, positions: true }) });
-  const stylesheet = await compilerEngine.compile(await loadModules("file:///site/xsl/a.xsl", open), { host, dialect });
+  const stylesheet = await compilerEngine.compile(await loadModules("file:///site/xsl/a.xsl", open), {
+    host,
+    dialect: dialect === "xalan" ? XALAN : STANDARD,
+  });
   const run = (xml = "<doc/>", parameters = {}) => {
     const source = parseXml(xml, { uri: "file:///site/data/doc.xml" });
     return markupOf((out) =>

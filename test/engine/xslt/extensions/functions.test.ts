@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { XALAN } from "../../../../src/engine/dialect.js";
 import { TreeBuilder } from "../../../../src/engine/xml/builder.js";
 import { qname } from "../../../../src/engine/xml/names.js";
 import { Namespaces } from "../../../../src/engine/xml/namespaces.js";
@@ -31,7 +32,7 @@ function numbers() {
 
 /** Without `dynamic`, reading the clock is an error. */
 function evaluate(expression, dynamic) {
-  const run = compileXPath(expression, { namespaces, functions: extensionFunctions, mode: "1.0" });
+  const run = compileXPath(expression, { namespaces, functions: extensionFunctions, dialect: XALAN });
   return run(numbers(), { dynamic }).map(stringValueOf1).join("|");
 }
 

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
+import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { parseDecimal } from "../../../../src/engine/xpath/values/numbers.js";
 import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../../src/engine/xslt/format/number.js";
 
 const format = (value, picture, symbols = {}) =>
-  formatNumber(value, picture, { ...DEFAULT_DECIMAL_FORMAT, ...symbols }, "2.0");
-const format1 = (value, picture) => formatNumber(value, picture, DEFAULT_DECIMAL_FORMAT, "1.0");
+  formatNumber(value, picture, { ...DEFAULT_DECIMAL_FORMAT, ...symbols }, STANDARD);
+const format1 = (value, picture) => formatNumber(value, picture, DEFAULT_DECIMAL_FORMAT, XALAN);
 
 describe("format-number in XSLT 2.0", () => {
   it.each([

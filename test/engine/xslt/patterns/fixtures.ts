@@ -1,3 +1,4 @@
+import { STANDARD } from "../../../../src/engine/dialect.js";
 import { Namespaces } from "../../../../src/engine/xml/namespaces.js";
 import { XmlNode } from "../../../../src/engine/xml/node.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
@@ -18,7 +19,7 @@ const STATICS = {
   defaultElementNamespace: "",
   baseUri: undefined,
   defaultCollation: CODEPOINT_COLLATION,
-  mode: "2.0",
+  dialect: STANDARD,
 };
 
 const library = new Library([coreFunctions]);

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { untyped } from "../../../../src/engine/xpath/values/items.js";
 import { Key } from "../../../../src/engine/xslt/patterns/keys.js";
 import { nodesOf, pattern, selector } from "./fixtures.js";
@@ -6,7 +7,7 @@ import { nodesOf, pattern, selector } from "./fixtures.js";
 const [root, , group] = nodesOf(`<r><g><a k="1">A</a><b k="x">B</b></g><a k="X">C</a><a k="1">D</a></r>`);
 
 const rule = (match, use) => ({ candidates: pattern(match)[0].candidates, use });
-const keyOf = (rules, options) => new Key(rules, { name: "k", mode: "2.0", lasting: false, ...options });
+const keyOf = (rules, options) => new Key(rules, { name: "k", dialect: STANDARD, lasting: false, ...options });
 const found = (key, values, top = root) =>
   key
     .find(values, top, {})
@@ -35,7 +36,7 @@ describe("a key", () => {
   });
 
   it("compares values as strings in XSLT 1.0", () => {
-    expect(found(keyOf([rule("a", byK)], { mode: "1.0" }), 1)).toBe("AD");
+    expect(found(keyOf([rule("a", byK)], { dialect: XALAN }), 1)).toBe("AD");
   });
 
   it("compares strings by its collation", () => {

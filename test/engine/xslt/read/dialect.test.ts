@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { COMPATIBLE, STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { named, read, readForXalan, rule, sheet } from "./fixtures.js";
 
 const dialectOf = async (declarations) => (await readForXalan(sheet(declarations, "1.0"))).dialect;
@@ -7,13 +8,13 @@ const value = (select) => `<xsl:value-of select="${select}"/>`;
 describe("the dialect", () => {
   it("is xalan for XSLT 1.0 only where the caller asks for it", async () => {
     const text = sheet(rule(value("substring(a/b[1] | key('k', 1)/.., 2) + 1")), "1.0");
-    expect(await readForXalan(text)).toMatchObject({ dialect: "xalan", rules: [{ statics: { mode: "1.0" } }] });
-    expect(await read(text)).toMatchObject({ dialect: "saxon", rules: [{ statics: { mode: "compatible" } }] });
+    expect(await readForXalan(text)).toMatchObject({ dialect: XALAN, rules: [{ statics: { dialect: XALAN } }] });
+    expect(await read(text)).toMatchObject({ dialect: STANDARD, rules: [{ statics: { dialect: COMPATIBLE } }] });
   });
 
   it("is saxon if any module is 2.0", async () => {
     const program = await readForXalan(sheet(`<xsl:import href="b.xsl"/>${rule("")}`, "1.0"), { "b.xsl": sheet("") });
-    expect(program).toMatchObject({ dialect: "saxon", rules: [{ statics: { mode: "compatible" } }] });
+    expect(program).toMatchObject({ dialect: STANDARD, rules: [{ statics: { dialect: COMPATIBLE } }] });
   });
 
   it.each([
@@ -30,7 +31,7 @@ describe("the dialect", () => {
     '<xsl:template match="a" mode="m n"/>',
     '<saxon:collation xmlns:saxon="http://saxon.sf.net/" name="english" lang="en"/>',
   ])("is saxon for what Xalan lacks: %s", async (declarations) => {
-    expect(await dialectOf(declarations)).toBe("saxon");
+    expect(await dialectOf(declarations)).toBe(STANDARD);
   });
 
   it("stays xalan where such code is guarded, but no further", async () => {
@@ -38,8 +39,8 @@ describe("the dialect", () => {
       <xsl:when test="system-property('xsl:version') &lt; 2">old</xsl:when>
       <xsl:otherwise>${value("lower-case(.)")}</xsl:otherwise>
     </xsl:choose>`;
-    expect(await dialectOf(rule(guarded))).toBe("xalan");
-    expect(await dialectOf(rule(guarded + value("lower-case(.)")))).toBe("saxon");
+    expect(await dialectOf(rule(guarded))).toBe(XALAN);
+    expect(await dialectOf(rule(guarded + value("lower-case(.)")))).toBe(STANDARD);
   });
 });
 
@@ -53,7 +54,7 @@ describe("the xalan dialect", () => {
     rule('<xsl:for-each select="*">a<xsl:sort/></xsl:for-each>'),
     rule('<xsl:number value="1" level="any"/>'),
   ])("tolerates what Xalan does and Saxon does not: %s", async (declarations) => {
-    expect(await dialectOf(declarations)).toBe("xalan");
+    expect(await dialectOf(declarations)).toBe(XALAN);
     await expect(read(sheet(declarations, "1.0"))).rejects.toThrow("XTSE");
   });
 

@@ -1,3 +1,4 @@
+import { XALAN } from "../../../../src/engine/dialect.js";
 import { qname } from "../../../../src/engine/xml/names.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { loadModules } from "../../../../src/engine/xslt/modules.js";
@@ -26,7 +27,7 @@ export async function read(main, others = {}, options = {}) {
   return readProgram(await loadModules("main.xsl", open), options);
 }
 
-export const readForXalan = (main, others = {}) => read(main, others, { dialect: "xalan" });
+export const readForXalan = (main, others = {}) => read(main, others, { dialect: XALAN });
 
 /** The instructions of a rule with this content. */
 export async function bodyOf(content, version = "2.0", attributes = "") {

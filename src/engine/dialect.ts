@@ -1,0 +1,92 @@
+/** Every way in which the processors and versions that we follow differ. Code asks for a rule, never for a name. */
+export interface Dialect {
+  /** For messages. */
+  readonly name: "Saxon" | "Xalan";
+  /** The version of XSLT that it knows. A stylesheet of a later one is read in forwards-compatible mode. */
+  readonly version: 1 | 3;
+
+  /** XPath 1.0 compatibility mode: of several items the first counts, and operands become strings or numbers. */
+  readonly compatible: boolean;
+  /** XPath 1.0's grammar and precedence, with the spellings that Xalan lets pass. */
+  readonly oldGrammar: boolean;
+  /** Every number is a double, whose text has no exponent and may be "Infinity". */
+  readonly oldNumbers: boolean;
+  /** format-number() takes the pictures of Java's DecimalFormat. */
+  readonly javaPictures: boolean;
+
+  /** Mistakes such as an unknown attribute set or a lone "}" are no static errors. */
+  readonly passesMistakes: boolean;
+  /** xsl:namespace-alias changes a name's namespace, and not its prefix. */
+  readonly aliasKeepsPrefix: boolean;
+
+  /** It takes the recovery that XSLT 1.0 offers from a bad name, a late attribute or a bad value of xsl:sort. */
+  readonly recovers: boolean;
+  /** A local variable is evaluated where it is first used. */
+  readonly lazyVariables: boolean;
+  readonly builtInRulesPassParameters: boolean;
+  /** xsl:sort orders text as a dictionary does, even where no language is named. */
+  readonly dictionaryOrder: boolean;
+  /** White space stays where the DTD allows only elements. */
+  readonly keepsIgnorableSpace: boolean;
+  /** An element that no xsl:strip-space or xsl:preserve-space names is treated as its parent is. */
+  readonly inheritsStripping: boolean;
+  /** Attributes, comments and messages keep nothing but the text of their content. */
+  readonly textOnlyContent: boolean;
+  /** A copy keeps its `xmlns=""`, and a copied attribute takes over its element's prefix. */
+  readonly copiesDeclarations: boolean;
+  /** document() looks beside the stylesheet for what it does not find beside the node. */
+  readonly looksBesideStylesheet: boolean;
+  /** xsl:result-document and its kin may stand in a variable, and write a file twice. */
+  readonly writesResultsAnywhere: boolean;
+  /** Where xsl:number counts nothing, level="any" gives 0, and other levels not even punctuation. */
+  readonly zeroForNoCount: boolean;
+}
+
+/** The specifications, as Saxon reads them. */
+export const STANDARD: Dialect = {
+  name: "Saxon",
+  version: 3,
+  compatible: false,
+  oldGrammar: false,
+  oldNumbers: false,
+  javaPictures: false,
+  passesMistakes: false,
+  aliasKeepsPrefix: false,
+  recovers: false,
+  lazyVariables: true,
+  builtInRulesPassParameters: true,
+  dictionaryOrder: false,
+  keepsIgnorableSpace: false,
+  inheritsStripping: false,
+  textOnlyContent: false,
+  copiesDeclarations: false,
+  looksBesideStylesheet: false,
+  writesResultsAnywhere: false,
+  zeroForNoCount: false,
+};
+
+/** The same, under version="1.0". */
+export const COMPATIBLE: Dialect = { ...STANDARD, compatible: true };
+
+/** Xalan 2.7, which is Cocoon's default. */
+export const XALAN: Dialect = {
+  name: "Xalan",
+  version: 1,
+  compatible: true,
+  oldGrammar: true,
+  oldNumbers: true,
+  javaPictures: true,
+  passesMistakes: true,
+  aliasKeepsPrefix: true,
+  recovers: true,
+  lazyVariables: false,
+  builtInRulesPassParameters: false,
+  dictionaryOrder: true,
+  keepsIgnorableSpace: true,
+  inheritsStripping: true,
+  textOnlyContent: true,
+  copiesDeclarations: true,
+  looksBesideStylesheet: true,
+  writesResultsAnywhere: true,
+  zeroForNoCount: true,
+};

@@ -6,6 +6,7 @@ import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
+import { parseExpandedName } from "../runtime/names.js";
 import { isBeyondXalan, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";
 import type { Expression, Match } from "./instructions.js";
@@ -14,7 +15,16 @@ import { tokensOf, trim } from "./place.js";
 // Readers of attribute values. Those for required attributes rely on `StyleElement.check`.
 
 /** Section 3.2. */
-const RESERVED = [XSLT_NAMESPACE, FN_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, `${XS_NAMESPACE}-instance`];
+const RESERVED = [
+  XSLT_NAMESPACE,
+  FN_NAMESPACE,
+  ...["math", "map", "array"].map((library) => `${FN_NAMESPACE}/${library}`),
+  XML_NAMESPACE,
+  XS_NAMESPACE,
+  `${XS_NAMESPACE}-instance`,
+  "http://www.w3.org/2005/xqt-errors",
+  "http://www.w3.org/2000/xmlns/",
+];
 
 /** Node tests of XPath 2.0. Once parsed, they look like those of 1.0. */
 const LATER_TEST = /\*:[^:]|(?<![\w.:-])(?:element|attribute|document-node)\s*\(/;
@@ -68,7 +78,11 @@ export function nameIn(element: StyleElement, attribute: string): QName {
 
 /** Section 5.1: a name without a prefix is in no namespace. */
 export function parseName(element: StyleElement, lexical: string, invalidCode = "XTSE0020"): QName {
-  if (lexical.startsWith("Q{")) element.unsupported(`the name ${lexical}`);
+  const expanded = parseExpandedName(lexical);
+  if (expanded) {
+    element.reading.needsSaxon();
+    return expanded;
+  }
   const colon = lexical.indexOf(":");
   const local = lexical.slice(colon + 1);
   const prefix = lexical.slice(0, Math.max(colon, 0));
@@ -88,7 +102,6 @@ export function declaredName(element: StyleElement): QName {
 }
 
 export function unreserved(element: StyleElement, name: QName): QName {
-  // Saxon knows this one name from XSLT 3.0.
   const isEntryPoint = element.xslt === "template" && name.local === "initial-template";
   if (RESERVED.includes(name.uri) && !isEntryPoint) {
     element.failStrictly("XTSE0080", `the name ${name.lexical} is in a reserved namespace.`);

@@ -7,14 +7,22 @@ import { readLiteralElement } from "./literal.js";
 import { REPORTING } from "./reporting.js";
 import { SORTING } from "./sorting.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
+import { readText } from "./value-template.js";
 
-const READERS = new Map(Object.entries({ ...CONSTRUCTORS, ...CONTROL, ...SORTING, ...REPORTING }));
+const READERS = new Map(
+  Object.entries({
+    ...CONSTRUCTORS,
+    ...CONTROL,
+    ...REPORTING,
+    ...SORTING,
+  }),
+);
 
 /** Reads a sequence constructor: the element's content, or what is left of it. */
 export function readBody(element: StyleElement, content: readonly Child[] = element.content): Body {
   const body: Instruction[] = [];
   for (const child of content) {
-    if (typeof child === "string") body.push({ kind: "text", ...element.placed, text: child, raw: false });
+    if (typeof child === "string") body.push(readText(element, child));
     else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
   }
   return body;

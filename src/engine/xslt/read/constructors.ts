@@ -2,7 +2,7 @@ import { attributeSetsIn, checkValidation, expressionIn, flagIn, optional } from
 import { type ReadBody, readContent } from "./bindings.js";
 import type { StyleElement } from "./element.js";
 import type { Content, Instruction, InstructionOf, ValueTemplate } from "./instructions.js";
-import { templateIn } from "./value-template.js";
+import { readText, templateIn } from "./value-template.js";
 
 export type InstructionReaders = Record<string, (element: StyleElement, readBody: ReadBody) => Instruction>;
 
@@ -10,7 +10,7 @@ export type InstructionReaders = Record<string, (element: StyleElement, readBody
 export const CONSTRUCTORS: InstructionReaders = {
   text(element) {
     const text = element.content.map((child) => (typeof child === "string" ? child : child.misplaced())).join("");
-    return { kind: "text", ...element.placed, text, raw: flagIn(element, "disable-output-escaping") };
+    return readText(element, text, flagIn(element, "disable-output-escaping"));
   },
 
   "value-of"(element, readBody) {
@@ -77,10 +77,12 @@ export const CONSTRUCTORS: InstructionReaders = {
     return { kind: "copy-of", ...element.placed, select: expressionIn(element, "select"), copyNamespaces };
   },
 
-  sequence(element) {
-    if (!element.has("select")) element.unsupported(`${element.name.lexical} without a select`);
-    element.parts("fallback");
-    return { kind: "sequence", ...element.placed, select: expressionIn(element, "select") };
+  sequence(element, readBody) {
+    const select = optional(expressionIn, element, "select");
+    const body = readBody(element);
+    if (!select) return { kind: "block", ...element.placed, body };
+    if (body.length > 0) element.fail("XTSE3185", `${element.name.lexical} cannot have both a select and content.`);
+    return { kind: "sequence", ...element.placed, select };
   },
 };
 

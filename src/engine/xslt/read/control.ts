@@ -101,9 +101,10 @@ function readChoice(
 }
 
 function modeIn(element: StyleElement): QName | "current" {
-  if (!element.has("mode")) return NO_NAME;
+  if (!element.has("mode")) return element.scope.defaultMode;
   const mode = trim(textIn(element, "mode"));
   if (!["#current", "#default", "#unnamed"].includes(mode)) return unreserved(element, nameIn(element, "mode"));
   element.reading.needsSaxon();
-  return mode === "#current" ? "current" : NO_NAME;
+  if (mode === "#current") return "current";
+  return mode === "#default" ? element.scope.defaultMode : NO_NAME;
 }

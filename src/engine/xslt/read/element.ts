@@ -14,6 +14,7 @@ export type Child = StyleElement | string;
 
 /** White space in these is dropped whatever xml:space says (section 4.2). */
 const NEVER_MIXED = new Set([
+  "accumulator",
   "analyze-string",
   "apply-imports",
   "apply-templates",
@@ -21,10 +22,22 @@ const NEVER_MIXED = new Set([
   "call-template",
   "character-map",
   "choose",
+  "evaluate",
+  "fork",
+  "merge",
+  "merge-source",
+  "mode",
+  "next-iteration",
   "next-match",
+  "override",
+  "package",
   "stylesheet",
   "transform",
+  "use-package",
 ]);
+
+/** So is white space before these. */
+const NEVER_AFTER_SPACE = new Set(["catch", "context-item", "on-completion", "param", "sort"]);
 
 /** An element of a stylesheet with what it inherits, and its content as the processor sees it. */
 export class StyleElement extends Place {
@@ -57,7 +70,7 @@ export class StyleElement extends Place {
   }
 
   get isForwardsCompatible(): boolean {
-    return this.scope.version > Math.min(this.reading.dialect.version, 2);
+    return this.scope.version > this.reading.dialect.version;
   }
 
   /** Without comments, processing instructions, stripped white space and what use-when excludes. */
@@ -78,7 +91,7 @@ export class StyleElement extends Place {
   /** Checks what the table of syntax says of this element. */
   check(): this {
     const { syntax, name } = this;
-    if (syntax) this.#need(syntax.since, name.lexical);
+    if (syntax && syntax.since > 1) this.reading.needsSaxon();
     if (syntax || !this.isXslt) this.#checkAttributes();
     for (const required of syntax?.required ?? []) {
       if (!this.has(required)) this.fail("XTSE0010", `${name.lexical} needs the attribute ${required}.`);
@@ -117,11 +130,6 @@ export class StyleElement extends Place {
     return this.fail("XTSE0010", `${lexical} cannot stand at this place in ${this.parent?.name.lexical}.`);
   }
 
-  #need(since: Since, construct: string): void {
-    if (since > 1) this.reading.needsSaxon();
-    if (since > 2) this.unsupported(construct);
-  }
-
   #checkAttributes(): void {
     const { tree, index, syntax } = this;
     for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
@@ -129,7 +137,7 @@ export class StyleElement extends Place {
       if (uri !== XSLT_NAMESPACE && (uri !== "" || !syntax)) continue;
       const since = this.#since(uri, local);
       if (since === 1) continue;
-      if (since) this.#need(since, `the attribute ${lexical} of ${this.name.lexical}`);
+      if (since) this.reading.needsSaxon();
       else if (!this.isForwardsCompatible) this.#rejectAttribute(lexical);
     }
   }
@@ -152,8 +160,8 @@ export class StyleElement extends Place {
     const content: Child[] = [];
     const keepsSpace = this.xslt === "text" || (this.scope.preservesSpace && !NEVER_MIXED.has(this.xslt));
     let text = "";
-    const endText = (next?: string) => {
-      const isKept = keepsSpace && next !== "param" && next !== "sort" ? text !== "" : /[^ \t\r\n]/.test(text);
+    const endText = (next = "") => {
+      const isKept = keepsSpace && !NEVER_AFTER_SPACE.has(next) ? text !== "" : /[^ \t\r\n]/.test(text);
       if (isKept) content.push(text);
       text = "";
     };

@@ -2,6 +2,7 @@ import { describePlace } from "../../../base/errors.js";
 import { XmlNode } from "../../xml/node.js";
 import { Unsupported, XPathError } from "../../xpath/error.js";
 import { compileError, XSLT_NAMESPACE } from "../modules.js";
+import { YES, YES_OR_NO } from "../output.js";
 
 /** An element of a stylesheet, as a place where something can be wrong. */
 export class Place extends XmlNode {
@@ -22,6 +23,14 @@ export class Place extends XmlNode {
   /** An attribute that speaks to the processor: on a literal result element, it is in the XSLT namespace. */
   standard(local: string): string | undefined {
     return this.attribute(local, this.isXslt ? "" : XSLT_NAMESPACE);
+  }
+
+  /** A standard attribute that says yes or no. */
+  flag(local: string): boolean | undefined {
+    const value = this.standard(local);
+    if (value === undefined) return undefined;
+    if (!YES_OR_NO.includes(trim(value))) this.fail("XTSE0020", `${local} is "${value}", but must be yes or no.`);
+    return YES.includes(trim(value));
   }
 
   fail(code: string, message: string): never {

@@ -90,13 +90,12 @@ export function groupedByName(declarations: readonly Ranked[]): Map<number, Rank
 function rootOf(module: Module, reading: Reading): StyleElement | undefined {
   const outer = moduleScope(module, reading);
   const root = new StyleElement(module.root, outer);
-  if (root.scope.version === 3) root.unsupported('version="3.0"');
   if (!isUsed(module.root, outer)) return undefined;
   if (!module.simplified) checkValidation(root.check(), "default-validation");
   return root;
 }
 
-/** Like Saxon, and as XSLT 3.0 has it, this lets an xsl:import follow other declarations. */
+/** An xsl:import may follow other declarations. */
 function declarationsIn(root: StyleElement): StyleElement[] {
   return root.content.flatMap((child) => {
     if (typeof child === "string") {
@@ -105,7 +104,7 @@ function declarationsIn(root: StyleElement): StyleElement[] {
     if (child.name.uri === "") child.fail("XTSE0130", `the top-level element ${child.name.lexical} needs a namespace.`);
     if (!child.isXslt) return child;
     const isDeclaration = child.syntax?.role === "declaration" || child.xslt === "variable";
-    if (isDeclaration || child.syntax?.since === 3) return child.check();
+    if (isDeclaration || (child.xslt === "expose" && root.xslt === "package")) return child.check();
     return child.isForwardsCompatible ? [] : child.misplaced();
   });
 }

@@ -1,10 +1,11 @@
 import { COMPATIBLE } from "../../dialect.js";
 import { resolveUri } from "../../../base/uri.js";
-import { XML_NAMESPACE } from "../../xml/names.js";
+import { NO_NAME, type QName, XML_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { collationNamed } from "../../xpath/collation.js";
 import { CODEPOINT_COLLATION, type StaticContext } from "../../xpath/context.js";
 import { baseUriOf, type Module, XSLT_NAMESPACE } from "../modules.js";
+import { resolveName, splitName } from "../runtime/names.js";
 import { isDecimal, type Place, tokensOf, trim } from "./place.js";
 import type { Reading } from "./reading.js";
 import { STANDARD_ATTRIBUTES } from "./syntax.js";
@@ -19,6 +20,9 @@ export interface Scope {
   readonly excluded: readonly string[];
   readonly extensions: readonly string[];
   readonly preservesSpace: boolean;
+  readonly expandsText: boolean;
+  /** What "#default", or no mode at all, means. NO_NAME is the unnamed mode. */
+  readonly defaultMode: QName;
 }
 
 /** The scope around a module's outermost element. */
@@ -30,7 +34,17 @@ export function moduleScope(module: Module, reading: Reading): Scope {
     defaultCollation: CODEPOINT_COLLATION,
     dialect: reading.dialect,
   };
-  return { reading, module, statics, version: 2, excluded: [XSLT_NAMESPACE], extensions: [], preservesSpace: false };
+  return {
+    reading,
+    module,
+    statics,
+    version: 2,
+    excluded: [XSLT_NAMESPACE],
+    extensions: [],
+    preservesSpace: false,
+    expandsText: false,
+    defaultMode: NO_NAME,
+  };
 }
 
 export function scopeOf(element: Place, outer: Scope): Scope {
@@ -46,6 +60,8 @@ export function scopeOf(element: Place, outer: Scope): Scope {
     excluded: [...outer.excluded, ...exclusionsOf(element, outer.reading), ...extensions],
     extensions: [...outer.extensions, ...extensions],
     preservesSpace: space === undefined ? outer.preservesSpace : trim(space) === "preserve",
+    expandsText: element.flag("expand-text") ?? outer.expandsText,
+    defaultMode: defaultModeOf(element) ?? outer.defaultMode,
   };
 }
 
@@ -82,8 +98,15 @@ function changesScope(element: Place, outer: Scope): boolean {
 function versionOf(element: Place): number | undefined {
   const version = element.standard("version");
   if (version === undefined || (element.isXslt && element.name.local === "output")) return undefined;
-  if (!isDecimal(version)) element.fail("XTSE0110", `the version "${version}" is not a number. Write 1.0 or 2.0.`);
+  if (!isDecimal(version)) element.fail("XTSE0110", `the version "${version}" is not a number. Write 1.0, 2.0 or 3.0.`);
   return Number(version);
+}
+
+function defaultModeOf(element: Place): QName | undefined {
+  const text = element.standard("default-mode");
+  if (text === undefined) return undefined;
+  if (trim(text) === "#unnamed") return NO_NAME;
+  return element.attempt(() => resolveName(text, element.namespaces, splitName(text) ? "XTSE0280" : "XTSE0020"));
 }
 
 function defaultCollationOf(element: Place, baseUri: string, reading: Reading): string | undefined {

@@ -23,7 +23,11 @@ export function readSpaceRules(declarations: readonly Ranked[]): SpaceRule[] {
     .map(({ test, strip }) => ({ test, strip }));
 }
 
-function nameTest(element: StyleElement, token: string): NodeTest {
+/** A name or a wildcard. */
+export function nameTest(element: StyleElement, token: string): NodeTest {
+  if (token.startsWith("Q{") && token.endsWith("}*")) {
+    return { nodeKind: ELEMENT, uri: parseName(element, `${token.slice(0, -1)}any`).uri };
+  }
   if (token === "*") return { nodeKind: ELEMENT };
   if (token.endsWith(":*") && isNCName(token.slice(0, -2))) {
     return { nodeKind: ELEMENT, uri: namespaceOf(element, token.slice(0, -2)) };
@@ -33,7 +37,8 @@ function nameTest(element: StyleElement, token: string): NodeTest {
     return { nodeKind: ELEMENT, local: token.slice(2) };
   }
   const { local, uri, prefix } = parseName(element, token);
-  return { nodeKind: ELEMENT, local, uri: prefix === "" ? element.statics.defaultElementNamespace : uri };
+  const isBare = prefix === "" && !token.startsWith("Q{");
+  return { nodeKind: ELEMENT, local, uri: isBare ? element.statics.defaultElementNamespace : uri };
 }
 
 function specificity({ uri, local }: NodeTest): number {

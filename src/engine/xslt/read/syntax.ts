@@ -44,6 +44,9 @@ const OUTPUT_3 =
   "allow-duplicate-names build-tree html-version item-separator json-node-output-method parameter-document " +
   "suppress-indentation";
 
+/** An element that XSLT 3.0 brought, with all its attributes. */
+const later = (role: Role, attributes = "") => syntax(role, 3, "", "", attributes);
+
 const STYLESHEET = part(
   1,
   "version! id extension-element-prefixes exclude-result-prefixes",
@@ -55,7 +58,9 @@ const ELEMENTS = new Map<string, Syntax>(
   Object.entries({
     stylesheet: STYLESHEET,
     transform: STYLESHEET,
+    package: later("part", "version! id name package-version input-type-annotations declared-modes"),
 
+    accumulator: later("declaration", "name! initial-value! as streamable"),
     "attribute-set": declaration(1, "name! use-attribute-sets", "", "visibility streamable"),
     "character-map": declaration(2, "", "name! use-character-maps"),
     "decimal-format": empty(
@@ -73,21 +78,32 @@ const ELEMENTS = new Map<string, Syntax>(
       "name! as override",
       "visibility streamability override-extension-function new-each-time cache",
     ),
+    "global-context-item": empty(later("declaration", "as use")),
     import: empty(declaration(1, "href!")),
     "import-schema": declaration(2, "", "namespace schema-location"),
     include: empty(declaration(1, "href!")),
     key: declaration(1, "name! match! use", "collation", "composite"),
+    mode: empty(
+      later(
+        "declaration",
+        "name streamable use-accumulators on-no-match on-multiple-match warning-on-no-match " +
+          "warning-on-multiple-match typed visibility",
+      ),
+    ),
     "namespace-alias": empty(declaration(1, "stylesheet-prefix! result-prefix!")),
     output: empty(declaration(1, OUTPUT_1, `name ${OUTPUT_2}`, OUTPUT_3)),
     param: declaration(1, "name! select", "as required tunnel", "static"),
     "preserve-space": empty(declaration(1, "elements!")),
     "strip-space": empty(declaration(1, "elements!")),
     template: declaration(1, "match name priority mode", "as", "visibility"),
+    "use-package": later("declaration", "name! package-version"),
 
     "analyze-string": instruction(2, "", "select! regex! flags"),
     "apply-imports": instruction(1),
     "apply-templates": instruction(1, "select mode"),
+    assert: later("instruction", "test! select error-code"),
     attribute: instruction(1, "name! namespace", `select separator ${VALIDATION}`),
+    break: later("instruction", "select"),
     "call-template": instruction(1, "name!"),
     choose: instruction(1),
     comment: instruction(1, "", "select"),
@@ -95,6 +111,7 @@ const ELEMENTS = new Map<string, Syntax>(
     "copy-of": empty(instruction(1, "select!", `copy-namespaces ${VALIDATION}`, "copy-accumulators")),
     document: instruction(2, "", VALIDATION),
     element: instruction(1, "name! namespace use-attribute-sets", `inherit-namespaces ${VALIDATION}`),
+    evaluate: later("instruction", "xpath! as base-uri with-params context-item namespace-context schema-aware"),
     fallback: instruction(1),
     "for-each": instruction(1, "select!"),
     "for-each-group": instruction(
@@ -103,9 +120,15 @@ const ELEMENTS = new Map<string, Syntax>(
       "select! group-by group-adjacent group-starting-with group-ending-with collation",
       "composite",
     ),
+    fork: later("instruction"),
     if: instruction(1, "test!"),
+    iterate: later("instruction", "select!"),
+    map: later("instruction"),
+    "map-entry": later("instruction", "key! select"),
+    merge: later("instruction"),
     message: instruction(1, "terminate", "select", "error-code"),
     namespace: instruction(2, "", "name! select"),
+    "next-iteration": later("instruction"),
     "next-match": instruction(2),
     number: empty(
       instruction(
@@ -115,6 +138,8 @@ const ELEMENTS = new Map<string, Syntax>(
         "start-at",
       ),
     ),
+    "on-empty": later("instruction", "select"),
+    "on-non-empty": later("instruction", "select"),
     "perform-sort": instruction(2, "", "select"),
     "processing-instruction": instruction(1, "name!", "select"),
     "result-document": instruction(
@@ -124,25 +149,35 @@ const ELEMENTS = new Map<string, Syntax>(
       OUTPUT_3,
     ),
     sequence: instruction(2, "", "select"),
+    "source-document": later("instruction", `href! streamable use-accumulators ${VALIDATION}`),
     text: instruction(1, "disable-output-escaping"),
+    try: later("instruction", "select rollback-output"),
     "value-of": instruction(1, "select disable-output-escaping", "separator"),
     variable: instruction(1, "name! select", "as", "static visibility"),
+    "where-populated": later("instruction"),
 
+    accept: empty(later("part", "component! names! visibility!")),
+    "accumulator-rule": later("part", "match! phase select"),
+    catch: later("part", "errors select"),
+    "context-item": empty(later("part", "as use")),
+    expose: empty(later("part", "component! names! visibility!")),
     "matching-substring": part(2),
+    "merge-action": later("part"),
+    "merge-key": later("part", "select lang order collation case-order data-type"),
+    "merge-source": later(
+      "part",
+      `name for-each-item for-each-source select! streamable use-accumulators sort-before-merge ${VALIDATION}`,
+    ),
     "non-matching-substring": part(2),
+    "on-completion": later("part", "select"),
     otherwise: part(1),
     "output-character": empty(part(2, "", "character! string!")),
+    override: later("part"),
     sort: part(1, "select lang data-type order case-order", "collation stable"),
     when: part(1, "test!"),
     "with-param": part(1, "name! select", "as tunnel"),
   }),
 );
-
-const LATER_ELEMENTS =
-  "accept accumulator accumulator-rule assert break catch context-item evaluate expose fork global-context-item " +
-  "iterate map map-entry merge merge-action merge-key merge-source mode next-iteration on-completion on-empty " +
-  "on-non-empty override package source-document try use-package where-populated";
-for (const local of LATER_ELEMENTS.split(" ")) ELEMENTS.set(local, part(3));
 
 const STANDARD_2 = "default-collation use-when xpath-default-namespace";
 const STANDARD_3 = "default-mode default-validation expand-text";

@@ -97,14 +97,13 @@ function priorityOf(element: StyleElement): number | undefined {
 
 function modesOf(element: StyleElement): TemplateRule["modes"] {
   const text = element.attribute("mode");
-  if (text === undefined) return [NO_NAME];
+  if (text === undefined) return [element.scope.defaultMode];
   const tokens = tokensOf(text);
   if (tokens.length > 1 || text.includes("#")) element.reading.needsSaxon();
   if (tokens.length === 1 && tokens[0] === "#all") return "all";
   const modes = tokens.map((token) => {
-    return token === "#default" || token === "#unnamed"
-      ? NO_NAME
-      : unreserved(element, parseName(element, token, "XTSE0550"));
+    if (token === "#default") return element.scope.defaultMode;
+    return token === "#unnamed" ? NO_NAME : unreserved(element, parseName(element, token, "XTSE0550"));
   });
   if (modes.length === 0 || new Set(modes.map(({ fingerprint }) => fingerprint)).size < modes.length) {
     element.fail("XTSE0550", `mode is "${text}", but must name at least one mode, and each only once.`);

@@ -1,6 +1,6 @@
 import { choiceIn, parseExpression, textIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
-import type { Expression, ValueTemplate } from "./instructions.js";
+import type { Expression, Instruction, ValueTemplate } from "./instructions.js";
 
 export function templateIn(element: StyleElement, attribute: string): ValueTemplate {
   return parseTemplate(element, textIn(element, attribute));
@@ -24,6 +24,20 @@ export function fixedValue(template: ValueTemplate): string | undefined {
   return template.every((part) => typeof part === "string") ? template.join("") : undefined;
 }
 
+/** Text in a sequence constructor. Under expand-text it is a template, which still makes one text node. */
+export function readText(element: StyleElement, text: string, raw = false): Instruction {
+  const { placed } = element;
+  if (!element.scope.expandsText) return { kind: "text", ...placed, text, raw };
+  const joined = { kind: "value-of", ...placed, raw, firstOnly: false } as const;
+  const body = parseTemplate(element, text).map(
+    (part): Instruction =>
+      typeof part === "string"
+        ? { kind: "text", ...placed, text: part, raw }
+        : { ...joined, select: part, body: [], separator: [" "] },
+  );
+  return body.length === 1 ? body[0] : { ...joined, select: undefined, body, separator: [] };
+}
+
 /** Section 5.6. */
 export function parseTemplate(element: StyleElement, text: string): ValueTemplate {
   const parts: (string | Expression)[] = [];
@@ -41,9 +55,12 @@ export function parseTemplate(element: StyleElement, text: string): ValueTemplat
         from = text.length;
         break;
       }
-      if (fixed !== "") parts.push(fixed);
-      fixed = "";
-      parts.push(parseExpression(element, text.slice(braces.lastIndex, end)));
+      const source = text.slice(braces.lastIndex, end);
+      if (!isBlank(source)) {
+        if (fixed !== "") parts.push(fixed);
+        fixed = "";
+        parts.push(parseExpression(element, source));
+      }
       braces.lastIndex = end + 1;
     } else {
       fixed += brace[0][0];
@@ -52,6 +69,12 @@ export function parseTemplate(element: StyleElement, text: string): ValueTemplat
   }
   fixed += text.slice(from);
   return fixed === "" ? parts : [...parts, fixed];
+}
+
+/** Whether there is nothing but white space and comments. */
+function isBlank(source: string): boolean {
+  const uncommented = source.replace(/\(:(?:(?!\(:).)*?:\)/gs, "");
+  return uncommented === source ? source.trim() === "" : isBlank(uncommented);
 }
 
 /** Where the brace is that closes an expression. Those in strings and comments do not count. */

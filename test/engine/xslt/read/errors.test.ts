@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { Unsupported } from "../../../../src/engine/xpath/error.js";
 import { bodyOf, read, rule, sheet } from "./fixtures.js";
 
 const twice = (declaration) => declaration.repeat(2);
@@ -76,20 +75,5 @@ describe("static errors", () => {
     ["XTSE1650", "<xsl:import-schema/>"],
   ])("%s is raised for the declaration %s", async (code, declarations) => {
     await expect(read(sheet(declarations))).rejects.toThrow(code);
-  });
-});
-
-describe("XSLT 3.0", () => {
-  it.each([
-    ['version="3.0"', sheet("", "3.0")],
-    ["head() in use-when", sheet('<xsl:output use-when="head(1)"/>')],
-    ["xsl:mode", sheet("<xsl:mode/>")],
-    ["xsl:try", sheet(rule("<xsl:try/>"), "1.0")],
-    ["the attribute expand-text of xsl:stylesheet", sheet("", "2.0", 'expand-text="yes"')],
-    ["the operator ||", sheet(rule('<a b="{1 || 2}"/>'))],
-  ])("is left to another engine, with the place of %s", async (construct, text) => {
-    const thrown = await read(text).catch((error) => error);
-    expect(thrown).toBeInstanceOf(Unsupported);
-    expect(thrown.message).toContain(`${construct} at file:///site/main.xsl:1:`);
   });
 });

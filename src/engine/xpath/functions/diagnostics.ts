@@ -1,13 +1,14 @@
 import type { DynamicContext } from "../context.js";
-import { fail } from "../error.js";
+import { XPathError } from "../error.js";
 import { stringValueOf } from "../runtime/items.js";
-import type { Sequence, TypedValue } from "../values/items.js";
+import type { Sequence } from "../values/items.js";
+import type { QNameValue } from "../values/qnames.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
-// F&O 3 and 4: fn:error and fn:trace.
+// F&O 3: fn:error and fn:trace.
 
-function error(code?: TypedValue, description = "error() was called."): never {
-  return fail(code?.toString().split(":").at(-1) ?? "FOER0000", description);
+function error(code?: QNameValue, description = "error() was called.", value?: Sequence): never {
+  throw new XPathError(code?.name ?? "FOER0000", description, value);
 }
 
 function trace(dynamic: DynamicContext, items: Sequence, label: string): Sequence {
@@ -16,7 +17,6 @@ function trace(dynamic: DynamicContext, items: Sequence, label: string): Sequenc
 }
 
 export const diagnosticFunctions: readonly FunctionDefinition[] = [
-  define("error([xs:QName]) as item()*", error),
-  define("error(xs:QName?, xs:string [, item()*]) as item()*", error),
+  define("error([xs:QName?, xs:string, item()*]) as item()*", error),
   define("trace(item()*, xs:string) as item()*", trace, { needs: ["dynamic"] }),
 ];

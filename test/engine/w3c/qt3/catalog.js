@@ -1,0 +1,39 @@
+// Reads the catalog of qt3tests. Its format is described by catalog-schema.xsd in the suite.
+import { readFileSync } from "node:fs";
+import { rootElement } from "../../../../dist/engine/xml/node.js";
+import { parseXml } from "../../../../dist/engine/xml/parse.js";
+
+const readRoot = (uri) => rootElement(parseXml(readFileSync(new URL(uri)), { uri }));
+const environmentsOf = (element) => element.elements("environment").map((each) => [each.attribute("name"), each]);
+
+let common;
+
+/** The cases of the set at `uri`, by name. Their parts are elements of the catalog. */
+export function readCases(uri) {
+  common ??= environmentsOf(readRoot(new URL("../catalog.xml", uri).href));
+  const set = readRoot(uri);
+  const environments = new Map([...common, ...environmentsOf(set)]);
+  const shared = dependenciesOf(set);
+  const cases = set.elements("test-case").map((element) => {
+    const [environment] = element.elements("environment");
+    const own = dependenciesOf(element);
+    const hasOwnSpec = own.some(({ kind }) => kind === "spec");
+    return {
+      name: element.attribute("name"),
+      uri,
+      dependencies: [...own, ...shared.filter(({ kind }) => !(hasOwnSpec && kind === "spec"))],
+      environment: environments.get(environment?.attribute("ref")) ?? environment,
+      test: element.elements("test")[0],
+      assertion: element.elements("result")[0].elements()[0],
+    };
+  });
+  return new Map(cases.map((each) => [each.name, each]));
+}
+
+function dependenciesOf(element) {
+  return element.elements("dependency").map((each) => ({
+    kind: each.attribute("type"),
+    value: each.attribute("value"),
+    wanted: each.attribute("satisfied") !== "false",
+  }));
+}

@@ -3,7 +3,7 @@ import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
 import type { XmlWriter } from "../xml/xml.js";
-import type { Sequence } from "../xpath/values/items.js";
+import type { Item, Sequence } from "../xpath/values/items.js";
 import type { Modules } from "./modules.js";
 import type { OutputDefinition } from "./output.js";
 
@@ -27,8 +27,17 @@ export interface Run {
   // Only the compiler heeds the rest.
   /** Parameters of any type and in any namespace. They beat `parameters`. */
   readonly typedParameters?: ReadonlyMap<QName, Sequence>;
-  readonly initialTemplate?: QName;
+  /** The global context item. The default is the source. */
+  readonly contextItem?: Item;
+  /** What templates are applied to first. The default is the source. With neither, xsl:initial-template is called. */
+  readonly selection?: Sequence;
+  /** NO_NAME is the unnamed mode. The default is the stylesheet's default mode. */
   readonly initialMode?: QName;
+  readonly initialTemplate?: QName;
+  readonly initialFunction?: { readonly name: QName; readonly arguments: readonly Sequence[] };
+  /** For the initial template, or the rules that match the selection. */
+  readonly templateParameters?: ReadonlyMap<QName, Sequence>;
+  readonly tunnelParameters?: ReadonlyMap<QName, Sequence>;
   readonly baseOutputUri?: string;
   /** Told how an xsl:result-document that writes the principal result wants it serialized. */
   readonly onPrincipalOutput?: (output: OutputDefinition) => void;

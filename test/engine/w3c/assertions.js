@@ -2,12 +2,14 @@
 import { readFileSync } from "node:fs";
 import iconv from "iconv-lite";
 import { describePlace, ImagoError } from "../../../dist/base/errors.js";
+import { STANDARD } from "../../../dist/engine/dialect.js";
 import { decodeXml } from "../../../dist/engine/xml/decode.js";
 import { XmlNode } from "../../../dist/engine/xml/node.js";
 import { parseFragment, parseXml } from "../../../dist/engine/xml/parse.js";
 import { serializeToString } from "../../../dist/engine/xml/serialize/index.js";
 import { toTree } from "../../../dist/engine/xml/xml.js";
 import { compileRegex } from "../../../dist/engine/xpath/regex/index.js";
+import { ContentOutput } from "../../../dist/engine/xslt/runtime/content-output.js";
 import { serializeResult } from "../../../dist/engine/xslt/serialize.js";
 import { canonicalLines, firstDifference } from "./canonical.js";
 import { uriIn } from "./catalog.js";
@@ -29,6 +31,8 @@ const ON_OUTCOME = {
   "any-of": (assertion, outcome) => judgeParts(assertion, outcome)[0],
   error: judgeError,
   "assert-serialization-error": judgeError,
+  "assert-warning": (_, { host }) =>
+    failedIf(host.messages.some((text) => text.startsWith("Warning:")) ? undefined : "there was no warning"),
   "assert-message"(assertion, { host }) {
     const verdicts = host.messages.flatMap((text) => judgeParts(assertion, { tree: messageTree(text) }));
     return ranked(verdicts)[0] ?? failedIf("there was no message");
@@ -38,13 +42,24 @@ const ON_OUTCOME = {
 /** Each gives the cause of a failure, or undefined. */
 const ON_RESULT = {
   not: (assertion, outcome) => (judgeParts(assertion, outcome)[0].status === FAILED ? undefined : "`not` holds"),
-  assert: (assertion, { tree }) => unlessTrue(assertion.stringValue, assertion, tree),
-  "assert-eq": (assertion, { tree }) => unlessTrue(`. = (${assertion.stringValue})`, assertion, tree),
-  "assert-xml": (assertion, { tree }) => compareXml(serializeToString(tree), assertion),
-  "assert-string-value"(assertion, { tree }) {
+  assert: holds((text) => text),
+  "assert-eq": holds((value) => `count($result) eq 1 and $result = (${value})`),
+  "assert-deep-eq": holds((values) => `deep-equal($result, (${values}))`),
+  "assert-permutation": holds(
+    (values) => `count($result) eq count((${values})) and (every $each in (${values}) satisfies
+      count($result[deep-equal(., $each)]) eq count((${values})[deep-equal(., $each)]))`,
+  ),
+  "assert-type": holds((type) => `$result instance of ${type}`),
+  "assert-count": holds((count) => `count($result) eq ${count}`),
+  "assert-empty": holds(() => "empty($result)"),
+  "assert-true": holds(() => "$result instance of xs:boolean and $result"),
+  "assert-false": holds(() => "$result instance of xs:boolean and not($result)"),
+  "assert-xml": (assertion, outcome) => compareXml(serializeToString(treeOf(outcome)), assertion),
+  "assert-string-value"(assertion, outcome) {
+    const [actual] = evaluateOn(outcome, "string-join(for $each in $result return string($each), ' ')", assertion);
     const normalizes = !["false", "0"].includes(assertion.attribute("normalize-space"));
     const prepared = (text) => (normalizes ? text.replace(/[ \t\r\n]+/g, " ").replace(/^ | $/g, "") : text);
-    return firstDifference(prepared(tree.stringValue(0)), prepared(assertion.stringValue));
+    return firstDifference(prepared(actual), prepared(assertion.stringValue));
   },
   "serialization-matches"(assertion, outcome) {
     const text = serialized(outcome);
@@ -88,7 +103,7 @@ export function describeThrown(thrown) {
 function judgeError(assertion, outcome) {
   const expected = assertion.attribute("code").replace(/^.*[}:]/, "");
   const thrown = outcome.thrown ?? (expected.startsWith("SE") ? serializationError(outcome) : undefined);
-  if (!thrown) return failedIf(`expected ${expected}, got «${serializeToString(outcome.tree).slice(0, 120)}»`);
+  if (!thrown) return failedIf(`expected ${expected}, got «${shown(outcome).slice(0, 120)}»`);
   const cause = `expected ${expected}, got ${describeThrown(thrown)}`;
   if (!CODED_ERRORS.includes(thrown.code)) return failedIf(cause);
   if (thrown.message.split(" ", 1)[0].endsWith(expected)) return { status: PASSED };
@@ -105,13 +120,38 @@ function serializationError(outcome) {
   }
 }
 
-function serialized({ tree, output = {} }) {
-  return iconv.decode(Buffer.from(serializeResult(tree, output)), output.encoding ?? "utf-8", { stripBOM: false });
+function serialized(outcome) {
+  const { output = {} } = outcome;
+  const bytes = serializeResult(treeOf(outcome), output);
+  return iconv.decode(Buffer.from(bytes), output.encoding ?? "utf-8", { stripBOM: false });
 }
 
-function unlessTrue(expression, assertion, tree) {
-  const [holds] = evaluate(`boolean((${expression}))`, assertion, new XmlNode(tree));
-  return holds ? undefined : `«${expression.trim()}» is false of «${serializeToString(tree).slice(0, 400)}»`;
+/** An assertion that an expression is true, which is made from the assertion's text. */
+function holds(expressionFor) {
+  return (assertion, outcome) => {
+    const expression = expressionFor(assertion.stringValue);
+    const [isTrue] = evaluateOn(outcome, `boolean((${expression}))`, assertion);
+    return isTrue ? undefined : `«${expression.trim()}» is false of «${shown(outcome).slice(0, 400)}»`;
+  };
+}
+
+/** The result is `$result` and, if it is one item, the context item. */
+function evaluateOn({ tree, items = [new XmlNode(tree)] }, expression, assertion) {
+  return evaluate(expression, assertion, items.length === 1 ? items[0] : undefined, new Map([["result", items]]));
+}
+
+/** A raw result becomes a document for the assertions that need one. */
+function treeOf({ tree, items }) {
+  if (tree) return tree;
+  return toTree((receiver) => {
+    const out = new ContentOutput(receiver, STANDARD);
+    for (const item of items) out.item(item);
+  });
+}
+
+function shown({ tree, items }) {
+  if (tree) return serializeToString(tree);
+  return items.map((item) => (item instanceof XmlNode ? item.stringValue : String(item))).join(", ");
 }
 
 function expectedText(assertion) {

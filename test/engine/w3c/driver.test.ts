@@ -7,12 +7,11 @@ import { stylesheet, temporaryFolder } from "../../support/site.js";
 
 const DRIVER = fileURLToPath(new URL("run.js", import.meta.url));
 
-const main = (body: string, version = "2.0") => stylesheet(`<xsl:template name="main">${body}</xsl:template>`, version);
+const main = (body: string) => stylesheet(`<xsl:template name="main">${body}</xsl:template>`, "2.0");
 const STYLESHEETS = {
   "good.xsl": main(`<xsl:message>hi</xsl:message><a b="1">x</a>
     <xsl:result-document href="more.xml"><more/></xsl:result-document>`),
   "broken.xsl": main('<xsl:value-of select="$absent"/>'),
-  "later.xsl": main("<xsl:try/>", "3.0"),
 };
 
 const xml = (text: string) => `<assert-xml><![CDATA[${text}]]></assert-xml>`;
@@ -35,7 +34,9 @@ const CASES = [
   ["passed", "broken.xsl", '<error code="XPST0008"/>'],
   ["other code", "broken.xsl", '<error code="XTSE0010"/>'],
   ["failed", "broken.xsl", "<not><assert>/a</assert></not>"],
-  ["failed", "later.xsl", '<error code="XTSE0010"/>'],
+  ["failed", "good.xsl", "<assert-count>2</assert-count>"],
+  ["passed", "good.xsl", "<assert-type>document-node()</assert-type>"],
+  ["failed", "good.xsl", "<assert-warning/>"],
 ];
 
 function testCase(name: string, file: string, assertion: string, dependencies = "") {
@@ -43,10 +44,10 @@ function testCase(name: string, file: string, assertion: string, dependencies = 
     <test><stylesheet file="${file}"/><initial-template name="main"/></test><result>${assertion}</result></test-case>`;
 }
 
-it("passes only the cases whose assertions hold, and runs only those for a basic XSLT 2.0 processor", () => {
+it("passes only the cases whose assertions hold, and runs only those for a basic XSLT 3.0 processor", () => {
   const cases = [
     ...CASES.map(([, file, assertion], index) => testCase(`case-${index}`, file, assertion)),
-    testCase("later", "good.xsl", "<assert>/b</assert>", '<spec value="XSLT30+"/>'),
+    testCase("older", "good.xsl", "<assert>/b</assert>", '<spec value="XSLT20"/>'),
     testCase("typed", "good.xsl", "<assert>/b</assert>", '<feature value="schema_aware"/>'),
   ];
   const folder = temporaryFolder({
@@ -56,7 +57,7 @@ it("passes only the cases whose assertions hold, and runs only those for a basic
   });
   const failures = join(folder, "failures.txt");
   const printed = execFileSync(process.execPath, [DRIVER, folder, "--failures", failures], { encoding: "utf8" });
-  expect(printed).toContain("| sample | 15 | 5 | 1 | 9 |");
+  expect(printed).toContain("| sample | 17 | 6 | 1 | 10 |");
   const lines = readFileSync(failures, "utf8").trimEnd().split("\n");
   expect(lines.map((line) => line.split("\t").slice(1, 3))).toEqual(
     CASES.flatMap(([status], index) => (status === "passed" ? [] : [[`case-${index}`, status]])),

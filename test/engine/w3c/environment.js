@@ -26,6 +26,10 @@ function loadEntity({ systemId, baseUri, role }) {
   return role === "dtd" && !isFile(uri) ? undefined : { uri, bytes: readBytes(uri) };
 }
 
+export function openFile(uri) {
+  return parseXml(readBytes(uri), { uri, loadEntity });
+}
+
 /** As much of a Source as `loadModules` uses. */
 export function openModule(reference, base) {
   const uri = resolveUri(reference, base ?? "");
@@ -89,7 +93,7 @@ export class CaseHost {
   }
 
   #parseFile(uri) {
-    if (!this.#trees.has(uri)) this.#trees.set(uri, parseXml(readBytes(uri), { uri, loadEntity }));
+    if (!this.#trees.has(uri)) this.#trees.set(uri, openFile(uri));
     return this.#trees.get(uri);
   }
 }

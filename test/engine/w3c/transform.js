@@ -1,58 +1,102 @@
 // Runs a case's transformation on the compiler itself, so that no other engine can pass it.
 import { TreeBuilder } from "../../../dist/engine/xml/builder.js";
-import { qname } from "../../../dist/engine/xml/names.js";
-import { Unsupported } from "../../../dist/engine/xpath/error.js";
+import { NO_NAME, qname } from "../../../dist/engine/xml/names.js";
+import { XmlNode } from "../../../dist/engine/xml/node.js";
 import { compilerEngine } from "../../../dist/engine/xslt/compiler.js";
 import { loadModules, XSLT_NAMESPACE } from "../../../dist/engine/xslt/modules.js";
 import { settingsOf, uriIn } from "./catalog.js";
 import { CaseHost, openModule } from "./environment.js";
 import { evaluate } from "./xpath.js";
 
-/** Gives the `tree` and its `output` definition, or else `thrown`; and always the `host` and `baseOutputUri`. */
+const isYes = (element, attribute) => ["yes", "true", "1"].includes(element.attribute(attribute));
+const isSecondary = (element) => element.attribute("role") === "secondary";
+const load = (element) => loadModules(uriIn(element, "file"), openModule);
+
+/**
+ * Gives a `tree` or, for a raw result, `items`, with their `output` definition; or else `thrown`. It always gives the
+ * `host` and `baseOutputUri`.
+ */
 export async function transform(testCase) {
   const host = new CaseHost(testCase);
   const [destination] = settingsOf(testCase, "output");
-  const baseOutputUri = new URL(destination?.attribute("file") ?? "results/principal.xml", testCase.uri).href;
+  const file = destination?.attribute("file") ?? "results/principal.xml";
+  const baseOutputUri = file === "#absent" ? undefined : new URL(file, testCase.uri).href;
   // Outside the `try`: a case that the driver cannot set up must not pass as an expected error.
-  const principal = settingsOf(testCase, "stylesheet").find((each) => each.attribute("role") !== "secondary");
-  if (!principal) throw new Unsupported("a case with no stylesheet");
-  const source = sourceOf(testCase, host);
-  const start = { ...entryPointOf(testCase, source), typedParameters: parametersOf(testCase) };
+  const principal = ["package", "stylesheet"]
+    .flatMap((kind) => settingsOf(testCase, kind))
+    .find((each) => !isSecondary(each));
+  if (!principal) throw new Error("The case has no stylesheet.");
+  const { source, ...focus } = sourceOf(testCase, host);
+  const parameters = settingsOf(testCase, "param");
+  const staticParameters = valuesOf(parameters.filter((each) => isYes(each, "static")));
+  const typedParameters = valuesOf(parameters.filter((each) => !isYes(each, "static")));
+  const start = { ...focus, ...entryPointOf(testCase), typedParameters, parameters: new Map(), host, baseOutputUri };
   try {
-    const modules = await loadModules(uriIn(principal, "file"), openModule);
-    const stylesheet = await compilerEngine.compile(modules, { host });
+    const options = { host, staticParameters, findPackages: (name) => findPackages(testCase, name) };
+    const stylesheet = await compilerEngine.compile(await load(principal), options);
+    const outcome = { output: stylesheet.output, host, baseOutputUri };
+    const run = { ...start, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
+    if (destination?.attribute("tree") === "no") {
+      const items = stylesheet.evaluate(source, run);
+      return { ...outcome, items };
+    }
     const builder = new TreeBuilder(baseOutputUri);
-    let { output } = stylesheet;
-    const onPrincipalOutput = (chosen) => {
-      output = chosen;
-    };
-    stylesheet.transform(source, builder, { ...start, parameters: new Map(), host, baseOutputUri, onPrincipalOutput });
-    return { tree: builder.finish(), output, host, baseOutputUri };
+    stylesheet.transform(source, builder, run);
+    return { ...outcome, tree: builder.finish() };
   } catch (thrown) {
     return { thrown, host, baseOutputUri };
   }
 }
 
+/** Each version of a package that the case offers. Where the catalog gives no version, the package itself does. */
+function findPackages(testCase, name) {
+  const offered = settingsOf(testCase, "package").filter(isSecondary);
+  return Promise.all(
+    offered
+      .filter((each) => (each.attribute("name") ?? each.attribute("uri")) === name)
+      .map(async (each) => ({ version: each.attribute("package-version"), modules: await load(each) })),
+  );
+}
+
 function sourceOf(testCase, host) {
-  const source = settingsOf(testCase, "source").find((each) => each.attribute("role") === ".");
-  if (source?.attribute("select") !== undefined) throw new Unsupported("a start at a node within a document");
-  return source && host.source(source);
+  const element = settingsOf(testCase, "source").find((each) => each.attribute("role") === ".");
+  if (!element) return {};
+  const select = element.attribute("select");
+  if (select === undefined) return { source: host.source(element) };
+  const hasDocument = element.attribute("file") !== undefined || element.elements("content").length > 0;
+  const selection = evaluate(select, element, hasDocument ? new XmlNode(host.source(element)) : undefined);
+  return { contextItem: selection[0], selection };
 }
 
-function entryPointOf(testCase, source) {
-  const [initialTemplate] = settingsOf(testCase, "initial-template").map(nameIn);
-  const [initialMode] = settingsOf(testCase, "initial-mode")
-    .filter((each) => !each.attribute("name").startsWith("#"))
-    .map(nameIn);
-  if (source || initialTemplate || initialMode) return { initialTemplate, initialMode };
-  return { initialTemplate: qname("initial-template", XSLT_NAMESPACE) };
+function entryPointOf(testCase) {
+  const [template, mode, call] = ["template", "mode", "function"].map(
+    (kind) => settingsOf(testCase, `initial-${kind}`)[0],
+  );
+  const parameters = [template, mode].flatMap((each) => each?.elements("param") ?? []);
+  return {
+    initialTemplate: template && (nameIn(template) ?? qname("initial-template", XSLT_NAMESPACE)),
+    initialMode: mode && nameIn(mode),
+    initialFunction: call && { name: nameIn(call), arguments: call.elements("param").map(selectedBy) },
+    ...(mode?.attribute("select") && { selection: selectedBy(mode) }),
+    templateParameters: valuesOf(parameters.filter((each) => !isYes(each, "tunnel"))),
+    tunnelParameters: valuesOf(parameters.filter((each) => isYes(each, "tunnel"))),
+  };
 }
 
-function parametersOf(testCase) {
-  return new Map(settingsOf(testCase, "param").map((each) => [nameIn(each), evaluate(each.attribute("select"), each)]));
+function valuesOf(parameters) {
+  return new Map(parameters.map((each) => [nameIn(each), selectedBy(each)]));
+}
+
+function selectedBy(element) {
+  return evaluate(element.attribute("select"), element);
 }
 
 function nameIn(element) {
-  const [local, prefix] = element.attribute("name").split(":").reverse();
+  const name = element.attribute("name");
+  if (name === undefined || name === "#default") return undefined;
+  if (name === "#unnamed") return NO_NAME;
+  const expanded = /^Q\{(.*)\}(.*)$/.exec(name);
+  if (expanded) return qname(expanded[2], expanded[1]);
+  const [local, prefix] = name.split(":").reverse();
   return prefix === undefined ? qname(local) : qname(local, element.namespaces.uriOf(prefix), prefix);
 }

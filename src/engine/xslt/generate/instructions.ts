@@ -1,5 +1,6 @@
 import { asArray } from "../../xpath/compile/convert.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
+import { Unsupported } from "../../xpath/error.js";
 import type { Body, Instruction, InstructionKind, InstructionOf } from "../read/instructions.js";
 import {
   buildDocument,
@@ -33,12 +34,13 @@ export function generateBody(body: Body, outer: Scope): Js {
 }
 
 type Generators = {
-  readonly [Kind in Exclude<InstructionKind, "variable">]: (instruction: InstructionOf<Kind>, scope: Scope) => Js;
+  readonly [Kind in Exclude<InstructionKind, "variable">]?: (instruction: InstructionOf<Kind>, scope: Scope) => Js;
 };
 
 function statementOf(instruction: Instruction & { readonly kind: keyof Generators }, scope: Scope): Js {
   const { kind, location } = instruction;
-  const generate = GENERATORS[kind] as (instruction: Instruction, scope: Scope) => Js;
+  const generate = GENERATORS[kind] as ((instruction: Instruction, scope: Scope) => Js) | undefined;
+  if (!generate) throw new Unsupported(`xsl:${kind}`);
   const statement = placed(location, () => generate(instruction, scope));
   return kind === "text" || kind === "choose" ? statement : `${reach(scope, location)}; ${statement}`;
 }

@@ -13,6 +13,19 @@ export function readContent(element: StyleElement, readBody: ReadBody, code: str
   return { select: optional(expressionIn, element, "select"), body: readBody(element) };
 }
 
+/** The same as a body alone, in which a select is an xsl:sequence. An xsl:fallback may stand beside a select. */
+export function readBodyOrSelect(
+  element: StyleElement,
+  readBody: ReadBody,
+  code: string,
+  content = element.content,
+): Body {
+  const body = readBody(element, content);
+  if (!element.has("select")) return body;
+  if (body.length > 0) element.fail(code, `${element.name.lexical} cannot have both a select attribute and content.`);
+  return [{ kind: "sequence", ...element.placed, select: expressionIn(element, "select") }];
+}
+
 export function readBinding(element: StyleElement, readBody: ReadBody): Binding {
   const { select, body } = readContent(element, readBody, "XTSE0620");
   const { location, statics } = element;

@@ -1,18 +1,26 @@
+import { COMPUTING } from "./computing.js";
+import { CONDITIONAL_CONTENT, withConditions } from "./conditional-content.js";
 import { CONSTRUCTORS } from "./constructors.js";
 import { CONTROL } from "./control.js";
 import type { Child, StyleElement } from "./element.js";
 import { extensionReader } from "./extensions.js";
 import type { Body, Instruction } from "./instructions.js";
+import { ITERATION } from "./iterate.js";
 import { readLiteralElement } from "./literal.js";
 import { REPORTING } from "./reporting.js";
 import { SORTING } from "./sorting.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
+import { RECOVERY } from "./try.js";
 import { readText } from "./value-template.js";
 
 const READERS = new Map(
   Object.entries({
+    ...COMPUTING,
+    ...CONDITIONAL_CONTENT,
     ...CONSTRUCTORS,
     ...CONTROL,
+    ...ITERATION,
+    ...RECOVERY,
     ...REPORTING,
     ...SORTING,
   }),
@@ -25,7 +33,7 @@ export function readBody(element: StyleElement, content: readonly Child[] = elem
     if (typeof child === "string") body.push(readText(element, child));
     else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
   }
-  return body;
+  return withConditions(element, body);
 }
 
 function readInstruction(element: StyleElement): Instruction {

@@ -2,7 +2,7 @@ import type { Location } from "../../../base/errors.js";
 import type { QName } from "../../xml/names.js";
 import type { Namespaces } from "../../xml/namespaces.js";
 import type { StaticContext } from "../../xpath/context.js";
-import type { Expr, SequenceType } from "../../xpath/syntax/tree.js";
+import type { Expr, NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
 import type { Pattern } from "../patterns/pattern.js";
 
 // The instructions of XSLT 2.0, checked and with defaults filled in. Compare names by their fingerprints.
@@ -67,6 +67,18 @@ export type Grouping =
 export interface Branch {
   readonly location: Location;
   readonly test: Expression;
+  readonly body: Body;
+}
+
+export interface Catch extends Placed {
+  /** For the name of the error. */
+  readonly errors: readonly NodeTest[];
+  readonly body: Body;
+}
+
+/** A select is read as an xsl:sequence at the start of the body. */
+interface Message {
+  readonly errorCode: ValueTemplate | undefined;
   readonly body: Body;
 }
 
@@ -155,8 +167,36 @@ interface Fields {
     readonly groupingSeparator: ValueTemplate | undefined;
     readonly groupingSize: ValueTemplate | undefined;
   };
-  /** A select is read as an xsl:sequence at the start of the body. */
-  message: { readonly terminate: ValueTemplate; readonly body: Body };
+  message: Message & { readonly terminate: ValueTemplate };
+  assert: Message & { readonly test: Expression };
+  iterate: {
+    readonly select: Expression;
+    readonly parameters: readonly Parameter[];
+    /** From xsl:on-completion. */
+    readonly completion: Body;
+    readonly body: Body;
+  };
+  /** This and `break` stand only where nothing follows in the turn of the loop. It declares all of `parameters`. */
+  "next-iteration": { readonly parameters: readonly WithParam[] };
+  break: { readonly body: Body };
+  try: { readonly rollsBack: boolean; readonly body: Body; readonly catches: readonly Catch[] };
+  "where-populated": { readonly body: Body };
+  /** A sequence constructor that has the next two among its instructions. They stand nowhere else. */
+  "conditional-content": { readonly body: Body };
+  "on-empty": { readonly body: Body };
+  "on-non-empty": { readonly body: Body };
+  map: { readonly body: Body };
+  "map-entry": Content & { readonly key: Expression };
+  evaluate: {
+    readonly xpath: Expression;
+    readonly as: SequenceType | undefined;
+    readonly baseUri: ValueTemplate | undefined;
+    readonly schemaAware: ValueTemplate | undefined;
+    readonly contextItem: Expression | undefined;
+    readonly namespaceContext: Expression | undefined;
+    readonly withParams: Expression | undefined;
+    readonly parameters: readonly WithParam[];
+  };
   /** Also exsl:document, redirect:write and saxon:output. */
   "result-document": {
     readonly href: ValueTemplate | undefined;

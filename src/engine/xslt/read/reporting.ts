@@ -1,7 +1,9 @@
-import { OUTPUT_PARAMETERS, YES, YES_OR_NO } from "../output.js";
+import { OUTPUT_PARAMETERS, YES_OR_NO } from "../output.js";
 import { checkValidation, choiceIn, expressionIn, optional, patternIn } from "./attributes.js";
+import type { ReadBody } from "./bindings.js";
 import type { InstructionReaders } from "./constructors.js";
-import type { Body, ValueTemplate } from "./instructions.js";
+import type { StyleElement } from "./element.js";
+import type { Body, InstructionOf, ValueTemplate } from "./instructions.js";
 import { characterMapIn, withParameter } from "./outputs.js";
 import { choiceTemplateIn, fixedValue, templateIn } from "./value-template.js";
 
@@ -27,15 +29,17 @@ export const REPORTING: InstructionReaders = {
     };
   },
 
-  message(element, readBody) {
-    const { placed } = element;
-    const select = optional(expressionIn, element, "select");
-    const selected: Body = select ? [{ kind: "sequence", ...placed, select }] : [];
-    const written = choiceTemplateIn(element, "terminate", YES_OR_NO) ?? [];
-    const fixed = fixedValue(written);
-    const terminate = fixed === undefined ? written : [YES.includes(fixed) ? "yes" : "no"];
-    return { kind: "message", ...placed, terminate, body: [...selected, ...readBody(element)] };
-  },
+  message: (element, readBody) => ({
+    kind: "message",
+    ...readMessage(element, readBody),
+    terminate: choiceTemplateIn(element, "terminate", YES_OR_NO) ?? ["no"],
+  }),
+
+  assert: (element, readBody) => ({
+    kind: "assert",
+    ...readMessage(element, readBody),
+    test: expressionIn(element, "test"),
+  }),
 
   "result-document"(element, readBody) {
     checkValidation(element);
@@ -58,3 +62,14 @@ export const REPORTING: InstructionReaders = {
     };
   },
 };
+
+function readMessage(element: StyleElement, readBody: ReadBody): Omit<InstructionOf<"message">, "kind" | "terminate"> {
+  const { placed } = element;
+  const select = optional(expressionIn, element, "select");
+  const selected: Body = select ? [{ kind: "sequence", ...placed, select }] : [];
+  return {
+    ...placed,
+    errorCode: optional(templateIn, element, "error-code"),
+    body: [...selected, ...readBody(element)],
+  };
+}

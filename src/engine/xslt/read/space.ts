@@ -24,7 +24,11 @@ export function readSpaceRules(declarations: readonly Ranked[]): SpaceRule[] {
 }
 
 /** A name or a wildcard. */
-export function nameTest(element: StyleElement, token: string): NodeTest {
+export function nameTest(
+  element: StyleElement,
+  token: string,
+  defaultUri = element.statics.defaultElementNamespace,
+): NodeTest {
   if (token.startsWith("Q{") && token.endsWith("}*")) {
     return { nodeKind: ELEMENT, uri: parseName(element, `${token.slice(0, -1)}any`).uri };
   }
@@ -38,7 +42,7 @@ export function nameTest(element: StyleElement, token: string): NodeTest {
   }
   const { local, uri, prefix } = parseName(element, token);
   const isBare = prefix === "" && !token.startsWith("Q{");
-  return { nodeKind: ELEMENT, local, uri: isBare ? element.statics.defaultElementNamespace : uri };
+  return { nodeKind: ELEMENT, local, uri: isBare ? defaultUri : uri };
 }
 
 function specificity({ uri, local }: NodeTest): number {

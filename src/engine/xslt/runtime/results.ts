@@ -3,7 +3,7 @@ import { NO_NAME } from "../../xml/names.js";
 import type { XmlNode } from "../../xml/node.js";
 import { serializeXml } from "../../xml/serialize/index.js";
 import { fail } from "../../xpath/error.js";
-import { type OutputDefinition, withParameters } from "../output.js";
+import { type OutputDefinition, withParameters, YES, YES_OR_NO } from "../output.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { buildDocument, type Writer } from "./construct.js";
 import { resolveName } from "./names.js";
@@ -61,10 +61,10 @@ function outputFor(
 
 export function sendMessage(t: Transformation, content: XmlNode, terminate: string): void {
   const answer = terminate.trim();
-  if (answer !== "yes" && answer !== "no") fail("XTDE0030", `terminate is "${terminate}", but must be "yes" or "no".`);
+  if (!YES_OR_NO.includes(answer)) fail("XTDE0030", `terminate is "${terminate}", but must be "yes" or "no".`);
   const text = t.dialect.textOnlyContent || content.elements().length === 0 ? content.stringValue : markupOf(content);
   t.message(text);
-  if (answer === "yes") fail("XTMM9000", `xsl:message ended the transformation: ${text}`);
+  if (YES.includes(answer)) fail("XTMM9000", `xsl:message ended the transformation: ${text}`);
 }
 
 function markupOf({ tree }: XmlNode): string {

@@ -120,6 +120,13 @@ export const LIMITS = {
     range: [0.001, 20 * DAY],
     meaning: "The wait for a client to send the next byte of its request, or to take more of the response.",
   },
+  "compile-timeout": {
+    default: 120,
+    unit: "seconds",
+    range: [0.001, 20 * DAY],
+    code: "IMAGO_TIMEOUT",
+    meaning: "The time for which a stylesheet may compile, once its page has passed the deadline.",
+  },
   "publication-timeout": {
     default: 600,
     unit: "seconds",

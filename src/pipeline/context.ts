@@ -37,6 +37,8 @@ export interface Context {
    * that it is given; on a hit, those reads count for the caller too.
    */
   remember<T extends object>(key: string, make: (context: Context) => Promise<T>): Promise<T>;
+  /** As `remember`, for compiling what is at `uri`. That work outlasts the deadline, for the next request to use. */
+  compiled<T extends object>(key: string, uri: string, make: (context: Context) => Promise<T>): Promise<T>;
   /** Tells `imago explain` how the step does its work. */
   note(text: string): void;
   /** Replaces the header, except that each Set-Cookie adds a cookie. */

@@ -1,6 +1,7 @@
 import type { SiteSettings } from "../config/settings.js";
 import type { Log } from "../base/log.js";
 import { type Dependencies, markFailed, markPrivate } from "../sources/dependencies.js";
+import { withoutCredentials } from "../sources/remote/credentials.js";
 import type { Source } from "../sources/source.js";
 import { type Caller, Sources } from "../sources/sources.js";
 import type { Context, Provenance } from "./context.js";
@@ -17,6 +18,8 @@ export interface Surroundings extends Caller {
   readonly headers: Record<string, string>;
   /** Without it, effects are dropped. */
   readonly effects?: Effects;
+  /** Whoever keeps the deadline. `end` rejects if that has passed. */
+  readonly compiles?: { start(uri: string): void; end(): Promise<void> };
 }
 
 /** A context that records what is read in one set of dependencies. */
@@ -73,6 +76,20 @@ export class StepContext implements Context {
     return surroundings.files.memo.remember(`${surroundings.scope.key} ${key}`, this.#sources, (inner) =>
       make(new StepContext(surroundings, inner)),
     );
+  }
+
+  async compiled<T extends object>(key: string, uri: string, make: (context: Context) => Promise<T>): Promise<T> {
+    const { compiles } = this.#surroundings;
+    let hasStarted = false;
+    try {
+      return await this.remember(key, (inner) => {
+        hasStarted = true;
+        compiles?.start(withoutCredentials(uri));
+        return make(inner);
+      });
+    } finally {
+      if (hasStarted) await compiles?.end();
+    }
   }
 
   note(text: string): void {

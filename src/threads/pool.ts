@@ -1,5 +1,6 @@
 import { ImagoError } from "../base/errors.js";
 import { type Deadline, type Limits, pastLimit } from "../base/limits.js";
+import { Clock } from "./clock.js";
 import { endThread, hasEnded, type SpawnedThread, spawnThread } from "./spawn.js";
 import type { Task } from "./task.js";
 import { lost, Thread, type ThreadOptions } from "./thread.js";
@@ -41,7 +42,8 @@ export interface Claim {
 
 interface Turn {
   readonly claim: Claim;
-  readonly work: (thread: Thread) => Promise<unknown>;
+  readonly work: (thread: Thread, clock: Clock) => Promise<unknown>;
+  readonly clock: Clock;
   readonly resolve: (result: never) => void;
   readonly reject: (error: unknown) => void;
   /** When it joined the line, and then when it started. */
@@ -59,6 +61,8 @@ export class ThreadPool {
   readonly #idle: Thread[] = [];
   readonly #running = new Map<Thread, Turn>();
   readonly #line: Turn[] = [];
+  /** For a group whose compile outlasted the deadline, the thread that has the result. */
+  readonly #compiledFor = new Map<string, Thread>();
   readonly #prepared = new Map<string, (thread: Thread) => void>();
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS).unref();
   #closed: ImagoError | undefined;
@@ -92,9 +96,9 @@ export class ThreadPool {
   }
 
   /** Lends a thread to `work`, which runs a task on it. */
-  lend<Result>(claim: Claim, work: (thread: Thread) => Promise<Result>): Promise<Result> {
+  lend<Result>(claim: Claim, work: (thread: Thread, clock: Clock) => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const turn: Turn = { claim, work, resolve, reject, since: Date.now(), waiting: false };
+      const turn: Turn = { claim, work, clock: new Clock(), resolve, reject, since: Date.now(), waiting: false };
       // The ticker is what keeps the process alive while there is work.
       this.#ticker.ref();
       if (this.#closed) reject(this.#closed);
@@ -147,7 +151,9 @@ export class ThreadPool {
     const held = new Set<string>();
     let computing = 0;
     let brisk = 0;
-    for (const [{ readySince }, { claim, waiting, since }] of this.#running) {
+    for (const [{ readySince }, { claim, clock, waiting, since }] of this.#running) {
+      // It must not hold up its group: the compile may be endless, and the stylesheet mended since.
+      if (clock.missed) continue;
       // A thread that is slow to start tells of a busy machine, which more threads would only make busier.
       const isSlow = Math.max(since, readySince) < slowBefore;
       if (waiting || isSlow) held.add(claim.group);
@@ -167,17 +173,23 @@ export class ThreadPool {
   }
 
   async #start(turn: Turn): Promise<void> {
-    const thread = this.#idle.pop() ?? this.#startThread();
+    const thread = this.#takeIdle(turn.claim.group) ?? this.#startThread();
     turn.since = Date.now();
     this.#running.set(thread, turn);
-    const result = turn.work(thread);
+    const result = turn.work(thread, turn.clock);
     await result.catch(() => {});
     this.#running.delete(thread);
     if (thread.isWorn) void thread.stop();
     if (!thread.isStopped) this.#idle.push(thread);
+    if (!thread.isStopped && turn.clock.missed) this.#compiledFor.set(turn.claim.group, thread);
     // First, so that the thread works while the response is written.
     this.#dispatch();
     turn.resolve(result as never);
+  }
+
+  #takeIdle(group: string): Thread | undefined {
+    const best = this.#compiledFor.get(group);
+    return this.#idle.splice(best ? this.#idle.indexOf(best) : -1, 1)[0];
   }
 
   #awaitEnd(ended: Promise<void>): void {
@@ -194,6 +206,7 @@ export class ThreadPool {
         this.#awaitEnd(ended);
         onEnding?.(thread);
         this.#all.delete(thread);
+        for (const [group, each] of this.#compiledFor) if (each === thread) this.#compiledFor.delete(group);
         if (this.#idle.includes(thread)) this.#idle.splice(this.#idle.indexOf(thread), 1);
       },
     });
@@ -212,7 +225,11 @@ export class ThreadPool {
       turn.waiting = thread.hasOnlyWaited();
       // Stopping a thread that is still starting would leave a busy machine with none that ever gets ready.
       const ranMs = now - Math.max(turn.since, thread.readySince);
-      if (ranMs > timeoutMs) void thread.stop(turn.claim.timedOut());
+      const { compiling, compiledMs, missed } = turn.clock;
+      const allowedMs = timeoutMs + (missed ? compiledMs : Math.min(compiledMs, timeoutMs));
+      if (ranMs <= allowedMs) continue;
+      if (compiling === undefined) void thread.stop(turn.claim.timedOut());
+      else this.#letCompile(thread, turn, compiling);
     }
     while (this.#line.length > 0 && now - this.#line[0].since > timeoutMs) {
       this.#line.shift()?.reject(busy(pastLimit(deadline, limits, "the wait for a thread").message));
@@ -221,6 +238,25 @@ export class ThreadPool {
     this.#dispatch();
     if (this.#idle.length > 1 && now - this.#idle[0].lastUsed > IDLE_MS) void this.#idle[0].stop();
     if (this.#running.size === 0) this.#ticker.unref();
+  }
+
+  /** Fails a task that is past its deadline, but lets one thread go on with each compile, up to a limit of its own. */
+  #letCompile(thread: Thread, { clock, reject }: Turn, uri: string): void {
+    const { deadline, limits, log } = this.#options;
+    if (clock.compilingMs > 1000 * limits["compile-timeout"]) {
+      const advice = "Look for a use-when or a static variable that does not end.";
+      const error = pastLimit("compile-timeout", limits, "compiling the stylesheet", { location: { uri }, advice });
+      if (clock.missed) log?.error(`${uri} ${error.code} ${error.message}`);
+      void thread.stop(error);
+    } else if (!clock.missed) {
+      const advice = "That goes on, so ask again in a while.";
+      const what = "the stylesheet is still compiling, and the wait for it";
+      const error = pastLimit(deadline, limits, what, { location: { uri }, advice });
+      const isTwice = [...this.#running.values()].some((other) => other.clock.missed && other.clock.compiling === uri);
+      if (isTwice) return void thread.stop(error);
+      clock.missed = error;
+      reject(error);
+    }
   }
 }
 

@@ -32,8 +32,9 @@ function processorFor({ declaration: { configuration } }: Step): Processor {
 
 /** Compiled once on each thread, until one of its modules changes. */
 export function stylesheetAt(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
-  return context.remember(`xslt ${processor} ${context.open(src).uri}`, async (inner) => {
-    const modules = await loadModules(src, (uri, base) => inner.open(uri, base));
+  const { uri } = context.open(src);
+  return context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
+    const modules = await loadModules(src, (href, base) => inner.open(href, base));
     return compileStylesheet(modules, processor, compileOptions(inner, modules.principal.uri), inner.log);
   });
 }

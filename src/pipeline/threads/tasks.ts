@@ -23,6 +23,9 @@ export interface Server<Note> {
   /** The bytes of a tree that was sent without them. */
   tree(id: string): PackedTree;
   hear(note: Note): void;
+  startCompile(uri: string): void;
+  /** Throws if the task is to go no further. */
+  endCompile(): void;
 }
 
 /** Where a task's sources are resolved, and for whom. */
@@ -107,6 +110,7 @@ async function surrounded<Ended extends Trace & { readonly error?: ErrorData }, 
     // A new one each time, as an earlier step may have written a file.
     snapshot: () => new Snapshot(),
     variant: (keys) => variantOf(request, keys),
+    compiles: { start: (uri) => caller.tell("startCompile", uri), end: () => caller.ask("endCompile") },
     pipelines: (dependencies) => ({
       call: async (call) => resultOf(await caller.ask("call", inTime(call), false), dependencies),
       callNow: (call) => resultOf(caller.askNow("call", inTime(call), true), dependencies),

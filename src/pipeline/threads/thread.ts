@@ -3,6 +3,7 @@ import type { PackedTree } from "../../engine/xml/pack.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import { errorWithoutCredentials } from "../../sources/remote/credentials.js";
+import { Clock } from "../../threads/clock.js";
 import { type Task, tasksIn } from "../../threads/task.js";
 import type { Thread } from "../../threads/thread.js";
 import { identityOf } from "../cache/keys.js";
@@ -50,6 +51,8 @@ export function failed(thrown: unknown): Trace & { readonly error: ErrorData } {
 
 /** A render thread, seen from the server: it knows what the thread has been sent. Its methods never reject. */
 export class RenderThread {
+  /** That of the task for which the thread is lent. */
+  clock = new Clock();
   readonly #thread: Thread;
   readonly #plans = new Shipper<Plan>();
   readonly #checkpoints = new Shipper<Checkpoint>();
@@ -88,6 +91,8 @@ export class RenderThread {
     try {
       return await this.#thread.run(task, input, {
         hear,
+        startCompile: (uri) => this.clock.startCompile(uri),
+        endCompile: () => this.clock.endCompile(),
         tree: (id) => this.#promisedTrees.get(id) as PackedTree,
         call: async (call, isBlocked) => {
           const outcome = await owner.call(call, isBlocked ? undefined : this);

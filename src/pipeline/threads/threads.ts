@@ -110,9 +110,10 @@ export class Threads {
   }
 
   #lend<Ended extends object>(claim: Claim, timed: Timed | undefined, run: (thread: RenderThread) => Promise<Ended>) {
-    const lent = this.#pool.lend(claim, async (thread) => {
+    const lent = this.#pool.lend(claim, async (thread, clock) => {
       const known = this.#known.get(thread) ?? new RenderThread(thread);
       this.#known.set(thread, known);
+      known.clock = clock;
       const start = performance.now();
       const ended = await run(known);
       if (timed) this.timings.record(placeOf(timed), timed, performance.now() - start, "error" in ended);

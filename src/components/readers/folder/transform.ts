@@ -15,7 +15,7 @@ export async function transformPage(address: string, href: string, context: Cont
   const page = readDocument(address, context);
   const uri = addressOf(href, address);
   const id = href.split("#").at(1);
-  const stylesheet = await context.remember(`folder ${uri}#${id ?? ""}`, (inner) => compile(uri, id, inner));
+  const stylesheet = await context.compiled(`folder ${uri}#${id ?? ""}`, uri, (inner) => compile(uri, id, inner));
   context.note(`${href} on ${stylesheet.engine}`);
   const run = { parameters: new Map<string, string>(), host: hostFor(uri, context) };
   const result = toTree((out) => stylesheet.transform(page, new WithoutXsltInstructions(out), run));

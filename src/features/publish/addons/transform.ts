@@ -22,7 +22,7 @@ type Locate = (uri: string, base?: string) => string;
 
 export async function transform(request: Request, context: Context, locate: Locate): Promise<Transformation> {
   const { stylesheet: uri, input, parameters } = request;
-  const stylesheet = await context.remember(`add-on xslt ${uri}`, (inner) => compile(uri, inner, locate));
+  const stylesheet = await context.compiled(`add-on xslt ${uri}`, uri, (inner) => compile(uri, inner, locate));
   const results = new Map<string, Result>();
   const pageHost = requestHost(context, uri);
   const host: Host = {

@@ -1,0 +1,40 @@
+import type { ImagoError } from "../base/errors.js";
+
+/**
+ * The time of one task. Compiling is kept apart, since it is done once for many tasks: a thread that was stopped for it
+ * would take the work with it, and the next task would start again.
+ */
+export class Clock {
+  /** The error that the task's owner was given, while its thread went on compiling. */
+  missed: ImagoError | undefined;
+  /** The URIs of what is being compiled. One compile may need another. */
+  readonly #subjects: string[] = [];
+  #since = 0;
+  #compiledMs = 0;
+
+  get compiling(): string | undefined {
+    return this.#subjects[0];
+  }
+
+  /** How long the finished compiles took. */
+  get compiledMs(): number {
+    return this.#compiledMs;
+  }
+
+  /** How long the present one has taken. */
+  get compilingMs(): number {
+    return Date.now() - this.#since;
+  }
+
+  startCompile(uri: string): void {
+    if (this.#subjects.push(uri) === 1) this.#since = Date.now();
+  }
+
+  /** Throws if the owner has had its error: the rest of the task, which may have effects, must then not run. */
+  endCompile(): void {
+    this.#subjects.pop();
+    if (this.#subjects.length > 0) return;
+    this.#compiledMs += this.compilingMs;
+    if (this.missed) throw this.missed;
+  }
+}

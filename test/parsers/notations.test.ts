@@ -9,8 +9,8 @@ import { qname } from "../../dist/engine/xml/names.js";
 import { parseXml } from "../../dist/engine/xml/parse.js";
 import { compileXPath } from "../../dist/engine/xpath/index.js";
 import { FN_NAMESPACE } from "../../dist/engine/xpath/context.js";
-import { dateFormatFunctions } from "../../dist/engine/xslt/format/date.js";
-import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../dist/engine/xslt/format/number.js";
+import { dateFormatFunctions } from "../../dist/engine/xpath/format/date.js";
+import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../dist/engine/xpath/format/number.js";
 import { awkward, damaged, kind, oneOf, sample, sentences, stretched } from "./inputs.js";
 import { expectResultsOrCodedErrors } from "./outcomes.js";
 

@@ -3,8 +3,8 @@ import { XALAN } from "../../engine/dialect.js";
 import { ImagoError, messageOf } from "../../base/errors.js";
 import { didYouMean } from "../../base/suggest.js";
 import type { XmlNode } from "../../engine/xml/node.js";
-import { parseJavaPicture } from "../../engine/xslt/format/java-number-picture.js";
-import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../engine/xslt/format/number.js";
+import { parseJavaPicture } from "../../engine/xpath/format/java-number-picture.js";
+import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../engine/xpath/format/number.js";
 import { type Locale, parseLocale } from "./locale.js";
 import { type NumberLocale, type NumberStyle, numberLocale } from "./number-locale.js";
 

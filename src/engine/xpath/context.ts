@@ -1,6 +1,9 @@
 import type { Dialect } from "../dialect.js";
+import type { EntityLoader } from "../xml/dtd/external.js";
+import type { QName } from "../xml/names.js";
 import type { Namespaces } from "../xml/namespaces.js";
 import type { Tree } from "../xml/tree.js";
+import type { DecimalFormat } from "./format/number-picture.js";
 
 export const FN_NAMESPACE = "http://www.w3.org/2005/xpath-functions";
 export const CODEPOINT_COLLATION = `${FN_NAMESPACE}/collation/codepoint`;
@@ -13,18 +16,34 @@ export interface StaticContext {
   readonly baseUri: string | undefined;
   readonly defaultCollation: string;
   readonly dialect: Dialect;
+  /** By name, without a prefix. NO_NAME replaces the default format. */
+  readonly decimalFormats?: ReadonlyMap<QName, DecimalFormat>;
   /** Name tests ignore namespaces: `p:a` matches what a document writes so, and `a` matches with any prefix too. */
   readonly namesAsWritten?: boolean;
+}
+
+/** What a host may show beyond what has a URI. A site is shown none of it. */
+export interface Grants {
+  readonly environment?: ReadonlyMap<string, string>;
+  /** The URI of the collection that is meant where none is named. */
+  readonly defaultCollection?: string;
+  /** For the DTD and the entities that the text given to fn:parse-xml refers to. */
+  readonly loadEntity?: EntityLoader;
 }
 
 /** What an expression sees of the world while it runs. URIs are absolute, and a read that fails throws an ImagoError. */
 export interface DynamicContext {
   /** The same tree for the same URI throughout one evaluation. */
   document(uri: string): Tree;
+  /** What a resource says of its own encoding beats `encoding`. */
+  text(uri: string, encoding?: string): string;
   /** The URIs of a collection's documents. */
   collection(uri: string): string[];
   /** Milliseconds since 1970, the same throughout one evaluation. Asking keeps the result out of the cache. */
   now(): number;
   /** For fn:trace. */
   message(text: string): void;
+  /** For fn:generate-id, where ids are to be the same in every run. */
+  numberOf?(tree: Tree): number;
+  readonly grants?: Grants;
 }

@@ -10,7 +10,7 @@ import { literal, Unit } from "./compile/unit.js";
 import { CODEPOINT_COLLATION, type DynamicContext, type StaticContext } from "./context.js";
 import { fail } from "./error.js";
 import type { FunctionSet } from "./functions/definition.js";
-import { coreFunctions } from "./functions/index.js";
+import { standardFunctions } from "./functions/index.js";
 import { parseXPath } from "./syntax/parser.js";
 import { XS_NAMESPACE } from "./values/atomic-types.js";
 import { EMPTY, type Item, type Sequence } from "./values/items.js";
@@ -33,11 +33,12 @@ export interface XPathInput {
 /** Both compiling and evaluating throw XPathError. */
 export type XPath = (item?: Item, input?: XPathInput) => Sequence;
 
-const core = new Library([coreFunctions]);
+const core = new Library(standardFunctions);
 const DEFAULT_NAMESPACES = Namespaces.of([["xs", XS_NAMESPACE]]);
 
 const CLOSED: DynamicContext = {
   document: (uri) => fail("FODC0002", `this expression may not read ${uri}.`),
+  text: (uri) => fail("FOUT1170", `this expression may not read ${uri}.`),
   collection: (uri) => fail("FODC0002", `this expression may not read ${uri}.`),
   now: () => fail("FOER0000", "this expression may not read the clock."),
   message: () => {},
@@ -50,10 +51,11 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
     baseUri: options.baseUri,
     defaultCollation: options.defaultCollation ?? CODEPOINT_COLLATION,
     dialect: options.dialect ?? STANDARD,
+    decimalFormats: options.decimalFormats,
     namesAsWritten: options.namesAsWritten,
   };
   const unit = new Unit();
-  const library = options.functions ? new Library([...options.functions, coreFunctions]) : core;
+  const library = options.functions ? new Library([...options.functions, ...standardFunctions]) : core;
   const env: Environment = {
     unit,
     statics,

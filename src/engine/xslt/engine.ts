@@ -3,6 +3,7 @@ import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
 import type { XmlWriter } from "../xml/xml.js";
+import type { Grants } from "../xpath/context.js";
 import type { Item, Sequence } from "../xpath/values/items.js";
 import type { Modules } from "./modules.js";
 import type { OutputDefinition } from "./output.js";
@@ -18,6 +19,7 @@ export interface Host {
   resultDocument(href: string, result: XmlWriter, output?: OutputDefinition): void;
   /** The result may depend on the time or on random numbers. */
   clockRead(): void;
+  readonly grants?: Grants;
 }
 
 export interface Run {

@@ -1,17 +1,13 @@
-import { NO_NAME, type QName } from "../xml/names.js";
+import type { QName } from "../xml/names.js";
 import { XmlNode } from "../xml/node.js";
 import { DOCUMENT, type UnparsedEntity } from "../xml/tree.js";
-import type { StaticContext } from "../xpath/context.js";
 import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
-import { nodeId, rootOf } from "../xpath/runtime/nodes.js";
+import { rootOf } from "../xpath/runtime/nodes.js";
 import { xs } from "../xpath/values/atomic-types.js";
-import { type Atomic, EMPTY, type Item, TextValue } from "../xpath/values/items.js";
-import { dateFormatFunctions } from "./format/date.js";
-import { formatNumber } from "./format/number.js";
+import { EMPTY, type Item, TextValue } from "../xpath/values/items.js";
 import type { KeyValues } from "./patterns/keys.js";
-import { documents, isTextAvailable, unparsedText } from "./runtime/documents.js";
-import { resolveName } from "./runtime/names.js";
+import { documents } from "./runtime/documents.js";
 import type { Transformation } from "./runtime/transformation.js";
 
 // The functions that XSLT adds to XPath's (XSLT 2.0, 14.2, 15.2 and 16).
@@ -27,27 +23,6 @@ export function keyRoot(item: Item | undefined): XmlNode {
   return item instanceof XmlNode ? rootOf(item) : fail("XTDE1270", "key() needs a context node to find its document.");
 }
 
-function formatNumberIn(
-  t: Transformation,
-  statics: StaticContext,
-  value: Atomic | undefined,
-  picture: string,
-  name?: string,
-): string {
-  const { fingerprint } = name === undefined ? NO_NAME : resolveName(name, statics.namespaces, "XTDE1280");
-  const format = t.executable.program.decimalFormats.get(fingerprint);
-  return formatNumber(
-    value,
-    picture,
-    format ?? fail("XTDE1280", `no xsl:decimal-format is named "${name}".`),
-    statics.dialect,
-  );
-}
-
-function generateId(t: Transformation, node?: XmlNode): string {
-  return node ? nodeId(node, (tree) => t.numberOf(tree)) : "";
-}
-
 function unparsedEntity(item: Item, name: string, errorCode: string): UnparsedEntity | undefined {
   if (item instanceof XmlNode && item.tree.kind(0) === DOCUMENT) return item.tree.facts.unparsedEntities?.get(name);
   return fail(errorCode, "an unparsed entity is looked up in the document of the context node, and there is none.");
@@ -58,10 +33,6 @@ const READS = { needs: ["dynamic", "static"] } as const;
 
 export const xsltFunctions: readonly FunctionDefinition[] = [
   define("document(item()* [, node()]) as node()*", documents, { ...READS, ordered: true }),
-  define("unparsed-text(xs:string? [, xs:string]) as xs:string?", unparsedText, READS),
-  define("unparsed-text-available(xs:string? [, xs:string]) as xs:boolean", isTextAvailable, READS),
-  define("format-number(numeric?, xs:string [, xs:string]) as xs:string", formatNumberIn, READS),
-  define("generate-id([node()?]) as xs:string", generateId, { ...STATE, implied: "item" }),
   define("current-group() as item()*", (t: Transformation) => t.group?.items ?? EMPTY, STATE),
   define("current-grouping-key() as xs:anyAtomicType?", (t: Transformation) => t.group?.key, STATE),
   define("regex-group(int) as xs:string", (t: Transformation, group: number) => t.captures?.[group] ?? "", STATE),
@@ -75,5 +46,4 @@ export const xsltFunctions: readonly FunctionDefinition[] = [
     (item: Item, name: string) => unparsedEntity(item, name, "XTDE1380")?.publicId ?? "",
     { needs: ["item"] },
   ),
-  ...dateFormatFunctions,
 ];

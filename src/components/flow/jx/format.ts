@@ -1,6 +1,6 @@
 import { XALAN } from "../../../engine/dialect.js";
 import { formatJavaDate } from "../../../engine/text/java-date-format.js";
-import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xslt/format/number.js";
+import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xpath/format/number.js";
 import { intlTag, type Locale, parseLocale } from "../../i18n/locale.js";
 import { numberLocale } from "../../i18n/number-locale.js";
 import type { Instruction } from "./instruction.js";

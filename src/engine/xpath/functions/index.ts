@@ -5,14 +5,17 @@ import { deepEqualFunction } from "./deep-equal.js";
 import { define, type FunctionSet } from "./definition.js";
 import { diagnosticFunctions } from "./diagnostics.js";
 import { documentFunctions } from "./documents.js";
+import { formattingFunctions } from "./formatting.js";
 import { idFunctions } from "./ids.js";
 import { matchingFunctions } from "./matching.js";
+import { mathFunctions } from "./math.js";
 import { nodeFunctions } from "./nodes.js";
 import { numberFunctions } from "./numbers.js";
 import { qnameFunctions } from "./qnames.js";
 import { regexFunctions } from "./regexes.js";
 import { sequenceFunctions } from "./sequences.js";
 import { stringFunctions } from "./strings.js";
+import { textFunctions } from "./texts.js";
 import { anyUri, uriFunctions } from "./uris.js";
 
 /** F&O 16: those that report on the static context. */
@@ -23,7 +26,7 @@ const contextFunctions = [
   define("static-base-uri() as xs:anyURI?", (statics: StaticContext) => anyUri(statics.baseUri), { needs: ["static"] }),
 ];
 
-/** All of F&O 1.0, except the functions that are built into the compiler. */
+/** The fn: namespace, except the functions that are built into the compiler. */
 export const coreFunctions: FunctionSet = {
   namespace: FN_NAMESPACE,
   functions: [
@@ -41,6 +44,11 @@ export const coreFunctions: FunctionSet = {
     ...aggregateFunctions,
     ...idFunctions,
     ...documentFunctions,
+    ...textFunctions,
+    ...formattingFunctions,
     ...contextFunctions,
   ],
 };
+
+/** All of F&O 3.1. */
+export const standardFunctions: readonly FunctionSet[] = [coreFunctions, mathFunctions];

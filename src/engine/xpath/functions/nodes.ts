@@ -1,7 +1,8 @@
 import { XML_NAMESPACE } from "../../xml/names.js";
 import type { XmlNode } from "../../xml/node.js";
 import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
-import { baseUriOf, parentOf, rootOf } from "../runtime/nodes.js";
+import type { DynamicContext } from "../context.js";
+import { baseUriOf, nodeId, parentOf, rootOf } from "../runtime/nodes.js";
 import type { TextValue } from "../values/items.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { anyUri } from "./uris.js";
@@ -25,6 +26,10 @@ function documentUri(node?: XmlNode): TextValue | undefined {
   return node?.kind === DOCUMENT ? anyUri(node.tree.facts.uri) : undefined;
 }
 
+function generateId(dynamic: DynamicContext, node?: XmlNode): string {
+  return node ? nodeId(node, (tree) => dynamic.numberOf?.(tree) ?? tree.rank) : "";
+}
+
 const OF_CONTEXT = { implied: "item" } as const;
 
 export const nodeFunctions: readonly FunctionDefinition[] = [
@@ -35,6 +40,7 @@ export const nodeFunctions: readonly FunctionDefinition[] = [
   define("root([node()?]) as node()?", (node?: XmlNode) => node && rootOf(node), OF_CONTEXT),
   define("base-uri([node()?]) as xs:anyURI?", (node?: XmlNode) => node && anyUri(baseUriOf(node)), OF_CONTEXT),
   define("document-uri(node()?) as xs:anyURI?", documentUri),
+  define("generate-id([node()?]) as xs:string", generateId, { ...OF_CONTEXT, needs: ["dynamic"] }),
   // Only validation makes an element nilled.
   define("nilled(node()?) as xs:boolean?", (node?: XmlNode) => (node?.kind === ELEMENT ? false : undefined)),
 ];

@@ -8,7 +8,7 @@ import { isBuiltIn, Library } from "../../xpath/compile/library.js";
 import { type Js, literal } from "../../xpath/compile/unit.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { fail, Unsupported } from "../../xpath/error.js";
-import { coreFunctions } from "../../xpath/functions/index.js";
+import { standardFunctions } from "../../xpath/functions/index.js";
 import { isLaterFunction } from "../../xpath/functions/later.js";
 import type { Expr, ExprOf } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
@@ -25,7 +25,7 @@ import { callFunction, takes } from "./stylesheet-functions.js";
 type Call = ExprOf<"call">;
 
 const library = new Library([
-  coreFunctions,
+  ...standardFunctions,
   { namespace: FN_NAMESPACE, functions: xsltFunctions },
   ...extensionFunctions,
 ]);

@@ -1,8 +1,9 @@
-import { NO_NAME } from "../../xml/names.js";
-import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat } from "../format/number.js";
+import { nameOfCode } from "../../xml/names.js";
+import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat } from "../../xpath/format/number.js";
 import { characterIn, textIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
 import { checkAgreement, groupedByName, type Ranked } from "./precedence.js";
+import type { Reading } from "./reading.js";
 
 /** The characters that have a meaning in a picture. */
 const SIGNS = {
@@ -17,16 +18,14 @@ const SIGNS = {
 const TEXTS = { infinity: "infinity", NaN: "nan" } as const;
 const PROPERTIES = { ...SIGNS, ...TEXTS, "minus-sign": "minusSign" } as const;
 
-/** Section 16.4.1. */
-export function readDecimalFormats(declarations: readonly Ranked[]): Map<number, DecimalFormat> {
-  const formats = new Map([[NO_NAME.fingerprint, DEFAULT_DECIMAL_FORMAT]]);
+/** Section 5.4. */
+export function readDecimalFormats(declarations: readonly Ranked[], reading: Reading): void {
   for (const [name, group] of groupedByName(declarations)) {
     const format = group.reduce((merged, { element }) => withProperties(merged, element), DEFAULT_DECIMAL_FORMAT);
     checkAgreement(group, Object.keys(PROPERTIES), "XTSE1290");
     checkSigns(format, group[group.length - 1].element);
-    formats.set(name, format);
+    reading.decimalFormats.set(nameOfCode(name), format);
   }
-  return formats;
 }
 
 function withProperties(format: DecimalFormat, element: StyleElement): DecimalFormat {

@@ -31,6 +31,7 @@ function read(modules: Modules, reading: Reading): Program {
 
   all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
   readAliases(all("namespace-alias"), reading);
+  readDecimalFormats(all("decimal-format"), reading);
   readCharacterMaps(all("character-map"), reading);
   for (const name of groupedByName(all("attribute-set")).keys()) reading.attributeSetNames.add(name);
 
@@ -42,7 +43,6 @@ function read(modules: Modules, reading: Reading): Program {
     functions: readFunctions(all("function")),
     keys: readKeys(all("key")),
     attributeSets: readAttributeSets(all("attribute-set")),
-    decimalFormats: readDecimalFormats(all("decimal-format")),
     outputs: readOutputs(all("output")),
     spaceRules: readSpaceRules(all("strip-space", "preserve-space")),
     collations: reading.collations,

@@ -1,7 +1,6 @@
 import type { QName } from "../../xml/names.js";
 import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
 import type { Dialect } from "../../dialect.js";
-import type { DecimalFormat } from "../format/number.js";
 import type { OutputDefinition } from "../output.js";
 import type { Binding, Body, Content, Match, Parameter, Placed } from "./instructions.js";
 
@@ -26,8 +25,6 @@ export interface Program {
   readonly keys: ByName<readonly Key[]>;
   /** The declarations of each name, in the order in which they are applied. None uses itself. */
   readonly attributeSets: ByName<readonly AttributeSet[]>;
-  /** There is always an unnamed one. */
-  readonly decimalFormats: ByName<DecimalFormat>;
   /** There is always an unnamed one. */
   readonly outputs: ByName<OutputDefinition>;
   /** The first whose test an element passes decides. Empty if nothing is stripped. */

@@ -1,5 +1,6 @@
 import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
+import type { DecimalFormat } from "../../xpath/format/number.js";
 import type { Host } from "../engine.js";
 import type { InstructionOf } from "./instructions.js";
 import type { Place } from "./place.js";
@@ -18,10 +19,11 @@ export class Reading {
   readonly dialect: Dialect;
   /** For use-when. Without one, it reads nothing. */
   readonly host: Host | undefined;
-  /** By the namespace in the stylesheet. This and the next three are filled before any instruction is read. */
+  /** By the namespace in the stylesheet. This and the next four are filled before any instruction is read. */
   readonly aliases = new Map<string, Alias>();
   readonly collations = new Map<string, string>();
   readonly characterMaps = new Map<number, ReadonlyMap<string, string>>();
+  readonly decimalFormats = new Map<QName, DecimalFormat>();
   readonly attributeSetNames = new Set<number>();
   /** They are checked once all templates are known. */
   readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];

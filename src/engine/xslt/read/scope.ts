@@ -32,6 +32,7 @@ export function moduleScope(module: Module, reading: Reading): Scope {
     defaultElementNamespace: "",
     baseUri: module.uri,
     defaultCollation: CODEPOINT_COLLATION,
+    decimalFormats: reading.decimalFormats,
     dialect: reading.dialect,
   };
   return {
@@ -74,6 +75,7 @@ export function staticsOf(element: Place, { reading, module, statics, version }:
     defaultElementNamespace: trim(element.standard("xpath-default-namespace") ?? statics.defaultElementNamespace),
     baseUri,
     defaultCollation: defaultCollationOf(element, baseUri, reading) ?? statics.defaultCollation,
+    decimalFormats: reading.decimalFormats,
     dialect: isCompatible && !reading.dialect.compatible ? COMPATIBLE : reading.dialect,
   };
 }

@@ -3,7 +3,7 @@ import { fail } from "../../xpath/error.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import type { Atomic, Sequence } from "../../xpath/values/items.js";
 import { doubleToString1, isNumeric, stringToDouble, toDouble } from "../../xpath/values/numbers.js";
-import { formatNumbers, type NumberingOptions } from "../format/numbering.js";
+import { formatNumbers, type NumberingOptions } from "../../xpath/format/numbering.js";
 import type { Level } from "../patterns/numbering.js";
 import { languageOf } from "./names.js";
 

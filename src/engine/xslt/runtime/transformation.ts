@@ -1,7 +1,7 @@
 import type { Dialect } from "../../dialect.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Tree } from "../../xml/tree.js";
-import type { DynamicContext } from "../../xpath/context.js";
+import type { DynamicContext, Grants } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
@@ -131,6 +131,14 @@ export class Transformation implements DynamicContext, Inherited {
       this.#documents.set(uri, tree);
     }
     return tree;
+  }
+
+  text(uri: string, encoding?: string): string {
+    return this.run.host.text(uri, encoding);
+  }
+
+  get grants(): Grants | undefined {
+    return this.run.host.grants;
   }
 
   collection(uri: string): string[] {

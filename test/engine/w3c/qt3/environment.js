@@ -3,11 +3,15 @@ import { readFileSync, statSync } from "node:fs";
 import { ImagoError } from "../../../../dist/base/errors.js";
 import { resolveUri } from "../../../../dist/base/uri.js";
 import { COMPATIBLE, STANDARD } from "../../../../dist/engine/dialect.js";
+import { NO_NAME, qname } from "../../../../dist/engine/xml/names.js";
 import { Namespaces } from "../../../../dist/engine/xml/namespaces.js";
 import { XmlNode } from "../../../../dist/engine/xml/node.js";
 import { parseXml } from "../../../../dist/engine/xml/parse.js";
+import { decodeText } from "../../../../dist/engine/xml/plain-text.js";
 import { FN_NAMESPACE } from "../../../../dist/engine/xpath/context.js";
+import { DEFAULT_DECIMAL_FORMAT } from "../../../../dist/engine/xpath/format/number.js";
 import { compileXPath } from "../../../../dist/engine/xpath/index.js";
+import { resolveName } from "../../../../dist/engine/xpath/names.js";
 import { uriIn } from "../catalog.js";
 
 const PREDECLARED = [
@@ -15,6 +19,10 @@ const PREDECLARED = [
   ["xsi", "http://www.w3.org/2001/XMLSchema-instance"],
   ...["math", "map", "array"].map((prefix) => [prefix, `${FN_NAMESPACE}/${prefix}`]),
 ];
+
+/** The variables that the suite's guide asks a driver to set. */
+const ENVIRONMENT = new Map(Object.entries({ QTTEST: "42", QTTEST2: "other", QTTESTEMPTY: "" }));
+const DEFAULT_COLLECTION = "urn:qt3:default-collection";
 
 const settingsOf = ({ environment }, name) => environment?.elements(name) ?? [];
 
@@ -41,8 +49,16 @@ export function staticContextOf(testCase) {
     defaultElementNamespace: new Map(declared).get(""),
     baseUri: baseUri === "#UNDEFINED" ? undefined : baseUri,
     defaultCollation: collation?.attribute("uri"),
+    decimalFormats: new Map(settingsOf(testCase, "decimal-format").map(decimalFormatOf)),
     dialect: isCompatible ? COMPATIBLE : STANDARD,
   };
+}
+
+function decimalFormatOf(element) {
+  const propertyOf = ({ local }) => local.toLowerCase().replace(/-(.)/, (_, initial) => initial.toUpperCase());
+  const given = Object.fromEntries(element.attributes().map((each) => [propertyOf(each.name), each.stringValue]));
+  const { local, uri } = given.name ? resolveName(given.name, element.namespaces, "XPST0081") : NO_NAME;
+  return [qname(local, uri), { ...DEFAULT_DECIMAL_FORMAT, ...given }];
 }
 
 /** The context item, the variables and the DynamicContext. */
@@ -72,6 +88,7 @@ class CaseContext {
 
   constructor(testCase) {
     this.#case = testCase;
+    this.grants = { environment: ENVIRONMENT, defaultCollection: DEFAULT_COLLECTION, loadEntity };
   }
 
   source(element) {
@@ -84,8 +101,13 @@ class CaseContext {
     return declared ? this.source(declared) : treeOf(this.#resource(uri)?.file ?? uri, uri);
   }
 
+  text(uri, asked) {
+    const { file = uri, encoding = asked } = this.#resource(uri) ?? {};
+    return decodeText(readBytes(file), { uri, encoding });
+  }
+
   collection(uri) {
-    const isAt = (each) => (each.attribute("uri") ? uriIn(each, "uri") : undefined) === uri;
+    const isAt = (each) => (each.attribute("uri") ? uriIn(each, "uri") : DEFAULT_COLLECTION) === uri;
     const declared = settingsOf(this.#case, "collection").find(isAt);
     if (!declared) throw new ImagoError("IMAGO_NOT_FOUND", `there is no collection ${uri}.`);
     return declared.elements("source").map(uriOfSource);

@@ -43,7 +43,7 @@ describe("functions that reach outside the expression", () => {
     ["collection('/c/')", "context://c/1.xml|context://c/2.xml"],
     ["static-base-uri()", "context://xsl/page.xsl"],
     ["error()", "FOER0000"],
-    ["error(QName('urn:e', 'e:BAD'), 'why')", "BAD"],
+    ["error(QName('urn:e', 'e:BAD'), 'why')", "Q{urn:e}BAD"],
   ])("%s gives %j", (expression, expected) => {
     expect(evaluate(expression, options)).toBe(expected);
   });

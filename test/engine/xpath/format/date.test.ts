@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { xs } from "../../../../src/engine/xpath/values/atomic-types.js";
 import { cast } from "../../../../src/engine/xpath/values/cast.js";
-import { dateFormatFunctions } from "../../../../src/engine/xslt/format/date.js";
+import { dateFormatFunctions } from "../../../../src/engine/xpath/format/date.js";
 
 function format(type, text, ...rest) {
   const { call } = dateFormatFunctions.find(({ signature }) => signature.startsWith(`format-${type}(`));

@@ -1,8 +1,8 @@
 import { MINUTE, wallDate } from "../../text/calendar.js";
 import { isKnownLocale } from "../../text/date-locale.js";
-import { fail } from "../../xpath/error.js";
-import { define, type FunctionDefinition } from "../../xpath/functions/definition.js";
-import type { DateTimeValue } from "../../xpath/values/dates.js";
+import { fail } from "../error.js";
+import { define, type FunctionDefinition } from "../functions/definition.js";
+import type { DateTimeValue } from "../values/dates.js";
 import { type Subject, writeComponent } from "./date-components.js";
 import { parseDatePicture } from "./date-picture.js";
 

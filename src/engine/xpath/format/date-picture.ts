@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { fail } from "../../xpath/error.js";
+import { fail } from "../error.js";
 
 /** A variable marker such as [MNn,*-3]. */
 export interface Marker {

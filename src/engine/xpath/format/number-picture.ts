@@ -1,4 +1,4 @@
-import { fail } from "../../xpath/error.js";
+import { fail } from "../error.js";
 
 /** The attributes of an xsl:decimal-format. */
 export interface DecimalFormat {

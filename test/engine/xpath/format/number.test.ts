@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { parseDecimal } from "../../../../src/engine/xpath/values/numbers.js";
-import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../../src/engine/xslt/format/number.js";
+import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../../src/engine/xpath/format/number.js";
 
 const format = (value, picture, symbols = {}) =>
   formatNumber(value, picture, { ...DEFAULT_DECIMAL_FORMAT, ...symbols }, STANDARD);

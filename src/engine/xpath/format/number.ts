@@ -1,7 +1,7 @@
 import { Decimal } from "decimal.js";
 import { LRUCache } from "lru-cache";
 import type { Dialect } from "../../dialect.js";
-import type { Atomic } from "../../xpath/values/items.js";
+import type { Atomic } from "../values/items.js";
 import { groupDigits, inDigitFamily } from "./digits.js";
 import { parseJavaPicture } from "./java-number-picture.js";
 import { type DecimalFormat, type Layout, type NumberPicture, parsePicture } from "./number-picture.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { formatNumbers } from "../../../../src/engine/xslt/format/numbering.js";
+import { formatNumbers } from "../../../../src/engine/xpath/format/numbering.js";
 
 describe("xsl:number's formats", () => {
   it.each([

@@ -91,7 +91,8 @@ export function holds({ item }: SequenceType, type: AtomicType): boolean {
 export function isWithin(inner: ItemType, outer: ItemType): boolean {
   if (outer.kind === "item") return true;
   if (outer.kind === "atomic") return inner.kind === "atomic" && derivesFrom(inner.type, outer.type);
-  if (inner.kind !== "node" || outer.test.element || outer.test.typeFits === false) return false;
+  if (inner.kind !== "node" || outer.kind !== "node" || outer.test.element || outer.test.typeFits === false)
+    return false;
   return (["nodeKind", "uri", "local"] as const).every(
     (part) => (outer.test[part] ?? inner.test[part]) === inner.test[part],
   );

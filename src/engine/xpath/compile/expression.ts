@@ -1,4 +1,4 @@
-import { fail } from "../error.js";
+import { fail, Unsupported } from "../error.js";
 import { mapToItems, mapToSequences, range } from "../runtime/sequences.js";
 import type { Expr, ExprOf } from "../syntax/tree.js";
 import { xs } from "../values/atomic-types.js";
@@ -95,6 +95,8 @@ export function compileExpression(expr: Expr, env: Environment): Code {
     case "some":
     case "every":
       return compileIteration(expr, env);
+    default:
+      throw new Unsupported(`an expression of the kind ${expr.kind}`);
   }
 }
 

@@ -2,11 +2,14 @@ import type { XmlNode } from "../../xml/node.js";
 import { DOCUMENT, ELEMENT, TEXT } from "../../xml/tree.js";
 import { type CompareText, collationIn } from "../collation.js";
 import type { StaticContext } from "../context.js";
+import { fail } from "../error.js";
+import { ArrayItem } from "../values/arrays.js";
 import { areSame } from "../values/compare.js";
-import { type Item, isNode, type Sequence } from "../values/items.js";
+import { FunctionValue, type Item, isAtomic, isNode, type Sequence } from "../values/items.js";
+import { MapItem } from "../values/maps.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
-// F&O 15.3.1.
+// F&O 3.1, 14.2.3.
 
 function sameSequences(a: Sequence, b: Sequence, compare: CompareText | undefined): boolean {
   return a.length === b.length && a.every((item, index) => sameItems(item, b[index], compare));
@@ -14,7 +17,22 @@ function sameSequences(a: Sequence, b: Sequence, compare: CompareText | undefine
 
 function sameItems(a: Item, b: Item, compare: CompareText | undefined): boolean {
   if (isNode(a)) return isNode(b) && sameNodes(a, b, compare);
-  return !isNode(b) && areSame(a, b, compare);
+  if (a instanceof FunctionValue || b instanceof FunctionValue) fail("FOTY0015", "functions cannot be compared.");
+  if (a instanceof MapItem) return b instanceof MapItem && sameMaps(a, b, compare);
+  if (a instanceof ArrayItem) return b instanceof ArrayItem && sameArrays(a, b, compare);
+  return isAtomic(a) && isAtomic(b) && areSame(a, b, compare);
+}
+
+function sameMaps(a: MapItem, b: MapItem, compare: CompareText | undefined): boolean {
+  if (a.size !== b.size) return false;
+  return a.entries().every(({ key, value }) => {
+    const other = b.get(key);
+    return other !== undefined && sameSequences(value, other, compare);
+  });
+}
+
+function sameArrays(a: ArrayItem, b: ArrayItem, compare: CompareText | undefined): boolean {
+  return a.size === b.size && a.members.every((member, index) => sameSequences(member, b.get(index + 1), compare));
 }
 
 function sameNodes(a: XmlNode, b: XmlNode, compare: CompareText | undefined): boolean {

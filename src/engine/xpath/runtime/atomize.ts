@@ -1,15 +1,13 @@
+import { ArrayItem, atomizeItem, atomizeSequence } from "../values/arrays.js";
 import type { Atomic, Sequence } from "../values/items.js";
 import { atMostOne, type Requirement } from "./checks.js";
-import { atomizeItem } from "./items.js";
 
 // Atomization (XPath 3.1, 2.4.2), for items of which the compiler knows nothing.
 
-export function atomizeAll(items: Sequence): readonly Atomic[] {
-  return items.map(atomizeItem);
-}
+export { atomizeSequence as atomizeAll };
 
 /** For a place that takes one value at most. */
 export function atomizeOne(items: Sequence, requirement: Requirement): Atomic | undefined {
-  const item = atMostOne(items, requirement);
-  return item === undefined ? undefined : atomizeItem(item);
+  if (items.length === 1 && !(items[0] instanceof ArrayItem)) return atomizeItem(items[0]);
+  return items.length === 0 ? undefined : (atMostOne(atomizeSequence(items), requirement) as Atomic | undefined);
 }

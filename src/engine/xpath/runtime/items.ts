@@ -1,14 +1,17 @@
 import { XmlNode } from "../../xml/node.js";
-import { TEXT } from "../../xml/tree.js";
 import { fail } from "../error.js";
 import type { ItemType, SequenceType } from "../syntax/tree.js";
+import { ArrayItem, atomizeItem } from "../values/arrays.js";
 import { derivesFrom, xs } from "../values/atomic-types.js";
 import { stringOf } from "../values/cast.js";
-import { type Atomic, type Item, type Sequence, TextValue, typeOf, untyped } from "../values/items.js";
+import { FunctionItem, type Item, type Sequence, TextValue, typeOf } from "../values/items.js";
+import { MapItem } from "../values/maps.js";
 import { doubleToString1, isNumeric, stringToDouble, stringToDouble1, toDouble } from "../values/numbers.js";
 import { passesTest } from "./nodes.js";
+import { acceptsAll, isAnything, isSubtype } from "./subtypes.js";
 
 const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, number) => BigInt(number));
+const INDICATORS = { one: "", optional: "?", any: "*", some: "+" };
 const KIND_TESTS = [
   "document-node",
   "element",
@@ -23,14 +26,12 @@ export function integerOf(number: number): bigint {
   return number >= 0 && number < SMALL_INTEGERS.length ? SMALL_INTEGERS[number] : BigInt(number);
 }
 
-export function atomizeItem(item: Item): Atomic {
-  if (!(item instanceof XmlNode)) return item;
-  return item.kind <= TEXT ? untyped(item.stringValue) : item.stringValue;
-}
+export { atomizeItem };
 
 export function stringValueOf(item: Item | undefined): string {
   if (typeof item === "string") return item;
   if (item instanceof XmlNode) return item.stringValue;
+  if (item instanceof FunctionItem) fail("FOTY0014", `${describe(item)} has no string value.`);
   return item === undefined ? "" : stringOf(item);
 }
 
@@ -77,7 +78,30 @@ export function itemBoolean(item: Item | undefined): boolean {
 export function isInstance(item: Item, type: ItemType): boolean {
   if (type.kind === "item") return true;
   if (item instanceof XmlNode) return type.kind === "node" && passesTest(item, type.test);
+  if (item instanceof FunctionItem) return isFunctionOfType(item, type);
   return type.kind === "atomic" && derivesFrom(typeOf(item), type.type);
+}
+
+/** XPath 3.1, 2.5.5.7 to 2.5.5.9. */
+function isFunctionOfType(item: FunctionItem, type: ItemType): boolean {
+  if (type.kind === "map") {
+    if (!(item instanceof MapItem)) return false;
+    if (type.key === xs.anyAtomicType && isAnything(type.value)) return true;
+    return item
+      .entries()
+      .every(({ key, value }) => derivesFrom(typeOf(key), type.key) && matchesType(value, type.value));
+  }
+  if (type.kind === "array") {
+    if (!(item instanceof ArrayItem)) return false;
+    return isAnything(type.member) || item.members.every((member) => matchesType(member, type.member));
+  }
+  if (type.kind !== "function") return false;
+  if (!type.signature) return true;
+  const { parameters, result } = type.signature;
+  if (!acceptsAll(item.signature.parameters, parameters)) return false;
+  if (item instanceof ArrayItem) return item.members.every((member) => matchesType(member, result));
+  if (!(item instanceof MapItem)) return isSubtype(item.signature.result, result);
+  return matchesType([], result) && item.entries().every(({ value }) => matchesType(value, result));
 }
 
 export function matchesType(items: Sequence, { item, occurs }: SequenceType): boolean {
@@ -89,12 +113,34 @@ export function matchesType(items: Sequence, { item, occurs }: SequenceType): bo
 /** For messages. */
 export function describe(item: Item): string {
   if (item instanceof XmlNode) return `${KIND_TESTS[item.kind]}(${item.name.lexical})`;
+  if (item instanceof MapItem) return "a map";
+  if (item instanceof ArrayItem) return "an array";
+  if (item instanceof FunctionItem) return item.name ? `the function ${item.name.lexical}#${item.arity}` : "a function";
   const text = stringOf(item);
   return `the xs:${typeOf(item).name} "${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
 }
 
 export function describeType(type: ItemType): string {
-  if (type.kind !== "node") return type.kind === "item" ? "item()" : `xs:${type.type.name}`;
-  const { nodeKind, local = "" } = type.test;
-  return `${nodeKind === undefined ? "node" : KIND_TESTS[nodeKind]}(${local})`;
+  switch (type.kind) {
+    case "item":
+      return "item()";
+    case "atomic":
+      return `xs:${type.type.name}`;
+    case "node":
+      return `${type.test.nodeKind === undefined ? "node" : KIND_TESTS[type.test.nodeKind]}(${type.test.local ?? ""})`;
+    case "map":
+      if (type.key === xs.anyAtomicType && isAnything(type.value)) return "map(*)";
+      return `map(xs:${type.key.name}, ${describeSequenceType(type.value)})`;
+    case "array":
+      return `array(${isAnything(type.member) ? "*" : describeSequenceType(type.member)})`;
+    case "function": {
+      if (!type.signature) return "function(*)";
+      const { parameters, result } = type.signature;
+      return `function(${parameters.map(describeSequenceType).join(", ")}) as ${describeSequenceType(result)}`;
+    }
+  }
+}
+
+function describeSequenceType({ item, occurs }: SequenceType): string {
+  return occurs === "none" ? "empty-sequence()" : describeType(item) + INDICATORS[occurs];
 }

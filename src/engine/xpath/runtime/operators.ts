@@ -2,11 +2,13 @@ import type { Dialect } from "../../dialect.js";
 import type { Namespaces } from "../../xml/namespaces.js";
 import type { Arithmetic, Comparison } from "../values/operators.js";
 import { calculate } from "../values/arithmetic.js";
+import { ArrayItem } from "../values/arrays.js";
 import { xs } from "../values/atomic-types.js";
 import { cast } from "../values/cast.js";
 import { compareValues } from "../values/compare.js";
-import { type Atomic, type Item, isNode, isUntyped, type Sequence, TextValue, typeOf } from "../values/items.js";
+import { type Atomic, type Item, isUntyped, type Sequence, TextValue, TypedValue, typeOf } from "../values/items.js";
 import { isNumeric } from "../values/numbers.js";
+import { atomizeAll } from "./atomize.js";
 import { atomizeItem, effectiveBoolean, numberOf, numberOf1, stringValueOf } from "./items.js";
 import { shareValue } from "./membership.js";
 import type { Bound } from "./sequences.js";
@@ -29,8 +31,9 @@ export function compareGenerally(left: Sequence, right: Sequence, setting: Compa
   if (shared !== undefined) return shared;
   const comparePair = compatible ? compareCompatibly : compareStrictly;
   if (right.length === 0) return false;
-  const others = right.map(atomizeItem);
+  const others = atomizeAll(right);
   for (const item of left) {
+    if (item instanceof ArrayItem) return compareGenerally(atomizeAll(left), others, setting);
     const value = atomizeItem(item);
     for (const other of others) {
       if (comparePair(value, other, setting)) return true;
@@ -48,6 +51,7 @@ export function equalsWithin(items: Sequence, from: Bound, to: Bound, setting: C
   if (from === undefined || to === undefined || from > to) return false;
   return items.some((item) => {
     if (typeof item === "bigint") return item >= from && item <= to;
+    if (item instanceof ArrayItem) return equalsWithin(atomizeAll([item]), from, to, setting);
     const number = Math.round(numberOf(item));
     const nearest = number >= to ? to : number > from ? BigInt(number) : from;
     return compareGenerally([item], [nearest], setting);
@@ -87,7 +91,7 @@ function compareCompatibly(a: Atomic, b: Atomic, setting: ComparisonSetting): bo
 
 /** An operand of arithmetic in compatibility mode: a number, unless it is a date or a duration. Section 3.4. */
 export function compatibleOperand(item: Item | undefined): Atomic {
-  const isTyped = typeof item === "object" && !isNode(item) && !(item instanceof TextValue) && !isNumeric(item);
+  const isTyped = item instanceof TypedValue && !(item instanceof TextValue) && !isNumeric(item);
   return isTyped ? item : numberOf(item);
 }
 

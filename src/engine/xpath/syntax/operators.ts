@@ -1,23 +1,26 @@
 import type { Dialect } from "../../dialect.js";
+import { qname } from "../../xml/names.js";
+import { FN_NAMESPACE } from "../context.js";
 import type { Expr } from "./tree.js";
 import type { Arithmetic, Comparison } from "../values/operators.js";
 
-/** Precedence, from the loosest (XPath 2.0, A.4). */
+/** Precedence, from the loosest (XPath 3.1, A.4). */
 export const LEVEL = {
   or: 1,
   and: 2,
   comparison: 3,
   /** XPath 1.0 has `<` and its kin above `=` and `!=`. */
   ordering: 4,
-  range: 5,
-  additive: 6,
-  multiplicative: 7,
-  union: 8,
-  intersect: 9,
-  instance: 10,
-  treat: 11,
-  castable: 12,
-  cast: 13,
+  concat: 5,
+  range: 6,
+  additive: 7,
+  multiplicative: 8,
+  union: 9,
+  intersect: 10,
+  instance: 11,
+  treat: 12,
+  castable: 13,
+  cast: 14,
 } as const;
 
 export interface BinaryOperator {
@@ -51,10 +54,19 @@ function comparison(join: BinaryOperator["join"]): BinaryOperator {
   return { level: LEVEL.comparison, chains: false, join };
 }
 
+const CONCAT = qname("concat", FN_NAMESPACE);
+
+/** A chain makes one call. */
+function concatenation(left: Expr, right: Expr): Expr {
+  const isChain = left.kind === "call" && left.name === CONCAT && left.args.length > 1;
+  return { kind: "call", name: CONCAT, args: isChain ? [...left.args, right] : [left, right] };
+}
+
 function operatorTable(isVersion1: boolean): ReadonlyMap<string, Operator> {
   const table = new Map<string, Operator>([
     ["or", plain("or", LEVEL.or)],
     ["and", plain("and", LEVEL.and)],
+    ["||", { level: LEVEL.concat, chains: true, join: concatenation }],
     ["to", plain("range", LEVEL.range)],
     arithmetic("+", LEVEL.additive),
     arithmetic("-", LEVEL.additive),

@@ -1,8 +1,9 @@
 import { NAME_CHARACTERS, NAME_START_CHARACTERS, type QName, qname } from "../../xml/names.js";
 import type { StaticContext } from "../context.js";
 import { fail } from "../error.js";
+import { collapseWhitespace } from "../values/facets.js";
 
-/** Keywords are names: only the parser can tell them apart. A wildcard is `prefix:*` or `*:local`; `*` is a symbol. */
+/** Keywords are names: only the parser can tell them apart. A wildcard is a name with one `*`, which alone is a symbol. */
 export interface Token {
   readonly kind: "name" | "wildcard" | "number" | "string" | "symbol" | "end";
   /** As written, so a string has its quotes and equals no keyword or symbol. */
@@ -14,20 +15,21 @@ export interface Token {
 export const MAX_DEPTH = 500;
 
 const NCNAME = `[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*`;
-const NAME = new RegExp(`${NCNAME}(?::(?:${NCNAME}|\\*))?|\\*:${NCNAME}`, "uy");
+const NAME = new RegExp(`Q\\{[^{}]*\\}(?:${NCNAME}|\\*)|${NCNAME}(?::(?:${NCNAME}|\\*))?|\\*:${NCNAME}`, "uy");
 const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/y;
-const SYMBOL = /\/\/|::|\.\.|[!<>]=|<<|>>|\|\||=>|./suy;
+const SYMBOL = /\/\/|:[:=]|\.\.|[!<>]=|<<|>>|\|\||=>|./suy;
 const SPACED_COMPARISON = /[!<>][ \t\r\n]+=/y;
 const COMMENT_MARK = /\(:|:\)/g;
 const EXCERPT_REACH = 60;
 
-/** Reads the tokens of an expression (XPath 2.0, A.2), one ahead of the current one. */
+/** Reads the tokens of an expression (XPath 3.1, A.2), one ahead of the current one. */
 export class Tokens {
   readonly source: string;
   readonly statics: StaticContext;
   current: Token;
   next: Token;
   #at = 0;
+  #depth = 0;
 
   constructor(source: string, statics: StaticContext) {
     this.source = source;
@@ -66,11 +68,23 @@ export class Tokens {
   name(defaultUri: string): QName {
     if (this.current.kind !== "name") this.expected("a name");
     const { text } = this.current;
+    if (text.startsWith("Q{")) return qname(text.slice(text.indexOf("}") + 1), bracedUri(this.advance()));
     const colon = text.indexOf(":");
     const prefix = colon < 0 ? "" : text.slice(0, colon);
     const name = qname(text.slice(colon + 1), colon < 0 ? defaultUri : this.uriOf(prefix), prefix);
     this.advance();
     return name;
+  }
+
+  /** Reads a name without a prefix, even where a colon and more follow it, as in `map{$m?a:b}`. */
+  localName(): string {
+    const { kind, text, start } = this.current;
+    if (kind !== "name" || text.startsWith("Q{")) this.expected("a name without a prefix");
+    const [local] = text.split(":");
+    this.#at = start + local.length;
+    this.current = this.#read();
+    this.next = this.#read();
+    return local;
   }
 
   uriOf(prefix: string): string {
@@ -80,6 +94,22 @@ export class Tokens {
 
   checkDepth(depth: number): void {
     if (depth > MAX_DEPTH) this.fail(`more than ${MAX_DEPTH} levels of operators; put some parts into variables`);
+  }
+
+  /** Reads what may hold more of its own kind. */
+  nested<Read>(read: () => Read): Read {
+    this.checkDepth(++this.#depth);
+    const result = read();
+    this.#depth--;
+    return result;
+  }
+
+  /** Reads what commas part, which may be nothing, and the closing symbol. */
+  listUpTo<Read>(closing: string, read: () => Read): Read[] {
+    const list = this.is(closing) ? [] : [read()];
+    while (list.length > 0 && this.accept(",")) list.push(read());
+    this.expect(closing);
+    return list;
   }
 
   expected(what: string): never {
@@ -160,6 +190,11 @@ export class Tokens {
     } while (depth > 0);
     this.#at = COMMENT_MARK.lastIndex;
   }
+}
+
+/** The namespace of `Q{uri}local` or `Q{uri}*`. */
+export function bracedUri({ text }: Token): string {
+  return collapseWhitespace(text.slice("Q{".length, text.indexOf("}")));
 }
 
 export function unquoted({ text }: Token): string {

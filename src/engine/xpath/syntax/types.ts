@@ -1,11 +1,10 @@
 import { isNCName } from "../../xml/names.js";
-import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, PROCESSING_INSTRUCTION, TEXT } from "../../xml/tree.js";
-import { Unsupported } from "../error.js";
+import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, NAMESPACE, PROCESSING_INSTRUCTION, TEXT } from "../../xml/tree.js";
 import { type AtomicType, atomicTypeNamed, XS_NAMESPACE, xs } from "../values/atomic-types.js";
-import { type Tokens, unquoted } from "./tokens.js";
-import type { ItemType, NodeTest, Occurrence, SequenceType } from "./tree.js";
+import { bracedUri, type Tokens, unquoted } from "./tokens.js";
+import { ANY_SEQUENCE, type ItemType, type NodeTest, type Occurrence, type SequenceType } from "./tree.js";
 
-// Node tests and sequence types (XPath 2.0, 2.5.3 and 3.2.1.2).
+// Node tests and sequence types (XPath 3.1, 2.5.4 and 3.3.2.2).
 
 /** Each reads what stands between the test's parentheses. */
 const KIND_TESTS = new Map<string, (tokens: Tokens) => NodeTest>([
@@ -18,7 +17,7 @@ const KIND_TESTS = new Map<string, (tokens: Tokens) => NodeTest>([
   ["attribute", (tokens) => namedTest(tokens, ATTRIBUTE)],
   ["schema-element", schemaTest],
   ["schema-attribute", schemaTest],
-  ["namespace-node", laterTest],
+  ["namespace-node", () => ({ nodeKind: NAMESPACE })],
 ]);
 
 const INDICATORS = new Map<string, Occurrence>([
@@ -27,10 +26,28 @@ const INDICATORS = new Map<string, Occurrence>([
   ["+", "some"],
 ]);
 
+/** The list types, and the types of their items. */
+export const LIST_TYPES: ReadonlyMap<string, AtomicType> = new Map([
+  ["NMTOKENS", xs.NMTOKEN],
+  ["IDREFS", xs.IDREF],
+  ["ENTITIES", xs.ENTITY],
+]);
+
 const UNVALIDATED_ELEMENT_TYPES = ["untyped", "anyType"];
 const UNVALIDATED_ATTRIBUTE_TYPES = ["untypedAtomic", "anyAtomicType", "anySimpleType", "anyType"];
-const NON_ATOMIC_TYPES = ["untyped", "anyType", "anySimpleType", "NMTOKENS", "IDREFS", "ENTITIES"];
-const LATER_ITEM_TYPES = ["function", "map", "array"];
+const ABSTRACT_TYPES = ["anySimpleType", "anyAtomicType", "NOTATION"];
+const NON_ATOMIC_TYPES = ["untyped", "anyType", "anySimpleType", ...LIST_TYPES.keys()];
+
+/** Each reads from after the type's opening parenthesis. */
+const FUNCTION_TESTS = new Map<string, (tokens: Tokens) => ItemType>([
+  ["function", functionTest],
+  ["map", mapTest],
+  ["array", arrayTest],
+]);
+
+export function isKindTestName(name: string): boolean {
+  return KIND_TESTS.has(name);
+}
 
 export function startsKindTest({ current, next }: Tokens): boolean {
   return next.text === "(" && KIND_TESTS.has(current.text);
@@ -40,12 +57,13 @@ export function readNodeTest(tokens: Tokens, principalKind: number): NodeTest {
   const { kind, text } = tokens.current;
   if (startsKindTest(tokens)) return kindTest(tokens);
   if (tokens.accept("*")) return { nodeKind: principalKind };
-  if (tokens.statics.namesAsWritten && (kind === "name" || kind === "wildcard")) {
+  if (tokens.statics.namesAsWritten && !text.startsWith("Q{") && (kind === "name" || kind === "wildcard")) {
     tokens.advance();
     return writtenNameTest(text, principalKind);
   }
   if (kind === "name") return nameTest(tokens, principalKind);
   if (kind !== "wildcard") tokens.expected("a name or a test such as node()");
+  if (text.startsWith("Q{")) return { nodeKind: principalKind, uri: bracedUri(tokens.advance()) };
   const [prefix, local] = text.split(":");
   const part = prefix === "*" ? { local } : { uri: tokens.uriOf(prefix) };
   tokens.advance();
@@ -69,27 +87,48 @@ export function readSequenceType(tokens: Tokens): SequenceType {
   return { item, occurs: occurs ?? "one" };
 }
 
-export function readCastTarget(tokens: Tokens): AtomicType {
-  const { start } = tokens.current;
-  const type = atomicType(tokens);
-  if (type === xs.anyAtomicType || type === xs.NOTATION) {
-    tokens.fail(`nothing can be cast to xs:${type.name}`, start, "XPST0080");
-  }
-  return type;
-}
-
-/** `Q{uri}local`, `map{…}` and `array{…}`. */
-export function refuseBraces({ current, next }: Tokens): void {
-  if (next.text === "{" && ["Q", "map", "array"].includes(current.text)) throw new Unsupported(`${current.text}{…}`);
+/** For a list type, the type of its items. */
+export function readCastTarget(tokens: Tokens): { type: AtomicType; isList: boolean } {
+  const { text, start } = tokens.current;
+  const local = simpleTypeName(tokens);
+  if (ABSTRACT_TYPES.includes(local)) tokens.fail(`nothing can be cast to xs:${local}`, start, "XPST0080");
+  const type = LIST_TYPES.get(local) ?? atomicTypeNamed(local);
+  if (!type) tokens.fail(`${text} is not a simple type of XML Schema`, start, "XQST0052");
+  return { type, isList: LIST_TYPES.has(local) };
 }
 
 function itemType(tokens: Tokens): ItemType {
-  const { current, next } = tokens;
   if (acceptEmptyCall(tokens, "item")) return { kind: "item" };
   if (startsKindTest(tokens)) return { kind: "node", test: kindTest(tokens) };
-  if (tokens.is("(") && next.kind === "name") throw new Unsupported("a type in parentheses");
-  if (next.text === "(" && LATER_ITEM_TYPES.includes(current.text)) throw new Unsupported(`the type ${current.text}()`);
-  return { kind: "atomic", type: atomicType(tokens) };
+  if (tokens.accept("(")) return tokens.nested(() => closed(tokens, itemType(tokens)));
+  const read = tokens.next.text === "(" ? FUNCTION_TESTS.get(tokens.current.text) : undefined;
+  if (!read) return { kind: "atomic", type: atomicType(tokens) };
+  tokens.advance();
+  tokens.advance();
+  return tokens.nested(() => read(tokens));
+}
+
+function closed<Read>(tokens: Tokens, read: Read): Read {
+  tokens.expect(")");
+  return read;
+}
+
+function functionTest(tokens: Tokens): ItemType {
+  if (tokens.accept("*")) return closed(tokens, { kind: "function" });
+  const parameters = tokens.listUpTo(")", () => readSequenceType(tokens));
+  tokens.expect("as");
+  return { kind: "function", signature: { parameters, result: readSequenceType(tokens) } };
+}
+
+function mapTest(tokens: Tokens): ItemType {
+  if (tokens.accept("*")) return closed(tokens, { kind: "map", key: xs.anyAtomicType, value: ANY_SEQUENCE });
+  const key = atomicType(tokens);
+  tokens.expect(",");
+  return closed(tokens, { kind: "map", key, value: readSequenceType(tokens) });
+}
+
+function arrayTest(tokens: Tokens): ItemType {
+  return closed(tokens, { kind: "array", member: tokens.accept("*") ? ANY_SEQUENCE : readSequenceType(tokens) });
 }
 
 function acceptEmptyCall(tokens: Tokens, name: string): boolean {
@@ -100,13 +139,16 @@ function acceptEmptyCall(tokens: Tokens, name: string): boolean {
 }
 
 function atomicType(tokens: Tokens): AtomicType {
-  const { kind, text, start } = tokens.current;
-  refuseBraces(tokens);
+  const { text, start } = tokens.current;
+  const type = atomicTypeNamed(simpleTypeName(tokens));
+  return type ?? tokens.fail(`${text} is not an atomic type of XML Schema`, start, "XPST0051");
+}
+
+function simpleTypeName(tokens: Tokens): string {
+  const { kind, text } = tokens.current;
   if (kind !== "name") tokens.expected("a type");
   if (tokens.next.text === "(") tokens.fail(`${text}() is not a type that can stand here`);
-  const local = schemaTypeName(tokens);
-  if (local === "numeric") throw new Unsupported("the type xs:numeric");
-  return atomicTypeNamed(local) ?? tokens.fail(`${text} is not an atomic type of XML Schema`, start, "XPST0051");
+  return schemaTypeName(tokens);
 }
 
 /** The local part of a name in XML Schema's namespace; "" for any other name. */
@@ -116,7 +158,6 @@ function schemaTypeName(tokens: Tokens): string {
 }
 
 function nameTest(tokens: Tokens, nodeKind: number): NodeTest {
-  refuseBraces(tokens);
   const { uri, local } = tokens.name(nodeKind === ELEMENT ? tokens.statics.defaultElementNamespace : "");
   return { nodeKind, uri, local };
 }
@@ -167,8 +208,4 @@ function schemaTest(tokens: Tokens): never {
   tokens.name("");
   tokens.expect(")");
   return tokens.fail(`no schema declares ${text}, since schemas cannot be imported`, start, "XPST0008");
-}
-
-function laterTest(): never {
-  throw new Unsupported("the test namespace-node()");
 }

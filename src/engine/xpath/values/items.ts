@@ -1,4 +1,6 @@
+import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
+import type { FunctionSignature } from "./sequence-types.js";
 import { type AtomicType, xs } from "./atomic-types.js";
 
 /** An atomic value of a type that JavaScript has no primitive for. */
@@ -24,9 +26,47 @@ export class TextValue extends TypedValue {
   }
 }
 
+/** A function as a value. Maps and arrays are functions too. */
+export abstract class FunctionItem {
+  abstract get signature(): FunctionSignature;
+
+  /** Takes as many arguments as its arity, and converts them to the types of its parameters itself. */
+  abstract call(args: readonly Sequence[]): Sequence;
+
+  get name(): QName | undefined {
+    return undefined;
+  }
+
+  get arity(): number {
+    return this.signature.parameters.length;
+  }
+}
+
+/** A function that is neither a map nor an array. */
+export class FunctionValue extends FunctionItem {
+  readonly call: (args: readonly Sequence[]) => Sequence;
+  readonly #signature: FunctionSignature;
+  readonly #name: QName | undefined;
+
+  constructor(signature: FunctionSignature, call: FunctionValue["call"], name?: QName) {
+    super();
+    this.call = call;
+    this.#signature = signature;
+    this.#name = name;
+  }
+
+  override get signature(): FunctionSignature {
+    return this.#signature;
+  }
+
+  override get name(): QName | undefined {
+    return this.#name;
+  }
+}
+
 /** A string is an xs:string, a number an xs:double, and a bigint an xs:integer. */
 export type Atomic = string | boolean | number | bigint | TypedValue;
-export type Item = XmlNode | Atomic;
+export type Item = XmlNode | Atomic | FunctionItem;
 /** Never changed once it has been handed on. */
 export type Sequence = readonly Item[];
 
@@ -42,6 +82,10 @@ export function isUntyped(item: Item): item is TextValue {
 
 export function isNode(item: Item | undefined): item is XmlNode {
   return item instanceof XmlNode;
+}
+
+export function isAtomic(item: Item): item is Atomic {
+  return typeof item !== "object" || item instanceof TypedValue;
 }
 
 export function typeOf(value: Atomic): AtomicType {

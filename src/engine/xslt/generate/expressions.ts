@@ -48,7 +48,7 @@ export function joinedText(code: Code, separator: Js, env: Environment): Js {
 function mayJoinTextNodes(code: Code): boolean {
   const { item } = code;
   if (!isArray(code) || item.kind === "atomic") return false;
-  return item.kind === "item" || (item.test.nodeKind ?? TEXT) === TEXT;
+  return item.kind !== "node" || (item.test.nodeKind ?? TEXT) === TEXT;
 }
 
 /** The string that an attribute value template gives (XSLT 2.0, 5.6.1). */

@@ -7,7 +7,7 @@ import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
 import { parseExpandedName } from "../runtime/names.js";
-import { isBeyondXalan, probesProcessor } from "./dialect.js";
+import { isBeyondXalan, isSpeltBeyondXalan, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";
 import type { Expression, Match } from "./instructions.js";
 import { tokensOf, trim } from "./place.js";
@@ -55,7 +55,8 @@ export function parseExpression(element: StyleElement, text: string): Expression
   const expression = known.get(text) ?? { expr: element.attempt(() => parseXPath(text, statics)), statics };
   parsed.set(statics, known.set(text, expression));
   const { expr } = expression;
-  if (reading.dialect.version === 1 && isBeyondXalan(expr) && !probesProcessor(expr)) reading.needsSaxon();
+  if (reading.dialect.version === 1 && (isBeyondXalan(expr) || isSpeltBeyondXalan(text)) && !probesProcessor(expr))
+    reading.needsSaxon();
   return expression;
 }
 
@@ -63,7 +64,8 @@ export function patternIn(element: StyleElement, attribute: string): Match {
   const { statics, reading } = element;
   const text = textIn(element, attribute);
   const pattern = element.attempt(() => parsePattern(text, statics));
-  if (expressionsOf(pattern).some(isBeyondXalan) || LATER_TEST.test(text)) reading.needsSaxon();
+  if (expressionsOf(pattern).some(isBeyondXalan) || LATER_TEST.test(text) || isSpeltBeyondXalan(text))
+    reading.needsSaxon();
   return { pattern, statics };
 }
 

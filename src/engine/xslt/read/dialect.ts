@@ -18,6 +18,14 @@ const MOST_ARGUMENTS = new Map(FUNCTIONS_1.flatMap(([most, names]) => names.spli
 
 const PROBES = ["function-available", "element-available", "system-property"];
 
+/** What XPath 3 writes in new ways. Once parsed, it looks like what 1.0 has. */
+const LATER_SPELLING = /\|\||=>|Q\{|(?<![\w.:-])namespace-node\s*\(/;
+const STRING_LITERAL = /"[^"]*"|'[^']*'/g;
+
+export function isSpeltBeyondXalan(text: string): boolean {
+  return LATER_SPELLING.test(text) && LATER_SPELLING.test(text.replace(STRING_LITERAL, ""));
+}
+
 /** Whether the expression uses syntax or functions that Xalan lacks. */
 export function isBeyondXalan(expr: Expr): boolean {
   return !isOfXalan(expr) || operandsOf(expr).some(isBeyondXalan);

@@ -5,8 +5,9 @@ import { XmlNode } from "../../xml/node.js";
 import type { Receiver } from "../../xml/receiver.js";
 import { ATTRIBUTE } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
+import { ArrayItem, flatten } from "../../xpath/values/arrays.js";
 import { stringOf } from "../../xpath/values/cast.js";
-import type { Item } from "../../xpath/values/items.js";
+import { FunctionItem, type Item } from "../../xpath/values/items.js";
 import { InheritingDefault, type Output, writeNode } from "./output.js";
 
 const FEW_ATTRIBUTES = 16;
@@ -117,6 +118,8 @@ export class ContentOutput implements Output {
 
   item(item: Item): void {
     if (item instanceof XmlNode) return this.copy(item, true);
+    if (item instanceof ArrayItem) return flatten([item]).forEach((each) => this.item(each));
+    if (item instanceof FunctionItem) fail("XTDE0450", "a map or a function cannot be the content of a node.");
     this.text(this.#afterAtomic ? ` ${stringOf(item)}` : stringOf(item));
     this.#afterAtomic = true;
   }

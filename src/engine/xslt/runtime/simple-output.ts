@@ -2,6 +2,7 @@ import { currentLimits, outputTooLarge } from "../../../base/limits.js";
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
+import { ArrayItem, atomizeItem, atomizeSequence } from "../../xpath/values/arrays.js";
 import { stringOf } from "../../xpath/values/cast.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
 import type { Output } from "./output.js";
@@ -70,8 +71,9 @@ export class SimpleOutput implements Output {
 
   item(item: Item): void {
     if (item instanceof XmlNode) return this.copy(item);
+    if (item instanceof ArrayItem) return atomizeSequence([item]).forEach((each) => this.item(each));
     if (this.#depth > 0 && this.#last === "atomic") this.value += " ";
-    this.#addNode(stringOf(item));
+    this.#addNode(stringOf(atomizeItem(item)));
     this.#last = "atomic";
   }
 

@@ -4,7 +4,7 @@ import { STANDARD, XALAN } from "../../../../src/engine/dialect.js";
 import { Namespaces } from "../../../../src/engine/xml/namespaces.js";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, PROCESSING_INSTRUCTION } from "../../../../src/engine/xml/tree.js";
 import { CODEPOINT_COLLATION, FN_NAMESPACE } from "../../../../src/engine/xpath/context.js";
-import { Unsupported, XPathError } from "../../../../src/engine/xpath/error.js";
+import { XPathError } from "../../../../src/engine/xpath/error.js";
 import { parseSequenceType, parseXPath } from "../../../../src/engine/xpath/syntax/parser.js";
 import { XS_NAMESPACE, xs } from "../../../../src/engine/xpath/values/atomic-types.js";
 
@@ -24,7 +24,6 @@ function outcome(text, changes = {}) {
     return "parsed";
   } catch (error) {
     if (error instanceof XPathError) return error.code;
-    if (error instanceof Unsupported) return "unsupported";
     throw error;
   }
 }
@@ -47,6 +46,17 @@ describe("the XPath parser", () => {
     ["/ = /", "(/) = (/)"],
     ["4 treat as item() + - 5", "(4 treat as item()+) - 5"],
     ["1 cast as xs:int? instance of xs:int", "(1 cast as xs:int?) instance of xs:int"],
+    ["a || b || c to d = e", "concat(a, b, c to d) = e"],
+    ["-a ! b/c => f(1) => $g() cast as xs:int", "$g(f(-(a ! (b/c)), 1)) cast as xs:int"],
+    ["let $a:=1, $b := 2 return 3", "let $a := 1 return (let $b := 2 return 3)"],
+    ["a[?b?1?*]", "a[((.?('b'))?(1))?*]"],
+    ["map{$m?a:b}", "map { ($m?a) : (child::b) }"],
+    ["f(?, ?a)", "f#2(?, .?a)"],
+    ["Q{ urn:p }a/Q{urn:p}*/Q{}b", "p:a/p:*/b"],
+    ["map/array/function", "child::map/child::array/child::function"],
+    ["function($a) {}", "function($a as item()*) as item()* { () }"],
+    ["1 instance of (map(*))", "1 instance of map(xs:anyAtomicType, item()*)"],
+    ["namespace-node()", "namespace::*"],
     ["attribute(a)", "attribute::a"],
     ["processing-instruction(' a ')", "processing-instruction(a)"],
   ])("reads %s as %s", (text, spelt) => {
@@ -108,12 +118,12 @@ describe("the XPath parser", () => {
       ["item()", "1 + if (a) then b else c", "up::a", "a[]", "1 cast as item()", "text(a)", "1 cast xs:int"],
     ],
     ["XPST0008", ["schema-element(a)", "document-node(schema-element(a))", "element(a, p:type)"]],
-    ["XPST0051", ["1 instance of integer", "1 cast as xs:untyped", "1 treat as xs:NMTOKENS"]],
+    ["XPST0051", ["1 instance of integer", "1 treat as xs:NMTOKENS"]],
     ["XPST0080", ["1 cast as xs:NOTATION", "1 castable as xs:anyAtomicType"]],
     ["XPST0081", ["q:a", "q:*", "$q:a", "q:f()", "schema-element(q:a)"]],
     ["XPTY0004", ["processing-instruction('a b')"]],
-    ["unsupported", ["a || b", "a ! b", "a => f()", "let $a := 1 return $a", "map{1:2}", "array {1}", "[1]", "Q{u}a"]],
-    ["unsupported", ["f#1", "$f(1)", "function($a) {1}", "$m?a", "f(?)", "1 instance of map(*)", "namespace-node()"]],
+    ["XPST0003", ["map{1}", "[1,]", "$m?1.5", "$m?'a'", "f#a", "text#0", "map(1)", "a => 1()", "let $a in 1 return 2"]],
+    ["XQST0039", ["function($a, $a) {1}"]],
   ])("answers %s to %j", (code, texts) => {
     expect(texts.map((text) => outcome(text))).toEqual(texts.map(() => code));
   });
@@ -140,13 +150,13 @@ describe("the XPath parser", () => {
 
   it("gives a tree or a coded error for any input", () => {
     const words =
-      "a p:a * / // ( ) [ ] @ :: . .. , $ 1 1.5 'a' - | = (: :) if for in return cast as element xs:int ? {";
+      "a p:a * / // ( ) [ ] @ :: . .. , $ 1 1.5 'a' - | = (: :) if for in return cast as element xs:int ? { } map function ! => # Q{";
     const piece = fc.oneof(
       { arbitrary: fc.constantFrom(...words.split(" "), " "), weight: 9 },
       fc.string({ unit: "binary" }),
     );
     const property = fc.property(fc.array(piece), fc.constantFrom(XALAN, STANDARD), (pieces, dialect) => {
-      expect(outcome(pieces.join(""), { dialect })).toMatch(/^(parsed|unsupported|XP[A-Z]{2}\d{4})$/);
+      expect(outcome(pieces.join(""), { dialect })).toMatch(/^(parsed|XP[A-Z]{2}\d{4})$/);
     });
     fc.assert(property, { seed: 1, numRuns: 3000 });
   });

@@ -50,6 +50,8 @@ export interface Stylesheet {
   readonly engine: string;
   /** The global parameters that a caller can set: those in no namespace. */
   readonly parameterNames: readonly string[];
+  /** The parameters that only `staticParameters` can set. */
+  readonly staticParameterNames?: readonly QName[];
   /** The unnamed xsl:output, where the engine tells it. */
   readonly output?: OutputDefinition;
   /**
@@ -64,6 +66,8 @@ export interface CompileOptions {
   readonly dialect?: Dialect;
   /** For the expressions that are evaluated while compiling. What they read is a part of the stylesheet. */
   readonly host: Host;
+  /** Values for the parameters that are declared static. Others are ignored. */
+  readonly staticParameters?: ReadonlyMap<QName, Sequence>;
   /** Where the engine may keep its work. The folder may be missing or read-only. */
   readonly cacheFolder: string;
 }

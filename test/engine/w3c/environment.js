@@ -35,7 +35,7 @@ export function openModule(reference, base) {
   const uri = resolveUri(reference, base ?? "");
   return {
     uri,
-    exists: async () => isFile(uri),
+    treeNow: (options) => parseXml(readBytes(uri), { ...options, uri, loadEntity }),
     tree: async (options) => parseXml(readBytes(uri), { ...options, uri, loadEntity }),
   };
 }

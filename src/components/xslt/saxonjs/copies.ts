@@ -1,9 +1,16 @@
-import type { Location } from "../../../base/errors.js";
+import { ImagoError, type Location } from "../../../base/errors.js";
 import { type QName, qname, XML_NAMESPACE } from "../../../engine/xml/names.js";
 import type { XmlNode } from "../../../engine/xml/node.js";
 import { ELEMENT, TEXT } from "../../../engine/xml/tree.js";
 import type { Host } from "../../../engine/xslt/engine.js";
-import { baseUriOf, isXslt, type Module, type Modules, XSLT_NAMESPACE } from "../../../engine/xslt/modules.js";
+import {
+  baseUriOf,
+  isXslt,
+  type Module,
+  type Modules,
+  referencesIn,
+  XSLT_NAMESPACE,
+} from "../../../engine/xslt/modules.js";
 import { type Rename, renameInExpression, renameInTemplate } from "./expressions.js";
 import { END_UNESCAPED, MarkupWriter, START_UNESCAPED } from "./markup.js";
 import { checkElement } from "./sandbox.js";
@@ -35,6 +42,7 @@ const EXPRESSION_ATTRIBUTES = new Set(
 const OUTPUT_ATTRIBUTES = new Set(["name", "href", "use-when"]);
 
 export function copyModules(modules: Modules, host: Host): Copies {
+  loadConditional(modules);
   const all = [...modules.byUri.values()];
   const shared: Shared = {
     // Line 1 holds no element, and the support module has no other line.
@@ -51,6 +59,21 @@ export function copyModules(modules: Modules, host: Host): Copies {
     principal: shared.fileOf(modules.principal),
     locate: (line) => shared.places[line] ?? { uri: modules.principal.uri },
   };
+}
+
+/** SaxonJS decides on use-when by itself, so it gets every module that it may want. */
+function loadConditional(modules: Modules): void {
+  for (const module of modules.byUri.values()) {
+    for (const element of referencesIn(module)) {
+      const href = element.attribute("href");
+      if (href === undefined || module.references.has(element.index)) continue;
+      try {
+        module.references.set(element.index, modules.load(href, baseUriOf(element, module), [], element));
+      } catch (thrown) {
+        if (!(thrown instanceof ImagoError && thrown.code === "IMAGO_XSLT_COMPILE")) throw thrown;
+      }
+    }
+  }
 }
 
 interface Shared {

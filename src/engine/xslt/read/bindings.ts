@@ -27,6 +27,9 @@ export function readBodyOrSelect(
 }
 
 export function readBinding(element: StyleElement, readBody: ReadBody): Binding {
+  if (flagIn(element, "static") && !element.reading.staticValues.has(element)) {
+    element.fail("XTSE0090", `only a global ${element.name.lexical} can be static.`);
+  }
   const { select, body } = readContent(element, readBody, "XTSE0620");
   const { location, statics } = element;
   return { location, statics, name: declaredName(element), as: typeIn(element), select, body };

@@ -1,5 +1,5 @@
 import { resolveUri } from "../../../base/uri.js";
-import { baseUriOf, type Modules } from "../modules.js";
+import { baseUriOf, type Module } from "../modules.js";
 import { SAXON_NAMESPACE } from "./dialect.js";
 import type { Reading } from "./reading.js";
 
@@ -17,8 +17,8 @@ const PROPERTIES = [
  * Reads each saxon:collation, before any default-collation can name it. Its `default` attribute has had no effect
  * since Saxon 8.8.
  */
-export function readCollations({ byUri }: Modules, reading: Reading): void {
-  for (const module of byUri.values()) {
+export function readCollations(modules: Iterable<Module>, reading: Reading): void {
+  for (const module of modules) {
     for (const element of module.root.elements("collation")) {
       const name = element.attribute("name")?.trim();
       if (element.name.uri !== SAXON_NAMESPACE || !name) continue;

@@ -7,6 +7,7 @@ import { trim } from "./place.js";
 import { groupedByName, type Ranked, winners } from "./precedence.js";
 import type { AttributeSet, ByName, Global, Key, StylesheetFunction } from "./program.js";
 import { knownCollation } from "./scope.js";
+import { asConstant } from "./static-variables.js";
 
 /** Section 9.5. */
 export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
@@ -24,7 +25,7 @@ export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
 function readGlobal(element: StyleElement): Global {
   const { tunnel, ...binding } = readParameter(element, readBody);
   if (tunnel) element.fail("XTSE0020", "a global parameter cannot be a tunnel parameter.");
-  return { isParameter: element.xslt === "param", ...binding };
+  return asConstant({ isParameter: element.xslt === "param", ...binding }, element);
 }
 
 /** Section 10.3, and EXSLT's func:function. */

@@ -1,13 +1,12 @@
-import type { XmlNode } from "../../xml/node.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
 import type { StaticContext } from "../../xpath/context.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import type { Placed } from "./instructions.js";
 import { Place } from "./place.js";
+import { preprocess } from "./preprocess.js";
 import type { Reading } from "./reading.js";
 import { type Scope, scopeOf } from "./scope.js";
 import { LITERAL_ATTRIBUTES, type Since, STANDARD_ATTRIBUTES, type Syntax, syntaxOf } from "./syntax.js";
-import { isUsed } from "./use-when.js";
 
 /** A string is a text node. */
 export type Child = StyleElement | string;
@@ -46,8 +45,9 @@ export class StyleElement extends Place {
   readonly syntax: Syntax | undefined;
   #content: readonly Child[] | undefined;
 
-  constructor(node: XmlNode, outer: Scope) {
-    super(node.tree, node.index);
+  constructor({ tree, index, shadows }: Place, outer: Scope) {
+    super(tree, index);
+    this.shadows = shadows;
     this.syntax = syntaxOf(this.name);
     this.scope = scopeOf(this, outer);
   }
@@ -145,8 +145,7 @@ export class StyleElement extends Place {
   #since(uri: string, local: string): Since | undefined {
     if (!this.syntax) return LITERAL_ATTRIBUTES.get(local);
     if (uri !== "") return undefined;
-    // XSLT 3.0 has a shadow attribute, such as _select, for each.
-    if (local.startsWith("_")) return this.#since(uri, local.slice(1)) && 3;
+    if (this.shadows?.has(local.slice(1)) && local.startsWith("_")) return 3;
     return this.syntax.attributes.get(local) ?? STANDARD_ATTRIBUTES.get(local);
   }
 
@@ -167,8 +166,9 @@ export class StyleElement extends Place {
     };
     for (const node of this.children()) {
       if (node.kind === TEXT) text += node.stringValue;
-      if (node.kind !== ELEMENT || !isUsed(node, this.scope)) continue;
-      const child = new StyleElement(node, this.scope);
+      const place = node.kind === ELEMENT && preprocess(node, this.scope);
+      if (!place) continue;
+      const child = new StyleElement(place, this.scope);
       endText(child.xslt);
       content.push(child);
     }

@@ -1,7 +1,7 @@
 import { STANDARD } from "../../dialect.js";
 import type { CompileOptions } from "../engine.js";
 import type { Modules } from "../modules.js";
-import { readCollations } from "./collations.js";
+import { declaredName } from "./attributes.js";
 import { readDecimalFormats } from "./decimal-formats.js";
 import { readAttributeSets, readFunctions, readGlobals, readKeys } from "./declarations.js";
 import type { StyleElement } from "./element.js";
@@ -11,22 +11,25 @@ import { groupedByName, rankDeclarations } from "./precedence.js";
 import type { Program } from "./program.js";
 import { BeyondXalan, Reading } from "./reading.js";
 import { readSpaceRules } from "./space.js";
+import { isStatic } from "./static-variables.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
 import { checkCall, readTemplates } from "./templates.js";
 
-/** Throws IMAGO_XSLT_COMPILE for a static error, and Unsupported, with the place in its message, for XSLT 3.0. */
-export function readProgram(modules: Modules, { dialect = STANDARD, host }: Partial<CompileOptions> = {}): Program {
+/** Throws IMAGO_XSLT_COMPILE for a static error. */
+export function readProgram(
+  modules: Modules,
+  { dialect = STANDARD, host, staticParameters }: Partial<CompileOptions> = {},
+): Program {
   try {
-    return read(modules, new Reading(dialect, host));
+    return read(modules, new Reading(dialect, host, staticParameters));
   } catch (thrown) {
-    if (thrown instanceof BeyondXalan) return read(modules, new Reading(STANDARD, host));
+    if (thrown instanceof BeyondXalan) return read(modules, new Reading(STANDARD, host, staticParameters));
     throw thrown;
   }
 }
 
 function read(modules: Modules, reading: Reading): Program {
-  readCollations(modules, reading);
-  const declarations = rankDeclarations(modules.principal, reading);
+  const declarations = rankDeclarations(modules, reading);
   const all = (...kinds: string[]) => declarations.filter(({ element }) => kinds.includes(kindOf(element)));
 
   all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
@@ -40,6 +43,7 @@ function read(modules: Modules, reading: Reading): Program {
     dialect: reading.dialect,
     ...readTemplates(all("template")),
     globals: readGlobals(all("variable", "param")),
+    staticParameters: all("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
     functions: readFunctions(all("function")),
     keys: readKeys(all("key")),
     attributeSets: readAttributeSets(all("attribute-set")),

@@ -6,13 +6,17 @@ import { YES, YES_OR_NO } from "../output.js";
 
 /** An element of a stylesheet, as a place where something can be wrong. */
 export class Place extends XmlNode {
+  /** The values that shadow attributes give, by the names that they stand for. */
+  shadows: ReadonlyMap<string, string> | undefined;
+
   get isXslt(): boolean {
     return this.name.uri === XSLT_NAMESPACE;
   }
 
   /** Readers ask mostly for attributes that are absent, so this spares the look-up of their names. */
   override attribute(local: string, uri = ""): string | undefined {
-    const { tree, index } = this;
+    const { tree, index, shadows } = this;
+    if (shadows && uri === "" && shadows.has(local)) return shadows.get(local);
     for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
       const name = tree.name(attribute);
       if (name.local === local && name.uri === uri) return tree.stringValue(attribute);

@@ -1,11 +1,14 @@
 import { NO_NAME } from "../../xml/names.js";
-import type { Module } from "../modules.js";
+import { ELEMENT, TEXT } from "../../xml/tree.js";
+import { baseUriOf, type Module, type Modules } from "../modules.js";
 import { checkValidation, choiceIn, declaredName, optional, textIn } from "./attributes.js";
+import { readCollations } from "./collations.js";
 import { StyleElement } from "./element.js";
 import { trim } from "./place.js";
+import { preprocess } from "./preprocess.js";
 import type { Reading } from "./reading.js";
 import { moduleScope } from "./scope.js";
-import { isUsed } from "./use-when.js";
+import { isStatic, type Level, StaticVariables } from "./static-variables.js";
 
 /** A top-level element, or the root of a simplified module, with its import precedence. */
 export interface Ranked {
@@ -16,36 +19,50 @@ export interface Ranked {
 }
 
 /** All declarations but imports and includes, by rising precedence and then in declaration order (section 3.10). */
-export function rankDeclarations(principal: Module, reading: Reading): Ranked[] {
+export function rankDeclarations(modules: Modules, reading: Reading): Ranked[] {
   const ranked: Ranked[] = [];
   const typeAnnotations = new Set<string>();
+  const variables = new StaticVariables();
   let precedence = 0;
 
-  function addLevel(module: Module): void {
+  function addLevel(module: Module, chain: readonly string[]): void {
     const lowestImported = precedence;
-    for (const element of expand(module)) ranked.push({ element, precedence, lowestImported });
+    const level = { isComplete: false };
+    for (const element of expand(module, level, chain)) ranked.push({ element, precedence, lowestImported });
+    level.isComplete = true;
     precedence++;
   }
 
   /** Adds the levels that the module imports, and gives its own declarations with those that it includes. */
-  function expand(module: Module): StyleElement[] {
-    const root = rootOf(module, reading);
+  function expand(module: Module, level: Level, outer: readonly string[]): StyleElement[] {
+    const root = rootOf(module, reading, variables);
     if (!root || module.simplified) return root ? [root] : [];
     typeAnnotations.add(choiceIn(root, "input-type-annotations", ["preserve", "strip", "unspecified"]) ?? "");
     if (typeAnnotations.has("preserve") && typeAnnotations.has("strip")) {
       root.fail("XTSE0265", "the modules disagree on input-type-annotations.");
     }
-    return declarationsIn(root).flatMap((element) => {
-      if (element.xslt !== "import" && element.xslt !== "include") return element;
-      const target = module.references.get(element.index);
-      if (!target) return element.fail("XTSE0165", `the stylesheet "${element.attribute("href")}" cannot be read.`);
-      if (element.xslt === "include") return expand(target);
-      addLevel(target);
-      return [];
-    });
+    const chain = [...outer, module.key];
+    const declarations: StyleElement[] = [];
+    for (const element of declarationsIn(root, variables)) {
+      if (isStatic(element)) variables.declare(element, level);
+      if (element.xslt === "import") addLevel(follow(element, chain), chain);
+      else if (element.xslt === "include") declarations.push(...expand(follow(element, chain), level, chain));
+      else declarations.push(element);
+    }
+    return declarations;
   }
 
-  addLevel(principal);
+  function follow(element: StyleElement, chain: readonly string[]): Module {
+    const { module } = element.scope;
+    const known = module.references.get(element.index);
+    if (known) return known;
+    const loaded = modules.load(textIn(element, "href"), baseUriOf(element, module), chain, element);
+    readCollations([loaded], reading);
+    return loaded;
+  }
+
+  readCollations(modules.byUri.values(), reading);
+  addLevel(modules.principal, []);
   return ranked;
 }
 
@@ -87,24 +104,35 @@ export function groupedByName(declarations: readonly Ranked[]): Map<number, Rank
   return groups;
 }
 
-function rootOf(module: Module, reading: Reading): StyleElement | undefined {
-  const outer = moduleScope(module, reading);
-  const root = new StyleElement(module.root, outer);
-  if (!isUsed(module.root, outer)) return undefined;
-  if (!module.simplified) checkValidation(root.check(), "default-validation");
+function rootOf(module: Module, reading: Reading, { values }: StaticVariables): StyleElement | undefined {
+  const outer = moduleScope(module, reading, values);
+  const place = preprocess(module.root, outer);
+  const root = place && new StyleElement(place, outer);
+  if (root && !module.simplified) checkValidation(root.check(), "default-validation");
   return root;
 }
 
-/** An xsl:import may follow other declarations. */
-function declarationsIn(root: StyleElement): StyleElement[] {
-  return root.content.flatMap((child) => {
-    if (typeof child === "string") {
-      return root.fail("XTSE0120", `${root.name.lexical} cannot hold text, such as "${child.trim().slice(0, 40)}".`);
-    }
-    if (child.name.uri === "") child.fail("XTSE0130", `the top-level element ${child.name.lexical} needs a namespace.`);
-    if (!child.isXslt) return child;
-    const isDeclaration = child.syntax?.role === "declaration" || child.xslt === "variable";
-    if (isDeclaration || (child.xslt === "expose" && root.xslt === "package")) return child.check();
-    return child.isForwardsCompatible ? [] : child.misplaced();
-  });
+/** One at a time, as each can depend on the static variables of those before it. */
+function* declarationsIn(root: StyleElement, variables: StaticVariables): Generator<StyleElement> {
+  let { scope } = root;
+  for (const node of root.children()) {
+    const text = node.kind === TEXT && trim(node.stringValue);
+    if (text) root.fail("XTSE0120", `${root.name.lexical} cannot hold text, such as "${text.slice(0, 40)}".`);
+    if (scope.staticValues !== variables.values) scope = { ...scope, staticValues: variables.values };
+    const place = node.kind === ELEMENT && preprocess(node, scope);
+    const child = place && new StyleElement(place, scope);
+    if (child && isDeclaration(child, root)) yield child;
+  }
+}
+
+/** False for what a later version of XSLT may allow here. */
+function isDeclaration(child: StyleElement, root: StyleElement): boolean {
+  if (child.name.uri === "") child.fail("XTSE0130", `the top-level element ${child.name.lexical} needs a namespace.`);
+  if (!child.isXslt) return true;
+  const isExposure = child.xslt === "expose" && root.xslt === "package";
+  if (child.syntax?.role !== "declaration" && child.xslt !== "variable" && !isExposure) {
+    return child.isForwardsCompatible ? false : child.misplaced();
+  }
+  child.check();
+  return true;
 }

@@ -20,6 +20,8 @@ export interface Program {
   /** One that has a match as well is the same object as in `rules`. */
   readonly namedTemplates: ByName<Template>;
   readonly globals: ByName<Global>;
+  /** They got their values while the stylesheet was read. */
+  readonly staticParameters: readonly QName[];
   /** No two have the same name and arity. */
   readonly functions: readonly StylesheetFunction[];
   readonly keys: ByName<readonly Key[]>;

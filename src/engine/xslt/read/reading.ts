@@ -1,6 +1,7 @@
 import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
 import type { DecimalFormat } from "../../xpath/format/number.js";
+import type { Sequence } from "../../xpath/values/items.js";
 import type { Host } from "../engine.js";
 import type { InstructionOf } from "./instructions.js";
 import type { Place } from "./place.js";
@@ -17,8 +18,11 @@ export class BeyondXalan extends Error {}
 /** What all the elements of a stylesheet share while it is read. */
 export class Reading {
   readonly dialect: Dialect;
-  /** For use-when. Without one, it reads nothing. */
+  /** For static expressions. Without one, they read nothing. */
   readonly host: Host | undefined;
+  readonly staticParameters: ReadonlyMap<QName, Sequence>;
+  /** The value of each static xsl:variable and xsl:param. */
+  readonly staticValues = new Map<Place, Sequence>();
   /** By the namespace in the stylesheet. This and the next four are filled before any instruction is read. */
   readonly aliases = new Map<string, Alias>();
   readonly collations = new Map<string, string>();
@@ -29,9 +33,10 @@ export class Reading {
   readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];
   #guarded = false;
 
-  constructor(dialect: Dialect, host: Host | undefined) {
+  constructor(dialect: Dialect, host: Host | undefined, staticParameters: ReadonlyMap<QName, Sequence> = new Map()) {
     this.dialect = dialect;
     this.host = host;
+    this.staticParameters = staticParameters;
   }
 
   /** Notes the use of something that Xalan lacks. */

@@ -4,6 +4,7 @@ import { NO_NAME, type QName, XML_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { collationNamed } from "../../xpath/collation.js";
 import { CODEPOINT_COLLATION, type StaticContext } from "../../xpath/context.js";
+import type { Sequence } from "../../xpath/values/items.js";
 import { baseUriOf, type Module, XSLT_NAMESPACE } from "../modules.js";
 import { resolveName, splitName } from "../runtime/names.js";
 import { isDecimal, type Place, tokensOf, trim } from "./place.js";
@@ -21,12 +22,14 @@ export interface Scope {
   readonly extensions: readonly string[];
   readonly preservesSpace: boolean;
   readonly expandsText: boolean;
+  /** The static variables that were declared earlier, by fingerprint. */
+  readonly staticValues: ReadonlyMap<number, Sequence>;
   /** What "#default", or no mode at all, means. NO_NAME is the unnamed mode. */
   readonly defaultMode: QName;
 }
 
 /** The scope around a module's outermost element. */
-export function moduleScope(module: Module, reading: Reading): Scope {
+export function moduleScope(module: Module, reading: Reading, staticValues: Scope["staticValues"]): Scope {
   const statics: StaticContext = {
     namespaces: Namespaces.NONE,
     defaultElementNamespace: "",
@@ -44,6 +47,7 @@ export function moduleScope(module: Module, reading: Reading): Scope {
     extensions: [],
     preservesSpace: false,
     expandsText: false,
+    staticValues,
     defaultMode: NO_NAME,
   };
 }
@@ -67,7 +71,7 @@ export function scopeOf(element: Place, outer: Scope): Scope {
 }
 
 /** Section 5.4.1. */
-export function staticsOf(element: Place, { reading, module, statics, version }: Scope): StaticContext {
+function staticsOf(element: Place, { reading, module, statics, version }: Scope): StaticContext {
   const baseUri = baseUriOf(element, module);
   const isCompatible = (versionOf(element) ?? version) < 2;
   return {
@@ -86,13 +90,14 @@ export function knownCollation(name: string, baseUri: string | undefined, readin
   return reading.collations.get(uri) ?? (collationNamed(uri) && uri);
 }
 
-function changesScope(element: Place, outer: Scope): boolean {
+export function changesScope(element: Place, outer: Scope): boolean {
   const { tree, index, isXslt } = element;
-  if (element.namespaces !== outer.statics.namespaces || tree.facts.entityUris?.has(index)) return true;
+  if (element.shadows || element.namespaces !== outer.statics.namespaces || tree.facts.entityUris?.has(index))
+    return true;
   for (let attribute = index + 1, end = tree.content(index); attribute < end; attribute++) {
     const { uri, local } = tree.name(attribute);
-    if (uri === XML_NAMESPACE || (uri === (isXslt ? "" : XSLT_NAMESPACE) && STANDARD_ATTRIBUTES.has(local)))
-      return true;
+    if (uri === XML_NAMESPACE) return true;
+    if (uri === (isXslt ? "" : XSLT_NAMESPACE) && STANDARD_ATTRIBUTES.has(local) && local !== "use-when") return true;
   }
   return false;
 }

@@ -1,3 +1,4 @@
+import { ImagoError } from "../../../../src/base/errors.js";
 import { XALAN } from "../../../../src/engine/dialect.js";
 import { qname } from "../../../../src/engine/xml/names.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
@@ -18,11 +19,11 @@ export async function read(main, others = {}, options = {}) {
   const open = (reference, base = "file:///site/") => {
     const uri = new URL(reference, base).href;
     const text = files[uri.replace("file:///site/", "")];
-    return {
-      uri,
-      exists: async () => text !== undefined,
-      tree: async () => parseXml(text, { uri, positions: true }),
+    const treeNow = () => {
+      if (text === undefined) throw new ImagoError("IMAGO_NOT_FOUND", `${uri} does not exist.`);
+      return parseXml(text, { uri, positions: true });
     };
+    return { uri, treeNow, tree: async () => treeNow() };
   };
   return readProgram(await loadModules("main.xsl", open), options);
 }

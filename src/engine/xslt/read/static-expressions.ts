@@ -1,0 +1,81 @@
+import type { Tree } from "../../xml/tree.js";
+import { isBuiltIn, Library } from "../../xpath/compile/library.js";
+import { CODEPOINT_COLLATION, type DynamicContext, FN_NAMESPACE } from "../../xpath/context.js";
+import type { FunctionSet } from "../../xpath/functions/definition.js";
+import { standardFunctions } from "../../xpath/functions/index.js";
+import { compileXPath } from "../../xpath/index.js";
+import { parseXPath } from "../../xpath/syntax/parser.js";
+import { type Expr, type ExprOf, operandsOf } from "../../xpath/syntax/tree.js";
+import type { Sequence } from "../../xpath/values/items.js";
+import { STANDARD } from "../../dialect.js";
+import { availabilityFunctions } from "../availability.js";
+import type { Host } from "../engine.js";
+import { extensionFunctions } from "../extensions/index.js";
+import { baseUriOf } from "../modules.js";
+import { type Place, trim } from "./place.js";
+import type { Reading } from "./reading.js";
+import type { Scope } from "./scope.js";
+
+// The expressions that are evaluated while a stylesheet is read (section 9.7).
+
+const functions: FunctionSet[] = [
+  ...extensionFunctions,
+  {
+    namespace: FN_NAMESPACE,
+    functions: availabilityFunctions((name, arity): boolean => isBuiltIn(name, arity) || library.has(name, arity)),
+  },
+];
+const library = new Library([...functions, ...standardFunctions]);
+
+const dynamicContexts = new WeakMap<Reading, DynamicContext>();
+
+/** Evaluates an expression that is written on `element`, whose parent has the scope `outer`. */
+export function evaluateStatic(text: string, element: Place, outer: Scope): Sequence {
+  const { reading, module, statics, staticValues } = outer;
+  reading.needsSaxon();
+  const context = {
+    namespaces: element.namespaces,
+    defaultElementNamespace: trim(element.standard("xpath-default-namespace") ?? statics.defaultElementNamespace),
+    baseUri: baseUriOf(element, module),
+    defaultCollation: CODEPOINT_COLLATION,
+    dialect: STANDARD,
+  };
+  return element.attempt(() => {
+    const variables = new Map<string, Sequence>();
+    for (const { name } of variablesIn(parseXPath(text, context))) {
+      const value = staticValues.get(name.fingerprint);
+      if (value) variables.set(name.lexical, value);
+    }
+    const evaluate = compileXPath(text, { ...context, functions, variables: [...variables.keys()] });
+    return evaluate(undefined, { variables, dynamic: dynamicContextOf(reading) });
+  });
+}
+
+function variablesIn(expr: Expr): ExprOf<"variable">[] {
+  return expr.kind === "variable" ? [expr] : operandsOf(expr).flatMap(variablesIn);
+}
+
+function dynamicContextOf(reading: Reading): DynamicContext | undefined {
+  if (reading.host && !dynamicContexts.has(reading)) dynamicContexts.set(reading, dynamicContext(reading.host));
+  return dynamicContexts.get(reading);
+}
+
+function dynamicContext(host: Host): DynamicContext {
+  const now = Date.now();
+  const documents = new Map<string, Tree>();
+  return {
+    document(uri) {
+      const tree = documents.get(uri) ?? host.document(uri);
+      documents.set(uri, tree);
+      return tree;
+    },
+    text: (uri, encoding) => host.text(uri, encoding),
+    grants: host.grants,
+    collection: (uri) => host.collection(uri),
+    message: (text) => host.message(text),
+    now() {
+      host.clockRead();
+      return now;
+    },
+  };
+}

@@ -7,6 +7,7 @@ import { extensionReader } from "./extensions.js";
 import type { Body, Instruction } from "./instructions.js";
 import { ITERATION } from "./iterate.js";
 import { readLiteralElement } from "./literal.js";
+import { MERGING } from "./merge.js";
 import { REPORTING } from "./reporting.js";
 import { SORTING } from "./sorting.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
@@ -21,6 +22,7 @@ const READERS = new Map(
     ...CONTROL,
     ...ITERATION,
     ...RECOVERY,
+    ...MERGING,
     ...REPORTING,
     ...SORTING,
   }),

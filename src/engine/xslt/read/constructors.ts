@@ -74,7 +74,13 @@ export const CONSTRUCTORS: InstructionReaders = {
   "copy-of"(element) {
     checkValidation(element);
     const copyNamespaces = flagIn(element, "copy-namespaces", true);
-    return { kind: "copy-of", ...element.placed, select: expressionIn(element, "select"), copyNamespaces };
+    return {
+      kind: "copy-of",
+      ...element.placed,
+      select: expressionIn(element, "select"),
+      copyNamespaces,
+      copyAccumulators: flagIn(element, "copy-accumulators"),
+    };
   },
 
   sequence(element, readBody) {

@@ -2,6 +2,8 @@ import { STANDARD } from "../../dialect.js";
 import type { CompileOptions } from "../engine.js";
 import type { Modules } from "../modules.js";
 import { declaredName } from "./attributes.js";
+import { declareAccumulators, readAccumulators } from "./accumulators.js";
+import { readBody } from "./body.js";
 import { readDecimalFormats } from "./decimal-formats.js";
 import { readAttributeSets, readFunctions, readGlobals, readKeys } from "./declarations.js";
 import type { StyleElement } from "./element.js";
@@ -37,6 +39,7 @@ function read(modules: Modules, reading: Reading): Program {
   readDecimalFormats(all("decimal-format"), reading);
   readCharacterMaps(all("character-map"), reading);
   for (const name of groupedByName(all("attribute-set")).keys()) reading.attributeSetNames.add(name);
+  declareAccumulators(all("accumulator"), reading);
 
   const program: Program = {
     uri: modules.principal.uri,
@@ -46,6 +49,7 @@ function read(modules: Modules, reading: Reading): Program {
     staticParameters: all("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
     functions: readFunctions(all("function")),
     keys: readKeys(all("key")),
+    accumulators: readAccumulators(all("accumulator"), readBody),
     attributeSets: readAttributeSets(all("attribute-set")),
     outputs: readOutputs(all("output")),
     spaceRules: readSpaceRules(all("strip-space", "preserve-space")),

@@ -61,8 +61,27 @@ export interface SortKey extends Placed, Content {
 }
 
 export type Grouping =
-  | { readonly kind: "by" | "adjacent"; readonly key: Expression; readonly collation: ValueTemplate | undefined }
+  | {
+      readonly kind: "by" | "adjacent";
+      readonly key: Expression;
+      readonly composite: boolean;
+      readonly collation: ValueTemplate | undefined;
+    }
   | { readonly kind: "starting-with" | "ending-with"; readonly match: Match };
+
+/** At most one of `forEachItem` and `forEachSource` is given. */
+export interface MergeSource extends Placed {
+  readonly name: string | undefined;
+  readonly forEachItem: Expression | undefined;
+  readonly forEachSource: Expression | undefined;
+  /** Those that apply to the documents of `forEachSource`. */
+  readonly accumulators: readonly QName[];
+  readonly takesSnapshots: boolean;
+  readonly select: Expression;
+  readonly sortsFirst: boolean;
+  /** The merge keys. */
+  readonly sorts: readonly SortKey[];
+}
 
 export interface Branch {
   readonly location: Location;
@@ -123,7 +142,7 @@ interface Fields {
   namespace: Content & { readonly name: ValueTemplate };
   document: { readonly body: Body };
   copy: ElementContent & { readonly copyNamespaces: boolean };
-  "copy-of": { readonly select: Expression; readonly copyNamespaces: boolean };
+  "copy-of": { readonly select: Expression; readonly copyNamespaces: boolean; readonly copyAccumulators: boolean };
   sequence: { readonly select: Expression };
   variable: Binding;
   /** An xsl:if is a choice with one branch. */
@@ -135,6 +154,9 @@ interface Fields {
     readonly sorts: readonly SortKey[];
     readonly body: Body;
   };
+  /** `body` is that of xsl:merge-action. */
+  merge: { readonly sources: readonly MergeSource[]; readonly body: Body };
+  "source-document": { readonly href: ValueTemplate; readonly accumulators: readonly QName[]; readonly body: Body };
   "perform-sort": Content & { readonly sorts: readonly SortKey[] };
   "analyze-string": {
     readonly select: Expression;

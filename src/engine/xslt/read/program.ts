@@ -2,7 +2,7 @@ import type { QName } from "../../xml/names.js";
 import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
 import type { Dialect } from "../../dialect.js";
 import type { OutputDefinition } from "../output.js";
-import type { Binding, Body, Content, Match, Parameter, Placed } from "./instructions.js";
+import type { Binding, Body, Content, Expression, Match, Parameter, Placed } from "./instructions.js";
 
 /**
  * By the fingerprint of a name; that of NO_NAME, 0, for what has none. Declarations that lost to one of higher
@@ -25,6 +25,7 @@ export interface Program {
   /** No two have the same name and arity. */
   readonly functions: readonly StylesheetFunction[];
   readonly keys: ByName<readonly Key[]>;
+  readonly accumulators: ByName<Accumulator>;
   /** The declarations of each name, in the order in which they are applied. None uses itself. */
   readonly attributeSets: ByName<readonly AttributeSet[]>;
   /** There is always an unnamed one. */
@@ -78,6 +79,14 @@ export interface Key extends Placed, Content {
   readonly match: Match;
   /** An absolute URI that `collationNamed` knows, the same for all keys of a name. */
   readonly collation: string;
+}
+
+export interface Accumulator extends Placed {
+  readonly name: QName;
+  readonly as: SequenceType | undefined;
+  readonly initial: Expression;
+  /** Each sees the value so far as $value. */
+  readonly rules: readonly (Placed & Content & { readonly match: Match; readonly phase: "start" | "end" })[];
 }
 
 export interface AttributeSet extends Placed {

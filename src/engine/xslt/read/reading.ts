@@ -29,6 +29,7 @@ export class Reading {
   readonly characterMaps = new Map<number, ReadonlyMap<string, string>>();
   readonly decimalFormats = new Map<QName, DecimalFormat>();
   readonly attributeSetNames = new Set<number>();
+  readonly accumulatorNames = new Map<number, QName>();
   /** They are checked once all templates are known. */
   readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];
   #guarded = false;

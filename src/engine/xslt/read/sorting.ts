@@ -1,5 +1,5 @@
 import { YES_OR_NO } from "../output.js";
-import { expressionIn, optional, parseExpression, patternIn } from "./attributes.js";
+import { expressionIn, flagIn, optional, parseExpression, patternIn } from "./attributes.js";
 import { type ReadBody, readContent } from "./bindings.js";
 import type { InstructionReaders } from "./constructors.js";
 import type { StyleElement } from "./element.js";
@@ -36,7 +36,7 @@ export const SORTING: InstructionReaders = {
 export function readSorts(elements: readonly StyleElement[], readBody: ReadBody): SortKey[] {
   return elements.map((element, index) => {
     if (index > 0 && element.has("stable")) element.fail("XTSE1017", "only the first xsl:sort can have stable.");
-    const { select, body } = readContent(element, readBody, "XTSE1015");
+    const { select, body } = readContent(element, readBody, element.xslt === "sort" ? "XTSE1015" : "XTSE3200");
     const hasContent = element.content.length > 0;
     if (hasContent) element.reading.needsSaxon();
     return {
@@ -68,7 +68,11 @@ function groupingOf(element: StyleElement): Grouping {
   }
   const [kind] = kinds;
   const collation = optional(templateIn, element, "collation");
-  if (kind === "by" || kind === "adjacent") return { kind, key: expressionIn(element, `group-${kind}`), collation };
-  if (collation) element.fail("XTSE1090", "a collation goes only with group-by or group-adjacent.");
+  if (kind === "by" || kind === "adjacent") {
+    return { kind, key: expressionIn(element, `group-${kind}`), composite: flagIn(element, "composite"), collation };
+  }
+  if (collation || element.has("composite")) {
+    element.fail("XTSE1090", "collation and composite go only with group-by or group-adjacent.");
+  }
   return { kind, match: patternIn(element, `group-${kind}`) };
 }

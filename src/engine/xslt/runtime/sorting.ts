@@ -5,6 +5,7 @@ import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
 import { compareCodePoints, orderOf } from "../../xpath/values/compare.js";
 import { type Atomic, isUntyped } from "../../xpath/values/items.js";
 import { isNumeric, stringToDouble, stringToDouble1, toDouble } from "../../xpath/values/numbers.js";
+import { YES_OR_NO } from "../output.js";
 import type { CompareStrings } from "../patterns/key-index.js";
 import { languageOf } from "./names.js";
 import type { Transformation } from "./transformation.js";
@@ -12,7 +13,7 @@ import type { Transformation } from "./transformation.js";
 // Sorting (XSLT 2.0, 13.1).
 
 /** An xsl:sort, with its attribute value templates evaluated. */
-interface SortKey<Entry> {
+export interface SortKey<Entry> {
   readonly statics: StaticContext;
   readonly valuesOf: (entry: Entry, position: number, size: number) => readonly Atomic[];
   readonly lang?: string;
@@ -49,26 +50,44 @@ export function collationOf(
   return (collation ?? fail(errorCode, `the collation "${uri}" is not known.`)).compare;
 }
 
-function comparatorFor<Entry>(t: Transformation, entries: readonly Entry[], key: SortKey<Entry>): Comparator {
-  choice(t, "stable", key.stable, ["yes", "no"]);
+/** How the values of one key are converted and compared. */
+export interface KeyOrder {
+  readonly convert: Conversion;
+  readonly compare: (a: Atomic | undefined, b: Atomic | undefined) => number;
+}
+
+/** `errorCode` is for values that cannot be compared. */
+export function keyOrderFor(t: Transformation, key: SortKey<never>, errorCode: string): KeyOrder {
   const sign = choice(t, "order", key.order, ["ascending", "descending"]) === "descending" ? -1 : 1;
   const convert = conversionFor(t, key);
   const compareStrings = textOrderFor(t, key) ?? compareCodePoints;
-  const values = entries.map((entry, index) => {
-    const found = key.valuesOf(entry, index + 1, entries.length);
-    if (found.length > 1) fail("XTTE1020", `a sort key must be one value, but this one is ${found.length}.`);
-    return convert(found[0]);
-  });
-  return (a, b) => sign * compareKeys(values[a], values[b], compareStrings);
+  return { convert, compare: (a, b) => sign * compareKeys(a, b, compareStrings, errorCode) };
 }
 
-function compareKeys(a: Atomic | undefined, b: Atomic | undefined, compareStrings: CompareStrings): number {
+export function soleKey(values: readonly Atomic[]): Atomic | undefined {
+  if (values.length > 1) fail("XTTE1020", `a sort key must be one value, but this one is ${values.length}.`);
+  return values[0];
+}
+
+function comparatorFor<Entry>(t: Transformation, entries: readonly Entry[], key: SortKey<Entry>): Comparator {
+  choice(t, "stable", key.stable, YES_OR_NO);
+  const { convert, compare } = keyOrderFor(t, key, "XTDE1030");
+  const values = entries.map((entry, index) => convert(soleKey(key.valuesOf(entry, index + 1, entries.length))));
+  return (a, b) => compare(values[a], values[b]);
+}
+
+function compareKeys(
+  a: Atomic | undefined,
+  b: Atomic | undefined,
+  compareStrings: CompareStrings,
+  errorCode: string,
+): number {
   if (typeof a === "string" && typeof b === "string") return compareStrings(a, b);
   if (a === undefined || b === undefined) return Number(b === undefined) - Number(a === undefined);
   try {
     return orderOf(a, b, compareStrings);
   } catch (thrown) {
-    throw thrown instanceof XPathError ? new XPathError("XTDE1030", `cannot sort: ${thrown.message}`) : thrown;
+    throw thrown instanceof XPathError ? new XPathError(errorCode, `cannot sort: ${thrown.message}`) : thrown;
   }
 }
 

@@ -8,6 +8,7 @@ import type { Run } from "../engine.js";
 import type { Key } from "../patterns/keys.js";
 import type { Mode, Rule } from "../patterns/mode.js";
 import type { ByName, Program } from "../read/program.js";
+import { Accumulations } from "./accumulators.js";
 import type { Group } from "./grouping.js";
 import type { Output } from "./output.js";
 
@@ -84,6 +85,7 @@ export class Transformation implements DynamicContext, Inherited {
   readonly #documents = new Map<string, Tree>();
   readonly #treeNumbers = new WeakMap<Tree, number>();
   readonly #ranked = new Set<Tree | undefined>();
+  #accumulations: Accumulations<Transformation> | undefined;
   #treeCount = 0;
   #now: number | undefined;
 
@@ -95,6 +97,11 @@ export class Transformation implements DynamicContext, Inherited {
     this.source?.tree.rankLast();
     this.#ranked.add(this.source?.tree);
     this.globals = Array.from({ length: executable.program.globals.size });
+  }
+
+  get accumulations(): Accumulations<Transformation> {
+    this.#accumulations ??= new Accumulations();
+    return this.#accumulations;
   }
 
   /** The value of a global, which is computed on its first use. */

@@ -32,6 +32,8 @@ export interface Dialect {
   readonly inheritsStripping: boolean;
   /** Attributes, comments and messages keep nothing but the text of their content. */
   readonly textOnlyContent: boolean;
+  /** An error in the content of an xsl:message ends the transformation. */
+  readonly messagesCanFail: boolean;
   /** A copy keeps its `xmlns=""`, and a copied attribute takes over its element's prefix. */
   readonly copiesDeclarations: boolean;
   /** document() looks beside the stylesheet for what it does not find beside the node. */
@@ -59,6 +61,7 @@ export const STANDARD: Dialect = {
   keepsIgnorableSpace: false,
   inheritsStripping: false,
   textOnlyContent: false,
+  messagesCanFail: false,
   copiesDeclarations: false,
   looksBesideStylesheet: false,
   writesResultsAnywhere: false,
@@ -85,6 +88,7 @@ export const XALAN: Dialect = {
   keepsIgnorableSpace: true,
   inheritsStripping: true,
   textOnlyContent: true,
+  messagesCanFail: true,
   copiesDeclarations: true,
   looksBesideStylesheet: true,
   writesResultsAnywhere: true,

@@ -40,6 +40,8 @@ export interface Run {
   /** For the initial template, or the rules that match the selection. */
   readonly templateParameters?: ReadonlyMap<QName, Sequence>;
   readonly tunnelParameters?: ReadonlyMap<QName, Sequence>;
+  /** Without it xsl:assert does nothing, as the specification has it. */
+  readonly checksAssertions?: boolean;
   readonly baseOutputUri?: string;
   /** Told how an xsl:result-document that writes the principal result wants it serialized. */
   readonly onPrincipalOutput?: (output: OutputDefinition) => void;

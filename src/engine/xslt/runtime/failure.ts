@@ -7,6 +7,8 @@ const LONGEST_TRAIL = 20;
 class Failure {
   readonly cause: unknown;
   readonly trail: Frame[] = [];
+  /** The depth of the innermost xsl:try that may catch it. */
+  reach = Number.POSITIVE_INFINITY;
 
   constructor(cause: unknown) {
     this.cause = cause;
@@ -20,6 +22,27 @@ export function passing(thrown: unknown, frame: Frame): unknown {
   const { trail } = failure;
   if (trail.length < LONGEST_TRAIL && trail.at(-1) !== frame) trail.push(frame);
   return failure;
+}
+
+/** The error of a variable belongs to its declaration, so no xsl:try deeper than `depth` may catch it. */
+export function outOfReach(thrown: unknown, depth: number): unknown {
+  if (thrown instanceof ImagoError) return thrown;
+  const failure = thrown instanceof Failure ? thrown : new Failure(thrown);
+  failure.reach = Math.min(failure.reach, depth);
+  return failure;
+}
+
+export interface DynamicError {
+  readonly error: XPathError;
+  readonly location: Location | undefined;
+  readonly reach: number;
+}
+
+/** Undefined for what no stylesheet may recover from: a limit that is passed (XPDY0130 too), or a fault of ours. */
+export function dynamicErrorIn(thrown: unknown): DynamicError | undefined {
+  const { cause, trail, reach } = thrown instanceof Failure ? thrown : new Failure(thrown);
+  if (!(cause instanceof XPathError) || cause.code === "XPDY0130") return undefined;
+  return { error: cause, location: trail[0]?.location, reach };
 }
 
 /** What the caller of a transformation is given. `fallback` is the place of an error outside any template. */

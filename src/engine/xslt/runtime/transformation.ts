@@ -9,6 +9,7 @@ import type { Key } from "../patterns/keys.js";
 import type { Mode, Rule } from "../patterns/mode.js";
 import type { ByName, Program } from "../read/program.js";
 import { Accumulations } from "./accumulators.js";
+import { outOfReach } from "./failure.js";
 import type { Group } from "./grouping.js";
 import type { Output } from "./output.js";
 
@@ -61,6 +62,11 @@ export interface Inherited {
   temporary: true | undefined;
 }
 
+/** A copy, to put back after an error: what changes these parts restores them only if it ends well. */
+export function inheritedOf({ mode, rule, tunnel, group, captures, temporary }: Inherited): Inherited {
+  return { mode, rule, tunnel, group, captures, temporary };
+}
+
 /** All the state of one transformation. Generated code calls it `t`. */
 export class Transformation implements DynamicContext, Inherited {
   readonly executable: Executable;
@@ -73,6 +79,9 @@ export class Transformation implements DynamicContext, Inherited {
   readonly resultUris = new Set<string>();
   /** The principal result, if xsl:result-document has written it. */
   principalResult: Tree | undefined = undefined;
+
+  /** How many xsl:try instructions are under way. */
+  tryDepth = 0;
 
   mode: Inherited["mode"] = undefined;
   rule: Inherited["rule"] = undefined;
@@ -115,7 +124,7 @@ export class Transformation implements DynamicContext, Inherited {
       } catch (thrown) {
         // Whoever asked may carry on, and the next to ask must get this error too.
         this.#globalStates[slot] = undefined;
-        throw thrown;
+        throw outOfReach(thrown, 0);
       }
       this.#globalStates[slot] = "done";
     }

@@ -7,8 +7,8 @@ import { compilerEngine } from "../../../../src/engine/xslt/compiler.js";
 import { loadModules } from "../../../../src/engine/xslt/modules.js";
 
 const NAMESPACES = `xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:xs="http://www.w3.org/2001/XMLSchema"
-  xmlns:f="urn:f" xmlns:dyn="http://exslt.org/dynamic" xmlns:func="http://exslt.org/functions"
-  extension-element-prefixes="func" exclude-result-prefixes="xs f dyn"`.replace(/\s+/g, " ");
+  xmlns:err="http://www.w3.org/2005/xqt-errors" xmlns:f="urn:f" xmlns:dyn="http://exslt.org/dynamic" xmlns:func="http://exslt.org/functions"
+  extension-element-prefixes="func" exclude-result-prefixes="xs err f dyn"`.replace(/\s+/g, " ");
 
 export const root = (body) => `<xsl:template match="/">${body}</xsl:template>`;
 export const value = (select) => `<xsl:value-of select="${select}"/>`;
@@ -37,10 +37,10 @@ export async function compiled(declarations, { dialect = "saxon", files = {} } =
     host,
     dialect: dialect === "xalan" ? XALAN : STANDARD,
   });
-  const run = (xml = "<doc/>", parameters = {}) => {
+  const run = (xml = "<doc/>", parameters = {}, more = {}) => {
     const source = parseXml(xml, { uri: "file:///site/data/doc.xml" });
     return markupOf((out) =>
-      stylesheet.transform(source, out, { parameters: new Map(Object.entries(parameters)), host }),
+      stylesheet.transform(source, out, { parameters: new Map(Object.entries(parameters)), host, ...more }),
     );
   };
   return { run, messages, results };

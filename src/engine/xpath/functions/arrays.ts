@@ -55,9 +55,15 @@ export const arrayFunctions: FunctionSet = {
     define("remove(array(*), xs:integer*) as array(*)", remove),
     define("insert-before(array(*), int, item()*) as array(*)", insertBefore),
     define("head(array(*)) as item()*", (array: ArrayItem) => array.get(1)),
-    define("tail(array(*)) as array(*)", (array: ArrayItem) => new ArrayItem(array.members.slice(indexOf(array, 1) + 1))),
+    define(
+      "tail(array(*)) as array(*)",
+      (array: ArrayItem) => new ArrayItem(array.members.slice(indexOf(array, 1) + 1)),
+    ),
     define("reverse(array(*)) as array(*)", (array: ArrayItem) => new ArrayItem(array.members.toReversed())),
-    define("join(array(*)*) as array(*)", (arrays: readonly ArrayItem[]) => new ArrayItem(arrays.flatMap(({ members }) => members))),
+    define(
+      "join(array(*)*) as array(*)",
+      (arrays: readonly ArrayItem[]) => new ArrayItem(arrays.flatMap(({ members }) => members)),
+    ),
     define("flatten(item()*) as item()*", (items: Sequence) => flatten(items)),
     define(
       "for-each(array(*), function(item()*) as item()*) as array(*)",
@@ -77,8 +83,11 @@ export const arrayFunctions: FunctionSet = {
     ),
     define(
       "for-each-pair(array(*), array(*), function(item()*, item()*) as item()*) as array(*)",
-      (left: ArrayItem, right: ArrayItem, action: FunctionItem) => new ArrayItem(mapPairs(left.members, right.members, action)),
+      (left: ArrayItem, right: ArrayItem, action: FunctionItem) =>
+        new ArrayItem(mapPairs(left.members, right.members, action)),
     ),
-    define("sort(array(*) [, xs:string?, function(item()*) as xs:anyAtomicType*]) as array(*)", sort, { needs: ["static"] }),
+    define("sort(array(*) [, xs:string?, function(item()*) as xs:anyAtomicType*]) as array(*)", sort, {
+      needs: ["static"],
+    }),
   ],
 };

@@ -31,7 +31,9 @@ function duplicateRule(options: MapItem | undefined): OnDuplicate {
   if (!given) return useFirst;
   const name = String(convertSequence(given, STRING, { errorCode: "XPTY0004", what: 'the option "duplicates"' })[0]);
   const known = [...DUPLICATE_RULES.keys()].join(", ");
-  return DUPLICATE_RULES.get(name) ?? fail("FOJS0005", `the option "duplicates" is "${name}", and not one of ${known}.`);
+  return (
+    DUPLICATE_RULES.get(name) ?? fail("FOJS0005", `the option "duplicates" is "${name}", and not one of ${known}.`)
+  );
 }
 
 export function mergeMaps(maps: readonly MapItem[], onDuplicate: OnDuplicate): MapItem {
@@ -39,7 +41,10 @@ export function mergeMaps(maps: readonly MapItem[], onDuplicate: OnDuplicate): M
   let merged = maps[0] ?? MapItem.of();
   // A map that is built up by merging a little at a time is not copied each time.
   if (merged.size < added.length) {
-    const pairs = merged.entries().concat(added).map(({ key, value }) => [key, value] as const);
+    const pairs = merged
+      .entries()
+      .concat(added)
+      .map(({ key, value }) => [key, value] as const);
     return MapItem.of(pairs, onDuplicate);
   }
   for (const { key, value } of added) {
@@ -73,7 +78,10 @@ export const mapFunctions: FunctionSet = {
     define("keys(map(*)) as xs:anyAtomicType*", (map: MapItem) => map.entries().map(({ key }) => key)),
     define("contains(map(*), xs:anyAtomicType) as xs:boolean", (map: MapItem, key: Atomic) => !!map.get(key)),
     define("get(map(*), xs:anyAtomicType) as item()*", (map: MapItem, key: Atomic) => map.get(key) ?? EMPTY),
-    define("find(item()*, xs:anyAtomicType) as array(*)", (items: Sequence, key: Atomic) => new ArrayItem(find(items, key, []))),
+    define(
+      "find(item()*, xs:anyAtomicType) as array(*)",
+      (items: Sequence, key: Atomic) => new ArrayItem(find(items, key, [])),
+    ),
     define("put(map(*), xs:anyAtomicType, item()*) as map(*)", (map: MapItem, key: Atomic, value: Sequence) =>
       map.put(key, value),
     ),
@@ -83,7 +91,8 @@ export const mapFunctions: FunctionSet = {
     ),
     define(
       "for-each(map(*), function(xs:anyAtomicType, item()*) as item()*) as item()*",
-      (map: MapItem, action: FunctionItem) => joined(map.entries().map(({ key, value }) => action.call([[key], value]))),
+      (map: MapItem, action: FunctionItem) =>
+        joined(map.entries().map(({ key, value }) => action.call([[key], value]))),
     ),
   ],
 };

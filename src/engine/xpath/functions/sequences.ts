@@ -1,6 +1,7 @@
 import { collationIn, collationKeys } from "../collation.js";
 import type { StaticContext } from "../context.js";
 import { fail } from "../error.js";
+import { joined, slice } from "../runtime/slices.js";
 import { areSame, hashOf } from "../values/compare.js";
 import { type Atomic, type Item, type Sequence, TextValue } from "../values/items.js";
 import { isNumeric, toDouble } from "../values/numbers.js";
@@ -41,11 +42,13 @@ function distinctValues(statics: StaticContext, values: readonly Atomic[], uri?:
 
 function insertBefore(items: Sequence, position: number, inserted: Sequence): Sequence {
   const index = Math.max(position - 1, 0);
-  return items.slice(0, index).concat(inserted, items.slice(index));
+  return joined([slice(items, 0, index), inserted, slice(items, index)]);
 }
 
 function remove(items: Sequence, position: number): Sequence {
-  return position < 1 ? items : items.toSpliced(position - 1, 1);
+  if (position === 1) return slice(items, 1);
+  if (position === items.length) return slice(items, 0, position - 1);
+  return position < 1 || position > items.length ? items : items.toSpliced(position - 1, 1);
 }
 
 /** The index at which fn:subsequence and fn:substring begin. It may be NaN. */
@@ -61,7 +64,7 @@ export function endIndex(start: number, length: number | undefined): number {
 function subsequence(items: Sequence, start: number, length?: number): Sequence {
   const from = startIndex(start);
   const to = endIndex(start, length);
-  return from < to ? items.slice(from, to) : [];
+  return slice(items, from, to);
 }
 
 function checkCount(items: Sequence, fits: boolean, code: string, name: string): Sequence {
@@ -86,6 +89,7 @@ export const sequenceFunctions: readonly FunctionDefinition[] = [
     needs: ["static"],
   }),
   define("insert-before(item()*, int, item()*) as item()*", insertBefore),
+  define("tail(item()*) as item()*", (items: Sequence) => slice(items, 1)),
   define("remove(item()*, int) as item()*", remove),
   define("reverse(item()*) as item()*", (items: Sequence) => items.toReversed()),
   define("subsequence(item()*, xs:double [, xs:double]) as item()*", subsequence),

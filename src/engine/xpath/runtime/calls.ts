@@ -5,6 +5,7 @@ import type { FunctionSignature, SequenceType } from "../values/sequence-types.j
 import { atomizeAll } from "./atomize.js";
 import { atMostOne, converted, nothing, notEmpty, ofType, type Requirement } from "./checks.js";
 import { describe, isInstance } from "./items.js";
+import { allPass } from "./slices.js";
 import { isSubtype } from "./subtypes.js";
 
 // Calls of functions that are known only at run time: XPath 3.1, 3.1.5 and 3.2.2.
@@ -25,7 +26,7 @@ function convertItems(items: Sequence, { item: type }: SequenceType, requirement
   if (type.kind === "item") return items;
   const signature = type.kind === "function" ? type.signature : undefined;
   if (signature) return items.map((item) => coerceFunction(item, signature, requirement));
-  if (items.every((item) => isInstance(item, type))) return items;
+  if (allPass(items, type, isInstance)) return items;
   if (type.kind !== "atomic") return items.map((item) => ofType(item, type, requirement));
   const values = atomizeAll(items);
   if (type.type === xs.anyAtomicType) return values;

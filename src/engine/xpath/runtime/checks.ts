@@ -45,8 +45,13 @@ export function ofType(item: Item, type: ItemType, { errorCode, what }: Requirem
 export function converted(value: Atomic, type: AtomicType, requirement: Requirement): Item {
   const own = typeOf(value);
   if (derivesFrom(own, type)) return value;
-  if (own === xs.untypedAtomic && type !== xs.QName) {
-    return castUntyped(value, type === xs.numeric ? xs.double : type, requirement);
+  if (own === xs.untypedAtomic) {
+    if (type !== xs.QName && type !== xs.NOTATION) return castUntyped(value, type, requirement);
+    const { errorCode, what } = requirement;
+    fail(
+      errorCode === "XPTY0004" ? "XPTY0117" : errorCode,
+      `${what} must be xs:${type.name}, but is ${describe(value)}.`,
+    );
   }
   const promotes =
     (type === xs.double && derivesFrom(own, xs.numeric)) ||
@@ -89,6 +94,6 @@ export function documentOf(from: XmlNode): XmlNode {
 export function pathResult(items: Sequence): Sequence {
   const found = items.filter((item) => item instanceof XmlNode);
   if (found.length === 0) return items;
-  if (found.length < items.length) fail("XPTY0018", "the last step of a path gives both nodes and atomic values.");
+  if (found.length < items.length) fail("XPTY0018", "the last step of a path gives both nodes and other items.");
   return inDocumentOrder(found);
 }

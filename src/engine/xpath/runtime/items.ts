@@ -8,6 +8,7 @@ import { FunctionItem, type Item, type Sequence, TextValue, typeOf } from "../va
 import { MapItem } from "../values/maps.js";
 import { doubleToString1, isNumeric, stringToDouble, stringToDouble1, toDouble } from "../values/numbers.js";
 import { passesTest } from "./nodes.js";
+import { allPass } from "./slices.js";
 import { acceptsAll, isAnything, isSubtype } from "./subtypes.js";
 
 const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, number) => BigInt(number));
@@ -55,6 +56,7 @@ function numberBy(item: Item | undefined, parse: (text: string) => number): numb
   if (typeof item === "bigint" || typeof item === "boolean") return Number(item);
   if (typeof item === "string" || item instanceof XmlNode) return parse(stringValueOf(item));
   if (item instanceof TextValue && item.type !== xs.anyURI) return parse(item.text);
+  if (item instanceof FunctionItem) return numberBy(atomizeItem(item), parse);
   return item !== undefined && isNumeric(item) ? toDouble(item) : Number.NaN;
 }
 
@@ -107,7 +109,7 @@ function isFunctionOfType(item: FunctionItem, type: ItemType): boolean {
 export function matchesType(items: Sequence, { item, occurs }: SequenceType): boolean {
   if (items.length === 0) return occurs !== "one" && occurs !== "some";
   if (occurs === "none" || (items.length > 1 && occurs !== "any" && occurs !== "some")) return false;
-  return items.every((each) => isInstance(each, item));
+  return item.kind === "item" || allPass(items, item, isInstance);
 }
 
 /** For messages. */

@@ -1,12 +1,9 @@
 import type { XmlNode } from "../../xml/node.js";
-import { fail } from "../error.js";
 import { EMPTY, type Item, type Sequence } from "../values/items.js";
 import { isNumeric, toDouble } from "../values/numbers.js";
 import { effectiveBoolean } from "./items.js";
 import { compareOrder, inDocumentOrder } from "./nodes.js";
-
-/** About what a thread's heap can hold. */
-const LONGEST_RANGE = 20_000_000;
+import { integersFrom, plain } from "./slices.js";
 
 type WithFocus<Result> = (item: Item, position: number, size: number) => Result;
 
@@ -22,7 +19,8 @@ export function lastItem(items: Sequence): Item | undefined {
   return itemAt(items, items.length);
 }
 
-export function filterItems(items: Sequence, keep: WithFocus<boolean>): Sequence {
+export function filterItems(sequence: Sequence, keep: WithFocus<boolean>): Sequence {
+  const items = plain(sequence);
   const kept: Item[] = [];
   for (let at = 0; at < items.length; at++) {
     if (keep(items[at], at + 1, items.length)) kept.push(items[at]);
@@ -43,7 +41,8 @@ export function filterOnce(items: Sequence, predicate: () => Sequence): Sequence
   return effectiveBoolean(value) ? items : EMPTY;
 }
 
-export function mapToItems(items: Sequence, each: WithFocus<Item | undefined>): Sequence {
+export function mapToItems(sequence: Sequence, each: WithFocus<Item | undefined>): Sequence {
+  const items = plain(sequence);
   const results: Item[] = [];
   for (let at = 0; at < items.length; at++) {
     const result = each(items[at], at + 1, items.length);
@@ -52,7 +51,8 @@ export function mapToItems(items: Sequence, each: WithFocus<Item | undefined>): 
   return results;
 }
 
-export function mapToSequences(items: Sequence, each: WithFocus<Sequence>): Sequence {
+export function mapToSequences(sequence: Sequence, each: WithFocus<Sequence>): Sequence {
+  const items = plain(sequence);
   if (items.length === 1) return each(items[0], 1, 1);
   const results: Item[] = [];
   for (let at = 0; at < items.length; at++) {
@@ -85,12 +85,7 @@ export function rangeLength(from: Bound, to: Bound): bigint {
 
 export function range(from: Bound, to: Bound): Sequence {
   const length = Number(rangeLength(from, to));
-  if (from === undefined || length === 0) return EMPTY;
-  if (length > LONGEST_RANGE) fail("XPDY0130", `the range ${from} to ${to} has more than ${LONGEST_RANGE} items.`);
-  // oxlint-disable-next-line unicorn/no-new-array -- Array.from takes several times as long.
-  const integers = new Array<bigint>(length);
-  for (let at = 0, next = from; at < length; at++) integers[at] = next++;
-  return integers;
+  return from === undefined || length === 0 ? EMPTY : integersFrom(from, length);
 }
 
 export function join(items: Sequence, separator: string, stringOf: (item: Item) => string): string {

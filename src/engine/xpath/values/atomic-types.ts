@@ -22,7 +22,7 @@ const BASES = {
   IDREF: "NCName",
   ENTITY: "NCName",
   boolean: "anyAtomicType",
-  // No stylesheet can name this one. It stands for "numeric" in the signatures of functions.
+  // Strictly a union of the next three.
   numeric: "anyAtomicType",
   double: "numeric",
   float: "numeric",
@@ -44,6 +44,7 @@ const BASES = {
   yearMonthDuration: "duration",
   dayTimeDuration: "duration",
   dateTime: "anyAtomicType",
+  dateTimeStamp: "dateTime",
   date: "anyAtomicType",
   time: "anyAtomicType",
   gYearMonth: "anyAtomicType",
@@ -56,6 +57,8 @@ const BASES = {
   anyURI: "anyAtomicType",
   QName: "anyAtomicType",
   NOTATION: "anyAtomicType",
+  // A union of nothing, so no value has it.
+  error: "anyAtomicType",
 } as const;
 
 const byName = new Map<string, AtomicType>();
@@ -65,7 +68,7 @@ export const xs = Object.fromEntries(byName) as Readonly<Record<keyof typeof BAS
 
 /** The type with this local name in the XML Schema namespace. */
 export function atomicTypeNamed(local: string): AtomicType | undefined {
-  return local === "numeric" ? undefined : byName.get(local);
+  return byName.get(local);
 }
 
 export function derivesFrom(type: AtomicType, ancestor: AtomicType): boolean {

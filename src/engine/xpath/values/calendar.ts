@@ -1,5 +1,5 @@
-// The proleptic Gregorian calendar, beyond the 275,760 years that Date reaches. As in XML Schema 1.0 there is no
-// year 0: the year before 1 is -1, and is a leap year.
+// The proleptic Gregorian calendar, beyond the 275,760 years that Date reaches. As in XML Schema 1.1, the year
+// before 1 is 0.
 
 export const SECONDS_PER_MINUTE = 60;
 export const SECONDS_PER_HOUR = 3600;
@@ -18,25 +18,17 @@ export interface CalendarDate {
   readonly day: number;
 }
 
-function toAstronomical(year: number): number {
-  return year < 0 ? year + 1 : year;
-}
-
-function fromAstronomical(year: number): number {
-  return year <= 0 ? year - 1 : year;
-}
-
 /** Days since 1970-01-01. A month or day that is too large runs on into the next. */
 export function dayNumber({ year, month, day }: CalendarDate): number {
-  const cycles = Math.floor((toAstronomical(year) - EPOCH_YEAR) / CYCLE_YEARS);
-  const withinCycle = Date.UTC(toAstronomical(year) - cycles * CYCLE_YEARS, month - 1, day);
+  const cycles = Math.floor((year - EPOCH_YEAR) / CYCLE_YEARS);
+  const withinCycle = Date.UTC(year - cycles * CYCLE_YEARS, month - 1, day);
   return cycles * CYCLE_DAYS + withinCycle / MILLISECONDS_PER_DAY;
 }
 
 export function dateOfDayNumber(days: number): CalendarDate {
   const cycles = Math.floor(days / CYCLE_DAYS);
   const date = new Date((days - cycles * CYCLE_DAYS) * MILLISECONDS_PER_DAY);
-  const year = fromAstronomical(date.getUTCFullYear() + cycles * CYCLE_YEARS);
+  const year = date.getUTCFullYear() + cycles * CYCLE_YEARS;
   return { year, month: date.getUTCMonth() + 1, day: date.getUTCDate() };
 }
 
@@ -46,9 +38,8 @@ export function daysInMonth(year: number, month: number): number {
 
 /** XML Schema part 2, appendix E: a day that the new month lacks becomes its last. */
 export function addMonths(date: CalendarDate, months: number): CalendarDate {
-  const total = toAstronomical(date.year) * 12 + date.month - 1 + months;
-  const years = Math.floor(total / 12);
-  const year = fromAstronomical(years);
-  const month = total - years * 12 + 1;
+  const total = date.year * 12 + date.month - 1 + months;
+  const year = Math.floor(total / 12);
+  const month = total - year * 12 + 1;
   return { year, month, day: Math.min(date.day, daysInMonth(year, month)) };
 }

@@ -57,13 +57,34 @@ export function isCastable(value: Atomic, type: AtomicType, namespaces?: Namespa
   }
 }
 
+/** A cast to a list type, whose items are of this type. */
+export function castToList(value: Atomic, type: AtomicType): Atomic[] {
+  if (!isText(value)) fail("XPTY0004", `${describeValue(value)} cannot be cast to a list of xs:${type.name}`);
+  return tokensOf(value).map((token) => cast(token, type));
+}
+
+export function isCastableToList(value: Atomic, type: AtomicType): boolean {
+  return isText(value) && tokensOf(value).every((token) => isCastable(token, type));
+}
+
+function isText(value: Atomic): boolean {
+  return typeof value === "string" || (value instanceof TextValue && value.type !== xs.anyURI);
+}
+
+/** No list may be empty, and the empty token is valid in none. */
+function tokensOf(value: Atomic): string[] {
+  return collapseWhitespace(stringOf(value)).split(" ");
+}
+
 /** Undefined for an invalid value: stylesheets ask `castable as` of many, and an exception for each would be slow. */
 function convert(value: Atomic, type: AtomicType, namespaces: Namespaces | undefined): Atomic | undefined {
   if (type === xs.string) return stringOf(value);
   if (type === typeOf(value)) return value;
+  if (type === xs.numeric) return isNumeric(value) ? value : convert(value, xs.double, namespaces);
+  if (type === xs.error) return undefined;
   if (type === xs.untypedAtomic) return untyped(stringOf(value));
   if (derivesFrom(type, xs.string)) return restrictString(stringOf(value), type);
-  if (typeof value === "string" || (value instanceof TextValue && value.type !== xs.anyURI)) {
+  if (isText(value)) {
     if (type !== xs.QName) return parse(stringOf(value), type);
     if (namespaces) return parseQName(collapseWhitespace(stringOf(value)), namespaces);
   }
@@ -74,7 +95,8 @@ function convert(value: Atomic, type: AtomicType, namespaces: Namespaces | undef
   if (value instanceof DurationValue && derivesFrom(type, xs.duration)) {
     return new DurationValue(type, value.months, value.seconds);
   }
-  if (value instanceof DateTimeValue && hasFieldsFor(value.type, type)) {
+  if (value instanceof DateTimeValue && hasFieldsFor(value.primitiveType, type)) {
+    if (type === xs.dateTimeStamp && value.timezone === undefined) return undefined;
     return new DateTimeValue(type, value, value.timezone);
   }
   if (value instanceof BinaryValue && isBinaryType(type)) return new BinaryValue(type, value.bytes);
@@ -91,7 +113,7 @@ function isBinaryType(type: AtomicType): boolean {
 
 /** F&O 17.1.1. */
 function parse(written: string, type: AtomicType): Atomic | undefined {
-  if (type === xs.double || type === xs.numeric) return parseDouble(written);
+  if (type === xs.double) return parseDouble(written);
   if (type === xs.float) {
     const double = parseDouble(written);
     return double === undefined ? undefined : new FloatValue(double);

@@ -12,7 +12,7 @@ import { QNameValue } from "./qnames.js";
 /** Where none is given, strings are compared by code point. */
 type CompareStrings = (a: string, b: string) => number;
 
-/** Beside numbers and text, the types that have `lt` and `gt` (XPath 2.0, B.2). */
+/** Beside numbers and text, the types that have `lt` and `gt` (XPath 3.1, B.2). */
 const ORDERED_TYPES = new Set<AtomicType>([
   xs.boolean,
   xs.dateTime,
@@ -20,6 +20,8 @@ const ORDERED_TYPES = new Set<AtomicType>([
   xs.time,
   xs.yearMonthDuration,
   xs.dayTimeDuration,
+  xs.hexBinary,
+  xs.base64Binary,
 ]);
 
 /** A value comparison (XPath 2.0, 3.5.1). An untyped value counts as a string. */
@@ -89,6 +91,10 @@ function textOf(value: Atomic): string | undefined {
   return value instanceof TextValue ? value.text : undefined;
 }
 
+function comparedType(value: Atomic): AtomicType {
+  return value instanceof DateTimeValue ? value.primitiveType : typeOf(value);
+}
+
 /** Undefined if the values cannot be compared. */
 function equality(a: Atomic, b: Atomic, collation: CompareStrings | undefined): boolean | undefined {
   const left = textOf(a);
@@ -99,7 +105,7 @@ function equality(a: Atomic, b: Atomic, collation: CompareStrings | undefined): 
   }
   if (isNumeric(a)) return isNumeric(b) ? orderOfNumbers(a, b) === 0 : undefined;
   if (a instanceof DurationValue && b instanceof DurationValue) return a.months === b.months && a.seconds.eq(b.seconds);
-  if (typeOf(a) !== typeOf(b)) return undefined;
+  if (comparedType(a) !== comparedType(b)) return undefined;
   if (a instanceof DateTimeValue && b instanceof DateTimeValue) return orderOfDates(a, b) === 0;
   if (a instanceof QNameValue && b instanceof QNameValue) return a.name.fingerprint === b.name.fingerprint;
   if (a instanceof BinaryValue && b instanceof BinaryValue) return a.bytes.equals(b.bytes);
@@ -112,11 +118,12 @@ function order(a: Atomic, b: Atomic, collation: CompareStrings | undefined): num
   const left = textOf(a);
   const right = textOf(b);
   if (left !== undefined && right !== undefined) return (collation ?? compareCodePoints)(left, right);
-  const type = typeOf(a);
-  if (type !== typeOf(b)) incomparable(a, b);
+  const type = comparedType(a);
+  if (type !== comparedType(b)) incomparable(a, b);
   if (!ORDERED_TYPES.has(type)) fail("XPTY0004", `values of type xs:${type.name} have no order`);
   if (a instanceof DateTimeValue && b instanceof DateTimeValue) return orderOfDates(a, b);
   if (a instanceof DurationValue && b instanceof DurationValue) return a.months - b.months || a.seconds.cmp(b.seconds);
+  if (a instanceof BinaryValue && b instanceof BinaryValue) return a.bytes.compare(b.bytes);
   return Number(a) - Number(b);
 }
 

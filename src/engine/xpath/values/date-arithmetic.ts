@@ -20,7 +20,8 @@ export function calculateWithDates(operator: Arithmetic, a: Atomic, b: Atomic): 
   }
   if (isMoment(a)) {
     if (isMeasure(b) && (operator === "+" || operator === "-")) return shift(a, b, operator === "+" ? 1 : -1);
-    if (isMoment(b) && operator === "-" && a.type === b.type) return dayTimeDuration(a.instant.minus(b.instant));
+    if (isMoment(b) && operator === "-" && a.primitiveType === b.primitiveType)
+      return dayTimeDuration(a.instant.minus(b.instant));
   }
   return isNumeric(a) && isMeasure(b) && operator === "*" ? scale(operator, b, a) : undefined;
 }
@@ -33,7 +34,7 @@ function isMeasure(value: Atomic): value is DurationValue {
 /** Nor have the parts of dates, such as xs:gYear. */
 function isMoment(value: Atomic): value is DateTimeValue {
   if (!(value instanceof DateTimeValue)) return false;
-  return value.type === xs.dateTime || value.type === xs.date || value.type === xs.time;
+  return value.primitiveType === xs.dateTime || value.type === xs.date || value.type === xs.time;
 }
 
 function amountOf(duration: DurationValue): Exact {
@@ -67,7 +68,7 @@ function scale(operator: "*" | "div", duration: DurationValue, number: Numeric):
 }
 
 function shift(moment: DateTimeValue, duration: DurationValue, direction: 1 | -1): DateTimeValue | undefined {
-  const { type, hour, minute, second, timezone } = moment;
+  const { primitiveType: type, hour, minute, second, timezone } = moment;
   if (duration.type === xs.dayTimeDuration) {
     return fromLocalSeconds(type, moment.localSeconds.plus(duration.seconds.times(direction)), timezone);
   }

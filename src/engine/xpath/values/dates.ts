@@ -21,6 +21,7 @@ export interface DateTimeFields extends CalendarDate {
 /** How each type is written, before its timezone: Year, Month, Day and the Clock's time. */
 const LAYOUTS = new Map<AtomicType, string>([
   [xs.dateTime, "Y-M-DTC"],
+  [xs.dateTimeStamp, "Y-M-DTC"],
   [xs.date, "Y-M-D"],
   [xs.time, "C"],
   [xs.gYearMonth, "Y-M"],
@@ -65,6 +66,11 @@ export class DateTimeValue extends TypedValue implements DateTimeFields {
     this.timezone = timezone;
     this.#layout = layout;
     if (Math.abs(this.year) > MAX_YEAR) fail("FODT0001", `the year of an xs:${type.name} cannot exceed ${MAX_YEAR}`);
+  }
+
+  /** The type by which it is compared, and which a calculation gives. */
+  get primitiveType(): AtomicType {
+    return this.type === xs.dateTimeStamp ? xs.dateTime : this.type;
   }
 
   /** Seconds since 1970 began in this value's own timezone. */
@@ -125,7 +131,7 @@ export function fromLocalSeconds(type: AtomicType, seconds: Exact, timezone: num
 
 // XML Schema part 2, 3.2.7.1.
 const FIELD_SYNTAX: Readonly<Record<string, string>> = {
-  Y: String.raw`(?<year>-?(?!0000)(?:[1-9]\d{4,}|\d{4}))`,
+  Y: String.raw`(?<year>-?(?:[1-9]\d{4,}|\d{4}))`,
   M: "(?<month>0[1-9]|1[0-2])",
   D: String.raw`(?<day>0[1-9]|[12]\d|3[01])`,
   C: String.raw`(?:(?<hour>[01]\d|2[0-3]):(?<minute>[0-5]\d):(?<second>[0-5]\d(?:\.\d+)?)|(?<end>24:00:00(?:\.0+)?))`,
@@ -141,9 +147,9 @@ for (const [type, layout] of LAYOUTS) {
 /** Undefined if the text is not of the type. */
 export function parseDateTime(text: string, type: AtomicType): DateTimeValue | undefined {
   const written = SYNTAX.get(type)?.exec(text)?.groups;
-  if (!written) return undefined;
+  if (!written || (type === xs.dateTimeStamp && !written.timezone)) return undefined;
   const fields: DateTimeFields = {
-    year: Number(written.year ?? REFERENCE.year),
+    year: Number(written.year ?? REFERENCE.year) || 0,
     month: Number(written.month ?? REFERENCE.month),
     day: Number(written.day ?? REFERENCE.day),
     hour: Number(written.hour ?? 0),

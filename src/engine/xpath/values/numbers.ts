@@ -91,7 +91,7 @@ export function doubleToString1(double: number): string {
 }
 
 const DOUBLE = /^[ \t\r\n]*[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?[ \t\r\n]*$/;
-const SPECIAL_DOUBLE = /^[ \t\r\n]*(-?INF|NaN)[ \t\r\n]*$/;
+const SPECIAL_DOUBLE = /^[ \t\r\n]*([+-]?INF|NaN)[ \t\r\n]*$/;
 const DOUBLE_1 = /^[ \t\r\n]*-?(?:\d+(?:\.\d*)?|\.\d+)[ \t\r\n]*$/;
 
 /** Undefined if the text is not an xs:double. */

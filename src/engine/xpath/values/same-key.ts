@@ -1,4 +1,3 @@
-import { derivesFrom, xs } from "./atomic-types.js";
 import { DateTimeValue } from "./dates.js";
 import { DecimalValue, type Exact, expandDouble, truncateToInteger } from "./decimal.js";
 import { DurationValue } from "./durations.js";
@@ -21,7 +20,7 @@ export function identityOf(key: Atomic): KeyIdentity {
   if (key instanceof QNameValue) return `${TYPED}{${key.name.uri}}${key.name.local}`;
   if (key instanceof DurationValue) return `${TYPED}duration ${key.months} ${key.seconds.toFixed()}`;
   if (!(key instanceof DateTimeValue)) return `${TYPED}${key.type.name} ${key}`;
-  const { name } = derivesFrom(key.type, xs.dateTime) ? xs.dateTime : key.type;
+  const { name } = key.primitiveType;
   return `${TYPED}${name} ${key.timezone === undefined ? key.localSeconds.toFixed() : `${key.instant.toFixed()}Z`}`;
 }
 

@@ -30,7 +30,7 @@ describe("arithmetic", () => {
     ["dayTimeDuration P1D", "+", "yearMonthDuration P1M", "XPTY0004"],
     ["duration P1D", "+", "duration P1D", "XPTY0004"],
     ["date 2000-01-31", "+", "yearMonthDuration P1M", "date 2000-02-29"],
-    ["date 0001-01-01", "-", "dayTimeDuration PT1S", "date -0001-12-31"],
+    ["date 0001-01-01", "-", "dayTimeDuration PT1S", "date 0000-12-31"],
     ["dayTimeDuration PT0.2S", "+", "dateTime 9999-12-31T23:59:59.9Z", "dateTime 10000-01-01T00:00:00.1Z"],
     ["time 01:00:00+03:00", "-", "dayTimeDuration P1DT2H", "time 23:00:00+03:00"],
     ["time 01:00:00", "+", "yearMonthDuration P1M", "XPTY0004"],

@@ -64,7 +64,7 @@ describe("casting from text", () => {
     "dayTimeDuration P0Y",
     "yearMonthDuration P0D",
     "date 1900-02-29",
-    "date 0000-01-01",
+    "dateTimeStamp 2000-01-01T00:00:00",
     "date 02000-01-01",
     "time 24:00:01",
     "time 12:00:00+14:01",

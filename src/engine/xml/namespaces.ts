@@ -8,6 +8,9 @@ export class Namespaces {
   readonly defaultUri: string;
   /** Set by `xmlns=""`: laid over other bindings, these take the default namespace away. */
   readonly #hidesDefault: boolean;
+  /** Laid over other bindings, these take all of them away. */
+  #hidesAll = false;
+  #alone: Namespaces | undefined;
   #merged: WeakMap<Namespaces, Namespaces> | undefined;
   #withoutUndeclaration: Namespaces | undefined;
   #lastBound: { prefix: string; uri: string; result: Namespaces } | undefined;
@@ -36,6 +39,7 @@ export class Namespaces {
     const bindings = new Map(this.bindings).set(prefix, uri);
     if (uri === "") bindings.delete(prefix);
     const result = new Namespaces(bindings, this.#hidesDefault || prefix === "");
+    result.#hidesAll = this.#hidesAll;
     this.#lastBound = { prefix, uri, result };
     return result;
   }
@@ -43,7 +47,7 @@ export class Namespaces {
   /** These bindings with `inner` laid over them; this very object when that changes nothing. */
   merge(inner: Namespaces): Namespaces {
     if (inner === this || inner === Namespaces.NONE) return this;
-    if (this === Namespaces.NONE) return inner;
+    if (this === Namespaces.NONE || inner.#hidesAll) return inner;
     this.#merged ??= new WeakMap();
     let result = this.#merged.get(inner);
     if (result === undefined) {
@@ -55,9 +59,20 @@ export class Namespaces {
     return result;
   }
 
-  /** The same bindings, but laid over others they leave the default namespace as it is. */
+  /** The same bindings, for an element that inherits none from its parent. */
+  alone(): Namespaces {
+    this.#alone ??= new Namespaces(this.bindings);
+    this.#alone.#hidesAll = true;
+    return this.#alone;
+  }
+
+  get isAlone(): boolean {
+    return this.#hidesAll;
+  }
+
+  /** The same bindings, but laid over others they take none away. */
   withoutUndeclaration(): Namespaces {
-    if (!this.#hidesDefault) return this;
+    if (!this.#hidesDefault && !this.#hidesAll) return this;
     this.#withoutUndeclaration ??= Namespaces.of(this.bindings);
     return this.#withoutUndeclaration;
   }

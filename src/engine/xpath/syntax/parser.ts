@@ -72,6 +72,11 @@ export class ExpressionParser {
     return this.#bounded(this.#step());
   }
 
+  /** Any predicates that come next. */
+  predicates(): Expr[] {
+    return this.#predicates().map((predicate) => this.#bounded(predicate));
+  }
+
   /** A chain of operators is read in a loop, but makes a deep tree. A short text cannot. */
   #bounded(expr: Expr): Expr {
     if (this.#tokens.source.length < MAX_DEPTH) return expr;
@@ -238,10 +243,14 @@ export class ExpressionParser {
   }
 
   #axisStep(axis: Axis, test: NodeTest): Expr {
+    return { kind: "step", axis, test, predicates: this.#predicates() };
+  }
+
+  #predicates(): Expr[] {
     const predicates: Expr[] = [];
     // Each predicate's code encloses that of the ones before it.
     while (this.#tokens.accept("[")) this.#tokens.checkDepth(predicates.push(this.#sequenceUpTo("]")));
-    return { kind: "step", axis, test, predicates };
+    return predicates;
   }
 
   #postfix(): Expr {

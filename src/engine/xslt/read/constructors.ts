@@ -1,7 +1,7 @@
-import { attributeSetsIn, checkValidation, expressionIn, flagIn, optional } from "./attributes.js";
+import { attributeSetsIn, checkValidation, expressionIn, flagIn, optional, parseExpression } from "./attributes.js";
 import { type ReadBody, readContent } from "./bindings.js";
 import type { StyleElement } from "./element.js";
-import type { Content, Instruction, InstructionOf, ValueTemplate } from "./instructions.js";
+import type { Body, Content, Instruction, InstructionOf, ValueTemplate } from "./instructions.js";
 import { readText, templateIn } from "./value-template.js";
 
 export type InstructionReaders = Record<string, (element: StyleElement, readBody: ReadBody) => Instruction>;
@@ -64,12 +64,15 @@ export const CONSTRUCTORS: InstructionReaders = {
     return { kind: "document", ...element.placed, body: readBody(element) };
   },
 
-  copy: (element, readBody) => ({
-    kind: "copy",
-    ...element.placed,
-    ...elementContent(element, readBody),
-    copyNamespaces: flagIn(element, "copy-namespaces", true),
-  }),
+  copy(element, readBody) {
+    const copy: Instruction = {
+      kind: "copy",
+      ...element.placed,
+      ...elementContent(element, readBody),
+      copyNamespaces: flagIn(element, "copy-namespaces", true),
+    };
+    return element.has("select") ? withSelectedItem(element, copy) : copy;
+  },
 
   "copy-of"(element) {
     checkValidation(element);
@@ -91,6 +94,16 @@ export const CONSTRUCTORS: InstructionReaders = {
     return { kind: "sequence", ...element.placed, select };
   },
 };
+
+/** The select of an xsl:copy acts as an xsl:for-each that may have only one item. */
+function withSelectedItem(element: StyleElement, copy: Instruction): Instruction {
+  const { placed, location } = element;
+  const message = `the select of ${element.name.lexical} gives more than one item.`;
+  const refusal: Instruction = { kind: "error", ...placed, code: "XTTE3180", message };
+  const branches = [{ location, test: parseExpression(element, "last() > 1"), body: [refusal] }];
+  const body: Body = [{ kind: "choose", ...placed, branches, otherwise: [copy] }];
+  return { kind: "for-each", ...placed, select: expressionIn(element, "select"), sorts: [], body };
+}
 
 function computedName(element: StyleElement): Pick<InstructionOf<"element">, "name" | "namespace"> {
   return { name: templateIn(element, "name"), namespace: optional(templateIn, element, "namespace") };

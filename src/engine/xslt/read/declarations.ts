@@ -70,6 +70,8 @@ export function readKeys(declarations: readonly Ranked[]): ByName<Key[]> {
     const read = group.map(({ element }) => readKey(element));
     const odd = read.findIndex(({ collation }) => collation !== read[0].collation);
     group[odd]?.element.fail("XTSE1220", `the keys named "${read[0].name.lexical}" have different collations.`);
+    const unlike = read.findIndex(({ composite }) => composite !== read[0].composite);
+    group[unlike]?.element.fail("XTSE1222", `only some of the keys named "${read[0].name.lexical}" are composite.`);
     keys.set(name, read);
   }
   return keys;
@@ -90,6 +92,7 @@ function readKey(element: StyleElement): Key {
     select: optional(expressionIn, element, "use"),
     body: readBody(element),
     collation: collation ?? element.fail("XTSE1210", `"${written}" is not a known collation.`),
+    composite: flagIn(element, "composite"),
   };
 }
 

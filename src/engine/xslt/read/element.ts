@@ -109,11 +109,11 @@ export class StyleElement extends Place {
   }
 
   /** Splits the content after the elements of this name that it starts with. Xalan lets text stand among them. */
-  leading(local: string): [parts: StyleElement[], rest: Child[]] {
+  leading(local: string, content = this.content): [parts: StyleElement[], rest: Child[]] {
     const parts: StyleElement[] = [];
     const rest: Child[] = [];
     let isOpen = true;
-    for (const child of this.content) {
+    for (const child of content) {
       if (typeof child !== "string" && child.xslt === local && isOpen) {
         parts.push(child.check());
       } else {

@@ -4,12 +4,14 @@ import type { Modules } from "../modules.js";
 import { declaredName } from "./attributes.js";
 import { declareAccumulators, readAccumulators } from "./accumulators.js";
 import { readBody } from "./body.js";
+import { readGlobalContextItem } from "./context-item.js";
 import { readDecimalFormats } from "./decimal-formats.js";
 import { readAttributeSets, readFunctions, readGlobals, readKeys } from "./declarations.js";
 import type { StyleElement } from "./element.js";
 import { readAliases } from "./literal.js";
+import { readModes } from "./modes.js";
 import { readCharacterMaps, readOutputs } from "./outputs.js";
-import { groupedByName, rankDeclarations } from "./precedence.js";
+import { defaultModeOf, groupedByName, rankDeclarations } from "./precedence.js";
 import type { Program } from "./program.js";
 import { BeyondXalan, Reading } from "./reading.js";
 import { readSpaceRules } from "./space.js";
@@ -45,6 +47,9 @@ function read(modules: Modules, reading: Reading): Program {
     uri: modules.principal.uri,
     dialect: reading.dialect,
     ...readTemplates(all("template")),
+    modes: readModes(all("mode")),
+    defaultMode: defaultModeOf(modules.principal, reading),
+    globalContextItem: readGlobalContextItem(all("global-context-item")),
     globals: readGlobals(all("variable", "param")),
     staticParameters: all("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
     functions: readFunctions(all("function")),

@@ -183,6 +183,7 @@ interface Fields {
     readonly count: Match | undefined;
     readonly from: Match | undefined;
     readonly format: ValueTemplate;
+    readonly startAt: ValueTemplate | undefined;
     readonly lang: ValueTemplate | undefined;
     readonly letterValue: ValueTemplate | undefined;
     readonly ordinal: ValueTemplate | undefined;

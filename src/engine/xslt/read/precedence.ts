@@ -1,4 +1,4 @@
-import { NO_NAME } from "../../xml/names.js";
+import { NO_NAME, type QName } from "../../xml/names.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
 import { baseUriOf, type Module, type Modules } from "../modules.js";
 import { checkValidation, choiceIn, declaredName, optional, textIn } from "./attributes.js";
@@ -102,6 +102,11 @@ export function groupedByName(declarations: readonly Ranked[]): Map<number, Rank
     groups.set(fingerprint, [...(groups.get(fingerprint) ?? []), declaration]);
   }
   return groups;
+}
+
+/** The mode in which a transformation starts unless it names one. */
+export function defaultModeOf(principal: Module, reading: Reading): QName {
+  return rootOf(principal, reading, new StaticVariables())?.scope.defaultMode ?? NO_NAME;
 }
 
 function rootOf(module: Module, reading: Reading, { values }: StaticVariables): StyleElement | undefined {

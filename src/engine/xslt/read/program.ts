@@ -19,6 +19,10 @@ export interface Program {
   readonly rules: readonly TemplateRule[];
   /** One that has a match as well is the same object as in `rules`. */
   readonly namedTemplates: ByName<Template>;
+  /** Only those that xsl:mode declares. */
+  readonly modes: ByName<ModeDeclaration>;
+  readonly defaultMode: QName;
+  readonly globalContextItem: ContextItem | undefined;
   readonly globals: ByName<Global>;
   /** They got their values while the stylesheet was read. */
   readonly staticParameters: readonly QName[];
@@ -40,6 +44,7 @@ export interface Template extends Placed {
   readonly name: QName | undefined;
   /** For messages: `template name="toc"` or `template match="a/b"`. */
   readonly label: string;
+  readonly contextItem?: ContextItem;
   readonly parameters: readonly Parameter[];
   readonly as: SequenceType | undefined;
   readonly body: Body;
@@ -53,8 +58,27 @@ export interface TemplateRule extends Template {
   readonly match: Match;
   /** Undefined where each alternative has its default priority. */
   readonly priority: number | undefined;
-  /** NO_NAME is the default mode. */
+  /** NO_NAME is the unnamed mode. */
   readonly modes: readonly QName[] | "all";
+}
+
+/** What the xsl:mode declarations of one name say. */
+export interface ModeDeclaration {
+  /** NO_NAME for the unnamed mode. */
+  readonly name: QName;
+  readonly onNoMatch: "text-only-copy" | "shallow-copy" | "deep-copy" | "shallow-skip" | "deep-skip" | "fail";
+  readonly warnsOfNoMatch: boolean;
+  /** For an item that two rules of the same rank match. Unless it fails, the later one is applied. */
+  readonly onMultipleMatch: "use-last" | "warn" | "fail";
+  /** It takes only elements and attributes that a schema has validated, and so none. */
+  readonly typed: boolean;
+}
+
+/** What an xsl:context-item or an xsl:global-context-item asks for. */
+export interface ContextItem {
+  readonly use: "required" | "optional" | "absent";
+  /** Of exactly one item. */
+  readonly as: SequenceType | undefined;
 }
 
 export interface Global extends Binding {
@@ -79,6 +103,8 @@ export interface Key extends Placed, Content {
   readonly match: Match;
   /** An absolute URI that `collationNamed` knows, the same for all keys of a name. */
   readonly collation: string;
+  /** A node's values are the parts of one key, not a key each. The same for all keys of a name. */
+  readonly composite: boolean;
 }
 
 export interface Accumulator extends Placed {

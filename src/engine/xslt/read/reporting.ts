@@ -21,6 +21,7 @@ export const REPORTING: InstructionReaders = {
       count: optional(patternIn, element, "count"),
       from: optional(patternIn, element, "from"),
       format: optional(templateIn, element, "format") ?? ["1"],
+      startAt: optional(templateIn, element, "start-at"),
       lang: optional(templateIn, element, "lang"),
       letterValue: choiceTemplateIn(element, "letter-value", ["alphabetic", "traditional"]),
       ordinal: optional(templateIn, element, "ordinal"),

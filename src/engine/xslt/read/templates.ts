@@ -4,6 +4,7 @@ import { parsePattern } from "../patterns/pattern.js";
 import { declaredName, optional, parseName, patternIn, typeIn, unreserved } from "./attributes.js";
 import { readParameters } from "./bindings.js";
 import { readBody } from "./body.js";
+import { readContextItem } from "./context-item.js";
 import type { StyleElement } from "./element.js";
 import type { Place } from "./place.js";
 import type { InstructionOf } from "./instructions.js";
@@ -54,11 +55,16 @@ function readTemplate({ element, precedence, lowestImported }: Ranked): Template
   if (!match && (element.has("mode") || element.has("priority"))) {
     element.failStrictly("XTSE0500", "a template without a match cannot have a mode or a priority.");
   }
-  const [parameters, rest] = element.leading("param");
+  const [first] = element.content;
+  const declared = typeof first === "object" && first.xslt === "context-item" ? first.check() : undefined;
+  const contextItem = declared && readContextItem(declared);
+  if (!name && contextItem?.use === "absent") declared?.fail("XTSE0020", "a template rule always has a context item.");
+  const [parameters, rest] = element.leading("param", element.content.slice(declared ? 1 : 0));
   const template: Template = {
     name,
     ...element.placed,
     label: name ? `template name="${name.lexical}"` : `template match="${element.attribute("match")}"`,
+    contextItem,
     parameters: readParameters(parameters, readBody),
     as: typeIn(element),
     body: readBody(element, rest),

@@ -36,7 +36,8 @@ export class InheritingDefault extends Relay {
   readonly #hadDefault: boolean[] = [];
 
   override startElement(name: QName, namespaces = Namespaces.NONE): void {
-    this.out.startElement(name, this.#hadDefault.at(-1) ? namespaces : namespaces.withoutUndeclaration());
+    const keeps = this.#hadDefault.at(-1) || (this.#hadDefault.length > 0 && namespaces.isAlone);
+    this.out.startElement(name, keeps ? namespaces : namespaces.withoutUndeclaration());
     this.#hadDefault.push(namespaces.defaultUri !== "");
   }
 

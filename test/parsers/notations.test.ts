@@ -8,8 +8,6 @@ import { formatJavaDate } from "../../dist/engine/text/java-date-format.js";
 import { qname } from "../../dist/engine/xml/names.js";
 import { parseXml } from "../../dist/engine/xml/parse.js";
 import { compileXPath } from "../../dist/engine/xpath/index.js";
-import { FN_NAMESPACE } from "../../dist/engine/xpath/context.js";
-import { dateFormatFunctions } from "../../dist/engine/xpath/format/date.js";
 import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../dist/engine/xpath/format/number.js";
 import { awkward, damaged, kind, oneOf, sample, sentences, stretched } from "./inputs.js";
 import { expectResultsOrCodedErrors } from "./outcomes.js";
@@ -98,7 +96,7 @@ describe("a result or a coded error comes of any", () => {
     const format = compileXPath(
       `for $d in ('2024-02-29T13:04:05.678+05:30', '-0044-03-15T00:00:00', '123456-01-01T00:00:00Z'), $l in ('en', 'de')
       return format-dateTime(xs:dateTime($d), $p, $l, (), ())`,
-      { variables: ["p"], functions: [{ namespace: FN_NAMESPACE, functions: dateFormatFunctions }] },
+      { variables: ["p"] },
     );
     const pictures = [
       ...sample(damaged(sentences(grammar, "«marker»")), 1000),

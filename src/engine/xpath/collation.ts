@@ -71,17 +71,27 @@ export function collationKeys({ compare, fold }: Collation): (text: string) => s
   if (fold || !compare) return fold ?? ((text) => text);
   const sorted: string[] = [];
   return (text) => {
-    let low = 0;
-    for (let high = sorted.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      const order = compare(text, sorted[middle]);
-      if (order === 0) return sorted[middle];
-      if (order < 0) high = middle;
-      else low = middle + 1;
-    }
-    sorted.splice(low, 0, text);
-    return text;
+    const { index, isFound } = placeAmong(sorted, text, compare);
+    if (!isFound) sorted.splice(index, 0, text);
+    return sorted[index];
   };
+}
+
+/** Where the text's equal is, or else where the text belongs. */
+export function placeAmong(
+  sorted: readonly string[],
+  text: string,
+  compare: CompareText,
+): { index: number; isFound: boolean } {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    const order = compare(text, sorted[middle]);
+    if (order === 0) return { index: middle, isFound: true };
+    if (order < 0) high = middle;
+    else low = middle + 1;
+  }
+  return { index: low, isFound: false };
 }
 
 function readCollationUri(uri: string): Collation | undefined {

@@ -1,17 +1,11 @@
-import { Decimal } from "decimal.js";
-import {
-  dayOfWeek,
-  dayOfYear,
-  decidingDay,
-  ISO_WEEKS,
-  weekOfMonth,
-  weekOfYear,
-  writeOffset,
-} from "../../text/calendar.js";
+import { dayOfWeek, dayOfYear, decidingDay, ISO_WEEKS, weekOfMonth, weekOfYear } from "../../text/calendar.js";
 import { dateLocale, type Names } from "../../text/date-locale.js";
-import type { Marker } from "./date-picture.js";
-import { inDigitFamily, zeroOf } from "./digits.js";
+import { type Marker, reversed } from "./date-picture.js";
+import { type DigitPattern, writeInPattern } from "./digit-pattern.js";
+import { LETTER_VALUES } from "./integer.js";
 import { tokenWriter } from "./numbering.js";
+import { spellingFor } from "./words.js";
+import { writeZone, type Zone } from "./zones.js";
 
 /** A date or time that is being written. */
 export interface Subject {
@@ -20,8 +14,7 @@ export interface Subject {
   readonly year: number;
   /** The digits after the point. */
   readonly fraction: string;
-  /** Minutes east of Greenwich. */
-  readonly offset: number | undefined;
+  readonly zone: Zone | undefined;
   readonly language: string;
   readonly calendar: "AD" | "ISO";
 }
@@ -57,29 +50,13 @@ const NAMES: Readonly<Record<string, (subject: Subject) => [Names, number]>> = {
   C: ({ calendar }) => [CALENDARS, CALENDARS.short.indexOf(calendar)],
 };
 
-/** Standard time, by hours east of Greenwich. An offset alone cannot tell more. */
-const ZONE_NAMES = new Map([
-  [-10, "HST"],
-  [-9, "AKST"],
-  [-8, "PST"],
-  [-7, "MST"],
-  [-6, "CST"],
-  [-5, "EST"],
-  [-4, "AST"],
-  [0, "GMT"],
-  [1, "CET"],
-  [2, "EET"],
-]);
-/** From twelve hours west to twelve east. */
-const MILITARY_ZONES = "YXWVUTSRQPONZABCDEFGHIKLM";
-
-const isNameToken = (token: string): boolean => token === "N" || token === "n" || token === "Nn";
+const ONE_DIGIT: DigitPattern = { zero: "0", mandatory: 1, size: 1, separators: new Map() };
 
 export function writeComponent(subject: Subject, marker: Marker): string {
   const { component } = marker;
   if (component === "f") return writeFraction(subject.fraction, marker);
-  if (component === "Z" || component === "z") return writeZone(subject.offset, marker);
-  if (component in NAMES && (isNameToken(marker.token) || !(component in NUMBERS))) {
+  if (component === "Z" || component === "z") return writeZone(subject.zone, marker);
+  if (component in NAMES && (marker.isName || !(component in NUMBERS))) {
     return writeName(...NAMES[component](subject), marker);
   }
   return writeNumber(NUMBERS[component](subject), marker, subject.language);
@@ -92,50 +69,23 @@ function writeName(names: Names, index: number, { token, width }: Marker): strin
   return token === "n" ? name.toLowerCase() : name.charAt(0).toUpperCase() + name.slice(1);
 }
 
-/** A token with leading zeros, such as 001, sets both widths unless a width modifier does. */
-function digitsOf({ token, width }: Marker): { zero: string; minimum: number; maximum: number } {
-  const digits = token.match(/\p{Nd}/gu) ?? ["1"];
-  const { minimum, maximum } = width ?? {
-    minimum: digits.length,
-    maximum: digits.length > 1 ? digits.length : Infinity,
-  };
-  return { zero: zeroOf(digits[0]), minimum, maximum };
-}
-
+/** F&O 9.8.4.3 and 9.8.4.4. */
 function writeNumber(number: number, marker: Marker, lang: string): string {
-  const { component, token, modifier } = marker;
-  const { zero, minimum, maximum } = digitsOf(marker);
-  const options = { lang, ordinal: modifier === "o" ? "yes" : undefined };
-  if (!/\p{Nd}/u.test(token) && !isNameToken(token)) return tokenWriter(token)(number, options).padEnd(minimum);
+  const { component, token, modifier, width, isName, digits = isName ? ONE_DIGIT : undefined } = marker;
+  const { minimum = 0, maximum = Infinity } = width ?? {};
   // Only a year may lose its leading digits.
-  return tokenWriter(zero.repeat(minimum))(component === "Y" ? number % 10 ** maximum : number, options);
+  const places = !width && digits && digits.size > 1 ? digits.size : maximum;
+  const value = component === "Y" ? number % 10 ** places : number;
+  const ordinal = modifier === "o" ? "yes" : undefined;
+  if (!digits)
+    return tokenWriter(token)(value, { lang, ordinal, letterValue: LETTER_VALUES[modifier ?? ""] }).padEnd(minimum);
+  const text = writeInPattern(String(value).padStart(minimum, "0"), digits);
+  return ordinal ? text + spellingFor(lang).ordinalSuffix(value) : text;
 }
 
-function writeFraction(fraction: string, marker: Marker): string {
-  const { zero, minimum, maximum } = digitsOf(marker);
-  const places = Math.min(maximum, fraction.length);
-  const rounded = new Decimal(`0.${fraction}0`).toDecimalPlaces(places, Decimal.ROUND_HALF_EVEN);
-  // Rounding cannot carry into the seconds, which another marker writes.
-  const digits = rounded.equals(1) ? "9".repeat(places) : rounded.toFixed().slice(2);
-  return inDigitFamily(digits.padEnd(minimum, "0"), zero);
-}
-
-function writeZone(offset: number | undefined, marker: Marker): string {
-  const { component, token, modifier } = marker;
-  if (offset === undefined) return token === "Z" ? "J" : "";
-  if (offset === 0 && modifier === "t") return "Z";
-  const name = token === "Z" ? MILITARY_ZONES[offset / 60 + 12] : isNameToken(token) && ZONE_NAMES.get(offset / 60);
-  if (name) return token === "n" ? name.toLowerCase() : name;
-  return (component === "z" ? "GMT" : "") + inDigitFamily(writeZoneDigits(offset, marker), digitsOf(marker).zero);
-}
-
-/** XSLT 2.0 says little of these tokens. They are read as in Functions and Operators 3.0, section 9.8.4.2. */
-function writeZoneDigits(offset: number, { token, width }: Marker): string {
-  const shape = /^(0+)(?:([^0])0+)?$/u.exec(token.replace(/\p{Nd}/gu, "0"));
-  const [, leading, separator] = shape ?? ["", "00", ":"];
-  const isRunTogether = !separator && leading.length > 2;
-  const hasMinutes = offset % 60 !== 0 || ((Boolean(separator) || isRunTogether) && (width?.maximum ?? 6) > 3);
-  const full = writeOffset(offset, separator ?? (isRunTogether ? "" : ":"));
-  const text = hasMinutes ? full : full.slice(0, 3);
-  return leading.length % 2 === 1 ? text.replace(/^(.)0/, "$1") : text;
+/** F&O 9.8.4.5. What does not fit is cut off, not rounded. */
+function writeFraction(fraction: string, { digits = ONE_DIGIT, width }: Marker): string {
+  const { minimum = 0, maximum = digits.size === 1 ? Infinity : 0 } = width ?? {};
+  const kept = fraction.slice(0, Math.max(digits.size, maximum)).replace(/0+$/, "");
+  return reversed(writeInPattern(reversed(kept).padStart(minimum, "0"), { ...digits, size: Infinity }));
 }

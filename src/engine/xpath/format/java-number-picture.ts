@@ -72,16 +72,25 @@ function layoutOf({ prefix, signs, suffix, scale, exponentDigits }: Part, pictur
     rejectPicture(picture, "has its digits and separators out of order; they go as in #,##0.0#");
   }
   const [integer, fraction = ""] = digits.split(".");
+  const minimumInteger = countOf(integer, /0/g);
   return {
     prefix,
     suffix,
     scale,
-    minimumInteger: countOf(integer, /0/g),
+    minimumInteger,
     minimumFraction: countOf(fraction, /0/g),
     maximumFraction: fraction.length,
     groupsInteger: (distance) => size !== undefined && distance % size === 0,
     groupsFraction: () => false,
     keepsPoint: /^\.|\.$/.test(digits),
-    exponent: exponentDigits > 0 ? { minimumDigits: exponentDigits, maximumInteger: integer.length } : undefined,
+    exponent:
+      exponentDigits > 0
+        ? {
+            separator: "E",
+            minimumDigits: exponentDigits,
+            integerDigits: minimumInteger,
+            maximumInteger: integer.length,
+          }
+        : undefined,
   };
 }

@@ -1,9 +1,12 @@
 import { fail } from "../error.js";
+import { regularGroupSize } from "./digit-pattern.js";
+import { inDigitFamily } from "./digits.js";
 
 /** The attributes of an xsl:decimal-format. */
 export interface DecimalFormat {
   readonly decimalSeparator: string;
   readonly groupingSeparator: string;
+  readonly exponentSeparator: string;
   readonly infinity: string;
   readonly minusSign: string;
   readonly nan: string;
@@ -28,7 +31,16 @@ export interface Layout {
   readonly groupsFraction: (distance: number) => boolean;
   /** The decimal separator is written even with nothing after it. */
   readonly keepsPoint?: boolean;
-  readonly exponent?: { readonly minimumDigits: number; readonly maximumInteger: number };
+  readonly exponent?: Exponent;
+}
+
+export interface Exponent {
+  readonly separator: string;
+  readonly minimumDigits: number;
+  /** How many digits the mantissa has before its point. */
+  readonly integerDigits: number;
+  /** Java rounds to the digits of the whole picture, and may count the exponent in steps of this many. */
+  readonly maximumInteger?: number;
 }
 
 export interface NumberPicture {
@@ -56,10 +68,10 @@ export function countOf(signs: string, wanted: RegExp): number {
 }
 
 export function rejectPicture(picture: string, fault: string): never {
-  fail("XTDE1310", `the picture "${picture}" of format-number() ${fault}`);
+  fail("FODF1310", `the picture "${picture}" of format-number() ${fault}`);
 }
 
-/** XSLT 2.0, sections 16.4.2 and 16.4.3. */
+/** F&O 4.7.3 and 4.7.4. */
 export function parsePicture(picture: string, format: DecimalFormat): NumberPicture {
   const parts = picture.split(format.patternSeparator);
   if (parts.length > 2) rejectPicture(picture, `has more than one "${format.patternSeparator}"`);
@@ -67,41 +79,75 @@ export function parsePicture(picture: string, format: DecimalFormat): NumberPict
   return { positive, negative: negative ?? { ...positive, prefix: format.minusSign + positive.prefix } };
 }
 
+/** One ASCII character for each of the part's: a sign of the default format, or a space for what is passive. */
+function spell(characters: readonly string[], format: DecimalFormat): string {
+  const active = activeSigns(format);
+  for (const digit of inDigitFamily("123456789", format.zeroDigit)) active.set(digit, "0");
+  const spelled = characters.map(
+    (character) => active.get(character) ?? (character === format.exponentSeparator ? "e" : " "),
+  );
+  // An exponent's separator is active only between other signs.
+  return spelled.join("").replace(/^[ e]+|[ e]+$/g, (passive) => " ".repeat(passive.length));
+}
+
 function parseLayout(part: string, format: DecimalFormat, picture: string): Layout {
   const characters = Array.from(part);
-  const active = activeSigns(format);
-  const spelled = characters.map((character) => active.get(character) ?? " ").join("");
+  const spelled = spell(characters, format);
   const signs = spelled.trim();
+  const [mantissa, exponent] = signs.split("e") as [string, string?];
   const scales = characters.map((character) => scaleOf(character, format)).filter((scale) => scale > 0);
-  const fault = scales.length > 1 ? "has more than one percent or per-mille sign" : faultOf(signs, format);
+  const fault = faultOfMantissa(mantissa, format) ?? faultOfScaling(signs, scales.length, format);
   if (fault) rejectPicture(picture, fault);
 
   const start = spelled.indexOf(signs);
-  const [integer, fraction = ""] = signs.split(".");
+  const [integer, fraction = ""] = mantissa.split(".");
   const integerGroups = groupPositions(integer.split(",").reverse());
   const fractionGroups = groupPositions(fraction.split(","));
-  const [size] = integerGroups;
-  const isRegular = integerGroups.every((position, index) => position === size * (index + 1));
+  const size = regularGroupSize(integerGroups, countOf(integer, /[0#]/g));
   return {
     prefix: characters.slice(0, start).join(""),
     suffix: characters.slice(start + signs.length).join(""),
     scale: scales[0] ?? 0,
-    minimumInteger: countOf(integer, /0/g),
-    minimumFraction: countOf(fraction, /0/g),
-    maximumFraction: countOf(fraction, /[0#]/g),
-    groupsInteger: (distance) => (size && isRegular ? distance % size === 0 : integerGroups.includes(distance)),
+    ...sizesOf(integer, fraction, exponent !== undefined),
+    groupsInteger: (distance) => (size ? distance % size === 0 : integerGroups.includes(distance)),
     groupsFraction: (distance) => fractionGroups.includes(distance),
+    exponent: exponent
+      ? { separator: format.exponentSeparator, minimumDigits: exponent.length, integerDigits: countOf(integer, /0/g) }
+      : undefined,
   };
 }
 
-function faultOf(signs: string, { digit, zeroDigit, decimalSeparator }: DecimalFormat): string | undefined {
+/** They see to it that some digit is written. */
+function sizesOf(integer: string, fraction: string, hasExponent: boolean) {
+  let minimumInteger = countOf(integer, /0/g);
+  let minimumFraction = countOf(fraction, /0/g);
+  let maximumFraction = countOf(fraction, /[0#]/g);
+  if (minimumInteger === 0 && maximumFraction === 0) {
+    if (hasExponent) minimumFraction = maximumFraction = 1;
+    else minimumInteger = 1;
+  }
+  if (hasExponent && integer.includes("#")) minimumInteger ||= 1;
+  if (minimumInteger === 0) minimumFraction ||= 1;
+  return { minimumInteger, minimumFraction, maximumFraction };
+}
+
+function faultOfMantissa(signs: string, { digit, zeroDigit, decimalSeparator }: DecimalFormat): string | undefined {
   if (!/[0#]/.test(signs)) return `needs at least one "${zeroDigit}" or "${digit}"`;
   if (signs.includes(" ")) return "has other text among its digits and separators";
   if (/\..*\./.test(signs)) return `has more than one "${decimalSeparator}"`;
-  if (/,\.|\.,/.test(signs)) return "has a grouping separator next to the decimal separator";
+  if (/,[.,]|\.,|^[^.]*,$/.test(signs)) return "has a grouping separator that is not between digits";
   if (/^[^.]*0[^.]*#/.test(signs)) return `has "${digit}" after "${zeroDigit}" in its integer part`;
   if (/\..*#.*0/.test(signs)) return `has "${zeroDigit}" after "${digit}" in its fractional part`;
   return undefined;
+}
+
+function faultOfScaling(
+  signs: string,
+  scales: number,
+  { zeroDigit, exponentSeparator }: DecimalFormat,
+): string | undefined {
+  if (scales + countOf(signs, /e/g) > 1) return "has more than one percent sign, per-mille sign or exponent";
+  return /e(?!0+$)/.test(signs) ? `needs only "${zeroDigit}"s after "${exponentSeparator}"` : undefined;
 }
 
 /** The distance of each separator from the decimal point, given the groups from there outward. */

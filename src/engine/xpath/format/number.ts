@@ -11,6 +11,7 @@ export type { DecimalFormat };
 export const DEFAULT_DECIMAL_FORMAT: DecimalFormat = {
   decimalSeparator: ".",
   groupingSeparator: ",",
+  exponentSeparator: "e",
   infinity: "Infinity",
   minusSign: "-",
   nan: "NaN",
@@ -27,7 +28,7 @@ const MOST_DIGITS = 100;
 const pictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
 const javaPictures = new WeakMap<DecimalFormat, LRUCache<string, NumberPicture>>();
 
-/** XSLT 2.0, section 16.4.4. `value` is numeric. Pictures are cached for each `format` object. */
+/** F&O 4.7.5. `value` is numeric. Pictures are cached for each `format` object. */
 export function formatNumber(
   value: Atomic | undefined,
   picture: string,
@@ -39,7 +40,9 @@ export function formatNumber(
   const number = new Decimal(typeof value === "number" ? value : String(value ?? "NaN").replace("INF", "Infinity"));
   if (number.isNaN()) return format.nan;
   const layout = number.isNegative() ? negative : positive;
-  const magnitude = isJava ? scaledInBinary(number.abs(), layout) : shifted(number.abs(), layout.scale);
+  const magnitude = isJava
+    ? scaledInBinary(number.abs(), layout)
+    : scaled(number.abs(), layout, typeof value === "number");
   return layout.prefix + writeMagnitude(magnitude, layout, format) + layout.suffix;
 }
 
@@ -57,6 +60,11 @@ function shifted(number: Decimal, places: number): Decimal {
   return places === 0 || !number.isFinite() ? number : new Decimal(`${number.toFixed()}e${places}`);
 }
 
+/** A double is multiplied as a double. */
+function scaled(number: Decimal, { scale }: Layout, isDouble: boolean): Decimal {
+  return scale > 0 && isDouble ? new Decimal(number.toNumber() * 10 ** scale) : shifted(number, scale);
+}
+
 /** Java settles what looks like a tie by the double's exact value: 0.15 is a little less, and so rounds to 0.1. */
 function scaledInBinary(number: Decimal, { scale, maximumFraction }: Layout): Decimal {
   const double = number.toNumber() * 10 ** scale;
@@ -68,17 +76,23 @@ function writeMagnitude(magnitude: Decimal, layout: Layout, format: DecimalForma
   if (!magnitude.isFinite()) return format.infinity;
   if (!layout.exponent) return writeDigits(magnitude, layout, format);
 
-  const { minimumDigits, maximumInteger } = layout.exponent;
-  const rounded = magnitude.toSignificantDigits(maximumInteger + layout.maximumFraction || 1, Decimal.ROUND_HALF_EVEN);
-  // "##0.0E0" asks for exponents that are multiples of three.
-  const isStepped = maximumInteger > 1 && maximumInteger > layout.minimumInteger;
-  const fitted = isStepped
-    ? Math.floor(rounded.e / maximumInteger) * maximumInteger
-    : rounded.e + 1 - layout.minimumInteger;
-  const exponent = rounded.isZero() ? 0 : fitted;
-  const mantissa = isStepped ? { ...layout, minimumInteger: 1, maximumFraction: rounded.precision() } : layout;
+  const { separator, minimumDigits, integerDigits, maximumInteger } = layout.exponent;
+  const significant = (maximumInteger ?? integerDigits) + layout.maximumFraction || 1;
+  // The specification rounds the mantissa, which may carry into one more digit. Java rounds first.
+  const number =
+    maximumInteger === undefined ? magnitude : magnitude.toSignificantDigits(significant, Decimal.ROUND_HALF_EVEN);
+  // To Java, "##0.0E0" asks for exponents that are multiples of three.
+  const step = maximumInteger !== undefined && maximumInteger > Math.max(1, integerDigits) ? maximumInteger : undefined;
+  const fitted = step ? Math.floor(number.e / step) * step : number.e + 1 - integerDigits;
+  const exponent = number.isZero() ? 0 : fitted;
+  const mantissa = step ? { ...layout, minimumInteger: 1, maximumFraction: number.precision() } : layout;
   const power = inDigitFamily(String(Math.abs(exponent)).padStart(minimumDigits, "0"), format.zeroDigit);
-  return `${writeDigits(shifted(rounded, -exponent), mantissa, format)}E${exponent < 0 ? format.minusSign : ""}${power}`;
+  return (
+    writeDigits(shifted(number, -exponent), mantissa, format) +
+    separator +
+    (exponent < 0 ? format.minusSign : "") +
+    power
+  );
 }
 
 function writeDigits(magnitude: Decimal, layout: Layout, format: DecimalFormat): string {

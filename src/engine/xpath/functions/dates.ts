@@ -7,6 +7,7 @@ import { DecimalValue, Exact } from "../values/decimal.js";
 import { type DurationValue, dayTimeDuration } from "../values/durations.js";
 import type { Atomic } from "../values/items.js";
 import { define, type FunctionDefinition } from "./definition.js";
+import { parseIetfDateFunction } from "./ietf-dates.js";
 
 /** F&O 10.5: `name-from-type`, for each of the types. */
 function component<Value>(
@@ -96,6 +97,7 @@ export const dateFunctions: readonly FunctionDefinition[] = [
   ),
   ...MOMENTS.flatMap(adjustments),
   ...MOMENTS.map(current),
+  parseIetfDateFunction,
   define("dateTime(xs:date?, xs:time?) as xs:dateTime?", dateTime),
   define(
     "implicit-timezone() as xs:dayTimeDuration",

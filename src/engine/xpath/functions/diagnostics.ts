@@ -1,7 +1,7 @@
 import type { DynamicContext } from "../context.js";
 import { XPathError } from "../error.js";
-import { stringValueOf } from "../runtime/items.js";
-import type { Sequence } from "../values/items.js";
+import { describe, stringValueOf } from "../runtime/items.js";
+import { FunctionItem, type Sequence } from "../values/items.js";
 import type { QNameValue } from "../values/qnames.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
@@ -11,12 +11,13 @@ function error(code?: QNameValue, description = "error() was called.", value?: S
   throw new XPathError(code?.name ?? "FOER0000", description, value);
 }
 
-function trace(dynamic: DynamicContext, items: Sequence, label: string): Sequence {
-  dynamic.message(`${label}: ${items.length === 0 ? "()" : items.map(stringValueOf).join(", ")}`);
+function trace(dynamic: DynamicContext, items: Sequence, label?: string): Sequence {
+  const shown = items.map((item) => (item instanceof FunctionItem ? describe(item) : stringValueOf(item)));
+  dynamic.message((label === undefined ? "" : `${label}: `) + (items.length === 0 ? "()" : shown.join(", ")));
   return items;
 }
 
 export const diagnosticFunctions: readonly FunctionDefinition[] = [
   define("error([xs:QName?, xs:string, item()*]) as item()*", error),
-  define("trace(item()*, xs:string) as item()*", trace, { needs: ["dynamic"] }),
+  define("trace(item()* [, xs:string]) as item()*", trace, { needs: ["dynamic"] }),
 ];

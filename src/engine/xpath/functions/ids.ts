@@ -5,17 +5,14 @@ import { fail } from "../error.js";
 import { rootOf } from "../runtime/nodes.js";
 import { collapseWhitespace } from "../values/facets.js";
 import { define, type FunctionDefinition } from "./definition.js";
+import { tokensOf } from "./strings.js";
 
-// F&O 15.5.2 and 15.5.3: finding nodes by ID and by IDREF.
+// F&O 14.5: finding nodes by ID and by IDREF.
 
 /** The rows of the nodes for each value. */
 type Index = Map<string, number[]>;
 
 const XML_ID = nodeType(ATTRIBUTE, qname("id", XML_NAMESPACE));
-
-function tokensOf(text: string): string[] {
-  return text.match(/[^ \t\n\r]+/g) ?? [];
-}
 
 function indexIds(tree: Tree): Index {
   const index: Index = new Map();

@@ -2,9 +2,12 @@ import { type Collation, type CompareText, collationIn } from "../collation.js";
 import type { StaticContext } from "../context.js";
 import { fail } from "../error.js";
 import { compareCodePoints } from "../values/compare.js";
+import { collapseWhitespace } from "../values/facets.js";
+import { collationKeyFunction } from "./collation-keys.js";
 import { define, type FunctionDefinition } from "./definition.js";
+import { tokensOf } from "./strings.js";
 
-// F&O 7.3 and 7.5: comparing strings, and finding one in another, under a collation.
+// F&O 5.3 and 5.5: comparing strings, and finding one in another, under a collation.
 
 type Span = readonly [start: number, end: number];
 
@@ -84,6 +87,13 @@ function compareStrings(statics: StaticContext, a?: string, b?: string, uri?: st
   return a === undefined || b === undefined ? undefined : Math.sign(compare(a, b));
 }
 
+function containsToken(statics: StaticContext, texts: readonly string[], token: string, uri?: string): boolean {
+  const { compare } = collationIn(statics, uri);
+  const wanted = collapseWhitespace(token);
+  const isWanted = (each: string): boolean => (compare ? compare(each, wanted) === 0 : each === wanted);
+  return wanted !== "" && texts.some((text) => tokensOf(text).some(isWanted));
+}
+
 function codepointEqual(a?: string, b?: string): boolean | undefined {
   return a === undefined || b === undefined ? undefined : a === b;
 }
@@ -100,5 +110,7 @@ export const matchingFunctions: readonly FunctionDefinition[] = [
   collated("ends-with", "xs:boolean", endsWith),
   collated("substring-before", "xs:string", substringBefore),
   collated("substring-after", "xs:string", substringAfter),
+  define("contains-token(xs:string*, xs:string [, xs:string]) as xs:boolean", containsToken, { needs: ["static"] }),
+  collationKeyFunction,
   define("codepoint-equal(xs:string?, xs:string?) as xs:boolean?", codepointEqual),
 ];

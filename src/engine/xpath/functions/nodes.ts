@@ -4,10 +4,11 @@ import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
 import type { DynamicContext } from "../context.js";
 import { baseUriOf, nodeId, parentOf, rootOf } from "../runtime/nodes.js";
 import type { TextValue } from "../values/items.js";
+import { ancestryFunctions } from "./ancestry.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { anyUri } from "./uris.js";
 
-// F&O 2 and 14: accessors, and functions on nodes.
+// F&O 2 and 13: accessors, and functions on nodes.
 
 function languageOf(node: XmlNode): string | undefined {
   for (let each: XmlNode | undefined = node; each; each = parentOf(each)) {
@@ -39,8 +40,13 @@ export const nodeFunctions: readonly FunctionDefinition[] = [
   define("lang(xs:string? [, node()]) as xs:boolean", lang, OF_CONTEXT),
   define("root([node()?]) as node()?", (node?: XmlNode) => node && rootOf(node), OF_CONTEXT),
   define("base-uri([node()?]) as xs:anyURI?", (node?: XmlNode) => node && anyUri(baseUriOf(node)), OF_CONTEXT),
-  define("document-uri(node()?) as xs:anyURI?", documentUri),
+  define("document-uri([node()?]) as xs:anyURI?", documentUri, OF_CONTEXT),
   define("generate-id([node()?]) as xs:string", generateId, { ...OF_CONTEXT, needs: ["dynamic"] }),
   // Only validation makes an element nilled.
-  define("nilled(node()?) as xs:boolean?", (node?: XmlNode) => (node?.kind === ELEMENT ? false : undefined)),
+  define(
+    "nilled([node()?]) as xs:boolean?",
+    (node?: XmlNode) => (node?.kind === ELEMENT ? false : undefined),
+    OF_CONTEXT,
+  ),
+  ...ancestryFunctions,
 ];

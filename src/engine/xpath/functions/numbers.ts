@@ -1,3 +1,4 @@
+import type { Decimal } from "decimal.js";
 import { DecimalValue, Exact, expandDouble, truncateToInteger, ZERO } from "../values/decimal.js";
 import { FloatValue, type Numeric, toExact } from "../values/numbers.js";
 import { define, type FunctionDefinition } from "./definition.js";
@@ -22,19 +23,21 @@ function unary(name: string, operation: Operation): FunctionDefinition {
   return define(`${name}(numeric?) as numeric?`, (numeric: Numeric | undefined) => apply(operation, numeric));
 }
 
-function halfToEven(places: number): Operation {
+function rounding(places: number, mode: Decimal.Rounding): Operation {
   const decimal = (value: Exact): Exact => {
     // These two also keep a huge precision from becoming a huge power of ten.
     if (places >= value.decimalPlaces()) return value;
     if (-places > value.e + 1) return ZERO;
-    return value.toNearest(`1e${-places}`, Exact.ROUND_HALF_EVEN);
+    return value.toNearest(`1e${-places}`, mode);
   };
   return {
     decimal,
     integer: (value) => (places >= 0 ? value : truncateToInteger(decimal(toExact(value)))),
-    // The sign goes on last, so that a small negative number becomes negative zero.
-    double: (value) =>
-      Number.isFinite(value) ? Math.sign(value) * decimal(expandDouble(Math.abs(value))).toNumber() : value,
+    double(value) {
+      if (value === 0 || !Number.isFinite(value)) return value;
+      // The sign goes on last, so that a small negative number becomes negative zero.
+      return Math.sign(value) * decimal(expandDouble(value)).abs().toNumber();
+    },
   };
 }
 
@@ -53,7 +56,10 @@ export const numberFunctions: readonly FunctionDefinition[] = [
     integer: alreadyWhole,
     decimal: (value) => value.toDecimalPlaces(0, Exact.ROUND_HALF_CEIL),
   }),
+  define("round(numeric?, int) as numeric?", (numeric: Numeric | undefined, places: number) =>
+    apply(rounding(places, Exact.ROUND_HALF_CEIL), numeric),
+  ),
   define("round-half-to-even(numeric? [, int]) as numeric?", (numeric: Numeric | undefined, places: number = 0) =>
-    apply(halfToEven(places), numeric),
+    apply(rounding(places, Exact.ROUND_HALF_EVEN), numeric),
   ),
 ];

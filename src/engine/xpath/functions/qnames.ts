@@ -37,7 +37,7 @@ function unlessEmpty(type: AtomicType, text: string | undefined): TextValue | un
 export const qnameFunctions: readonly FunctionDefinition[] = [
   define("QName(xs:string?, xs:string) as xs:QName", makeQName),
   define("resolve-QName(xs:string?, element()) as xs:QName?", resolveQName),
-  define("node-name(node()?) as xs:QName?", nodeName),
+  define("node-name([node()?]) as xs:QName?", nodeName, { implied: "item" }),
   define("prefix-from-QName(xs:QName?) as xs:NCName?", (value: QNameValue | undefined) =>
     unlessEmpty(xs.NCName, value?.name.prefix),
   ),

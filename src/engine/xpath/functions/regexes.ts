@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { fail } from "../error.js";
 import { compileRegex, type Regex, regexFor } from "../regex/index.js";
+import { tokensOf } from "./strings.js";
+import { analyzeString } from "./analyze-string.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
-// F&O 7.6: string functions that use pattern matching.
+// F&O 5.6: string functions that use pattern matching.
 
 /** Of a replacement: text, or the number of a group. */
 type Part = string | number;
@@ -20,7 +22,7 @@ function matches(text = "", pattern: string, flags = ""): boolean {
 function nonEmptyRegex(pattern: string, flags: string): Regex {
   const regex = regexFor(pattern, flags);
   if (regex.matchesEmpty) {
-    fail("FORX0003", `"${pattern}" matches the empty string, which replace() and tokenize() do not allow.`);
+    fail("FORX0003", `"${pattern}" matches the empty string, which only matches() allows.`);
   }
   return regex;
 }
@@ -77,5 +79,10 @@ function tokenize(text = "", pattern: string, flags = ""): string[] {
 export const regexFunctions: readonly FunctionDefinition[] = [
   define("matches(xs:string?, xs:string [, xs:string]) as xs:boolean", matches),
   define("replace(xs:string?, xs:string, xs:string [, xs:string]) as xs:string", replace),
+  define(
+    "analyze-string(xs:string?, xs:string [, xs:string]) as element()",
+    (text: string = "", pattern: string, flags: string = "") => analyzeString(text, nonEmptyRegex(pattern, flags)),
+  ),
+  define("tokenize(xs:string?) as xs:string*", tokensOf),
   define("tokenize(xs:string?, xs:string [, xs:string]) as xs:string*", tokenize),
 ];

@@ -89,6 +89,7 @@ export const sequenceFunctions: readonly FunctionDefinition[] = [
     needs: ["static"],
   }),
   define("insert-before(item()*, int, item()*) as item()*", insertBefore),
+  define("head(item()*) as item()?", (items: Sequence) => items[0]),
   define("tail(item()*) as item()*", (items: Sequence) => slice(items, 1)),
   define("remove(item()*, int) as item()*", remove),
   define("reverse(item()*) as item()*", (items: Sequence) => items.toReversed()),

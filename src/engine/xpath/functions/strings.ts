@@ -1,16 +1,28 @@
 import { LRUCache } from "lru-cache";
 import { fail } from "../error.js";
-import { integerOf } from "../runtime/items.js";
+import { integerOf, stringValueOf } from "../runtime/items.js";
 import { collapseWhitespace } from "../values/facets.js";
+import type { Atomic } from "../values/items.js";
 import { define, type FunctionDefinition } from "./definition.js";
 import { endIndex, startIndex } from "./sequences.js";
 
-// F&O 7.2 and 7.4: functions on strings. They count code points, where JavaScript counts UTF-16 units.
+// F&O 5.2 and 5.4: functions on strings. They count code points, where JavaScript counts UTF-16 units.
 
 const SURROGATE = /[\uD800-\uDFFF]/;
 const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
 /** Arguments take room on the stack. */
 const MOST_ARGUMENTS = 1024;
+
+/** What white space separates. */
+export function tokensOf(text = ""): string[] {
+  return text.match(/[^ \t\n\r]+/g) ?? [];
+}
+
+function stringJoin(values: readonly Atomic[], separator = ""): string {
+  let text = values.length === 0 ? "" : stringValueOf(values[0]);
+  for (let index = 1; index < values.length; index++) text += separator + stringValueOf(values[index]);
+  return text;
+}
 
 function stringLength(text = ""): number {
   if (!SURROGATE.test(text)) return text.length;
@@ -117,7 +129,7 @@ function stringToCodepoints(text = ""): bigint[] {
 export const stringFunctions: readonly FunctionDefinition[] = [
   define("codepoints-to-string(xs:integer*) as xs:string", codepointsToString),
   define("string-to-codepoints(xs:string?) as xs:integer*", stringToCodepoints),
-  define("string-join(xs:string*, xs:string) as xs:string", (texts: string[], between: string) => texts.join(between)),
+  define("string-join(xs:anyAtomicType* [, xs:string]) as xs:string", stringJoin),
   define("substring(xs:string?, xs:double [, xs:double]) as xs:string", substring),
   define("string-length([xs:string?]) as int", stringLength, { implied: "string" }),
   define("normalize-space([xs:string?]) as xs:string", (text: string = "") => collapseWhitespace(text), {

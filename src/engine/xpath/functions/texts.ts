@@ -1,4 +1,5 @@
 import { ImagoError, isUnavailable, messageOf } from "../../../base/errors.js";
+import { checkEncoding } from "../../xml/encoding.js";
 import type { DynamicContext, StaticContext } from "../context.js";
 import { fail, XPathError } from "../error.js";
 import { define, type FunctionDefinition } from "./definition.js";
@@ -19,6 +20,7 @@ export function readText(
   if (reference.includes("#")) fail("FOUT1170", `the URI "${reference}" of a text cannot have a fragment.`);
   const uri = absoluteUri(reference, statics.baseUri, "FOUT1170");
   try {
+    if (encoding) checkEncoding({ uri, encoding: encoding.trim() });
     return dynamic.text(uri, encoding);
   } catch (thrown) {
     if (!isUnavailable(thrown)) throw thrown;

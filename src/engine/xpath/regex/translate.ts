@@ -6,6 +6,8 @@ export interface Translation {
   readonly regex: RegExp;
   /** How many groups capture. */
   readonly groups: number;
+  /** By the number of each group, that of the group around it, or 0. */
+  readonly parents: readonly number[];
 }
 
 const CONTROL_ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
@@ -16,7 +18,7 @@ const LINE_END = "(?=\\n|$)";
 const MAX_DEPTH = 500;
 const MOST_ROUNDS = 1_000_000;
 
-/** From the dialect of XML Schema (appendix F) and F&O (7.6.1), with `(?:` and the `q` flag of F&O 3.0. */
+/** From the dialect of XML Schema 1.1 (appendix G) and F&O (5.6.1). */
 export function translate(pattern: string, flags: string): Translation {
   if (!/^[smixq]*$/.test(flags)) {
     fail("FORX0001", `"${flags}" are not flags of a regular expression. Use s, m, i, x or q.`);
@@ -40,6 +42,8 @@ class Translator {
   readonly #flags: string;
   readonly #characters: readonly string[];
   readonly #closedGroups = new Set<number>();
+  readonly #parents = [0];
+  #openGroup = 0;
   #at = 0;
   #depth = 0;
   #groups = 0;
@@ -55,7 +59,8 @@ class Translator {
     const source = this.#has("q") ? this.#characters.map((each) => this.#literal(each)).join("") : this.#whole();
     // Only JavaScript's own flag can make a back-reference ignore case.
     const flags = this.#refersBack && this.#has("i") ? "giv" : "gv";
-    return { regex: builtInRegExp(source, flags, (cause) => this.#refuse(cause)), groups: this.#groups };
+    const regex = builtInRegExp(source, flags, (cause) => this.#refuse(cause));
+    return { regex, groups: this.#groups, parents: this.#parents };
   }
 
   #whole(): string {
@@ -124,7 +129,13 @@ class Translator {
     const captures = !this.#skip("?");
     if (!captures && !this.#skip(":")) this.#refuse('XPath has no group that starts with "(?" except "(?:"');
     const number = captures ? ++this.#groups : 0;
+    const outer = this.#openGroup;
+    if (captures) {
+      this.#parents.push(outer);
+      this.#openGroup = number;
+    }
     const source = this.#nested(() => this.#branches());
+    this.#openGroup = outer;
     if (!this.#skip(")")) this.#refuse('a ")" is missing');
     this.#closedGroups.add(number);
     return captures ? `(${source})` : `(?:${source})`;

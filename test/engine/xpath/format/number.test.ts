@@ -7,7 +7,7 @@ const format = (value, picture, symbols = {}) =>
   formatNumber(value, picture, { ...DEFAULT_DECIMAL_FORMAT, ...symbols }, STANDARD);
 const format1 = (value, picture) => formatNumber(value, picture, DEFAULT_DECIMAL_FORMAT, XALAN);
 
-describe("format-number in XSLT 2.0", () => {
+describe("format-number by the specification", () => {
   it.each([
     [1234567.891, "#,##0.00", "1,234,567.89"],
     [987654321, "###,##0,00.00", "9876,543,21.00"],
@@ -16,12 +16,17 @@ describe("format-number in XSLT 2.0", () => {
     [0, "#", "0"],
     [2.5, "0", "2"],
     [0.15, "0.0", "0.2"],
-    [0.07, "0.####################%", "7%"],
+    [0.07, "0.####################%", "7.000000000000001%"],
     [0.4857, "###.###‰", "485.7‰"],
     [-3.5, "0.00;(0.00)", "(3.50)"],
     [-0, "0", "-0"],
     [1e25, "#", "10000000000000000000000000"],
     [-Infinity, "$0", "-$Infinity"],
+    [1234.5678, "00.000e0", "12.346e2"],
+    [0.234, "#.00e00", "0.23e00"],
+    [0.00234, ".00e0 metres", ".23e-2 metres"],
+    [123456789, "####,##", "1234567,89"],
+    [12, "011", "012"],
     [undefined, "$0", "NaN"],
   ])("writes %s by %s as %s", (value, picture, expected) => {
     expect(format(value, picture)).toBe(expected);
@@ -38,9 +43,12 @@ describe("format-number in XSLT 2.0", () => {
     ).toBe("~𐒡.𐒢𐒣𐒤,𐒥");
   });
 
-  it.each(["", "0;0;0", "0.0.0", "0%%", "0 0", "0,.0", "0#", ".#0"])("refuses the picture '%s'", (picture) => {
-    expect(() => format(1, picture)).toThrow(expect.objectContaining({ code: "XTDE1310" }));
-  });
+  it.each(["", "0;0;0", "0.0.0", "0%%", "0 0", "0,.0", "0#", ".#0", "0,", "0e0%", "0e#"])(
+    "refuses the picture '%s'",
+    (picture) => {
+      expect(() => format(1, picture)).toThrow(expect.objectContaining({ code: "FODF1310" }));
+    },
+  );
 });
 
 describe("format-number in XSLT 1.0", () => {

@@ -1,9 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ImagoError } from "../../../../src/base/errors.js";
-import { qname } from "../../../../src/engine/xml/names.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
-import { FN_NAMESPACE } from "../../../../src/engine/xpath/context.js";
-import { isLaterFunction } from "../../../../src/engine/xpath/functions/later.js";
 import { evaluate } from "./evaluate.js";
 
 const xml = `<!DOCTYPE r [<!ATTLIST a key ID #IMPLIED see IDREFS #IMPLIED>]>
@@ -56,11 +53,4 @@ describe("functions that reach outside the expression", () => {
     expect(evaluate("trace((1, 2), 'here')", options)).toBe("1|2");
     expect(messages).toEqual(["here: 1, 2"]);
   });
-});
-
-it("tells the functions of later versions by name and number of arguments", () => {
-  expect(isLaterFunction(qname("tokenize", FN_NAMESPACE), 1)).toBe(true);
-  expect(isLaterFunction(qname("tokenize", FN_NAMESPACE), 2)).toBe(false);
-  expect(isLaterFunction(qname("pi", `${FN_NAMESPACE}/math`), 0)).toBe(true);
-  expect(isLaterFunction(qname("head"), 1)).toBe(false);
 });

@@ -19,6 +19,8 @@ interface RankedEntry extends MapEntry {
 /** Gives the value for a key that has come before. */
 export type OnDuplicate = (earlier: Sequence, later: Sequence, key: Atomic) => Sequence;
 
+const MOST_SPARE_SLOTS = 256;
+
 const SIGNATURE: FunctionSignature = {
   parameters: [{ item: { kind: "atomic", type: xs.anyAtomicType }, occurs: "one" }],
   result: ANY_SEQUENCE,
@@ -32,8 +34,8 @@ const SIGNATURE: FunctionSignature = {
  */
 export class MapItem extends FunctionItem {
   readonly size: number;
-  readonly #slots: Map<KeyIdentity, number>;
-  readonly #entries: SparseVector<RankedEntry>;
+  #slots: Map<KeyIdentity, number>;
+  #entries: SparseVector<RankedEntry>;
   readonly #nextRank: number;
 
   private constructor(slots: Map<KeyIdentity, number>, entries: SparseVector<RankedEntry>, size: number, rank: number) {
@@ -82,6 +84,7 @@ export class MapItem extends FunctionItem {
   /** A key that is there already keeps its place. */
   put(key: Atomic, value: Sequence): MapItem {
     if (this.size === 0) return MapItem.of([[key, value]]);
+    if (this.#slots.size > 2 * this.size + MOST_SPARE_SLOTS) this.#takeOwnSlots();
     const identity = identityOf(key);
     const slot = this.#slots.get(identity) ?? this.#slots.size;
     if (slot === this.#slots.size) this.#slots.set(identity, slot);
@@ -94,6 +97,13 @@ export class MapItem extends FunctionItem {
     const slot = this.#slots.get(identityOf(key));
     if (slot === undefined || !this.#entries.get(slot)) return this;
     return new MapItem(this.#slots, this.#entries.with(slot, undefined), this.size - 1, this.#nextRank);
+  }
+
+  /** Keeps the keys of other maps from piling up in the table of one that lives long. */
+  #takeOwnSlots(): void {
+    const entries = this.#entries.values();
+    this.#slots = new Map(entries.map(({ key }, slot) => [identityOf(key), slot]));
+    this.#entries = SparseVector.of(entries);
   }
 
   entries(): readonly MapEntry[] {

@@ -26,7 +26,8 @@ const BLOCK = words(
     "nav noframes ol optgroup option p pre section summary table tbody td tfoot th thead title tr ul",
 );
 const KEEPS_SPACE = words("pre script style textarea");
-const SELF_CLOSING_NAMESPACES = new Set([SVG_NAMESPACE, "http://www.w3.org/1998/Math/MathML"]);
+/** What HTML5 embeds: SVG and MathML. */
+export const FOREIGN_NAMESPACES = new Set([SVG_NAMESPACE, "http://www.w3.org/1998/Math/MathML"]);
 
 export const BOOLEAN_ATTRIBUTES = words(
   "checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly selected",
@@ -60,7 +61,7 @@ export function htmlElement(name: QName): HtmlElement {
   const word = isHtml ? name.lexical.toLowerCase() : "";
   return {
     isVoid: VOID.has(word),
-    selfCloses: SELF_CLOSING_NAMESPACES.has(name.uri),
+    selfCloses: FOREIGN_NAMESPACES.has(name.uri),
     isScript: word === "script" || word === "style",
     isBlock: BLOCK.has(word),
     keepsSpace: KEEPS_SPACE.has(word),

@@ -65,11 +65,14 @@ export class HtmlWriter extends MarkupWriter {
     if (!this.#isXml && isMinimizable(tag, value) && element.name.uri === "") {
       this.markup(` ${tag.name.lexical}`);
     } else if (uriAttributes !== undefined && this.#escapesUris && uriAttributes.includes(tag.lowerCase)) {
-      const uri = this.options.normalizeUriAttributes ? value.normalize("NFC") : value;
-      super.writeAttribute(tag, uri.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded), true);
+      super.writeAttribute(tag, this.escapeUri(value), true);
     } else {
       super.writeAttribute(tag, value);
     }
+  }
+
+  protected escapeUri(uri: string): string {
+    return uri.replace(OUTSIDE_PRINTABLE_ASCII, percentEncoded);
   }
 
   protected override closeStartTag(): void {

@@ -1,7 +1,8 @@
-import { qname, XML_NAMESPACE } from "../names.js";
+import { type QName, qname, XHTML_NAMESPACE, XML_NAMESPACE } from "../names.js";
 import { XmlNode } from "../node.js";
 import type { Receiver } from "../receiver.js";
 import { ATTRIBUTE, ELEMENT, nodeType, TEXT, type Tree } from "../tree.js";
+import type { SerializeOptions } from "./options.js";
 import { tagOf } from "./tags.js";
 
 const XML_SPACE = nodeType(ATTRIBUTE, qname("space", XML_NAMESPACE));
@@ -12,7 +13,10 @@ const DEEPEST = 40;
  * Writes a tree with line breaks where they cannot change its meaning. It takes a tree, since whether an element
  * holds text is known only at its end.
  */
-export function writeIndented(tree: Tree, out: Receiver, isHtml: boolean): void {
+export function writeIndented(tree: Tree, out: Receiver, { method = "xml", suppressIndentation = [] }: SerializeOptions): void {
+  const isHtml = method !== "xml";
+  const suppressed = new Set(suppressIndentation.map((name) => identity(name, isHtml)));
+  const isSuppressed = (node: number): boolean => suppressed.size > 0 && suppressed.has(identity(tree.name(node), isHtml));
   if (tree.facts.doctype) out.doctype(tree.facts.doctype);
   const openEnds: number[] = [];
   let afterText = false;
@@ -24,7 +28,7 @@ export function writeIndented(tree: Tree, out: Receiver, isHtml: boolean): void 
     const isText = tree.kind(node) === TEXT;
     if (openEnds.length > 0 && !isText) breakLine();
     afterText = isText;
-    if (tree.kind(node) === ELEMENT && takesIndentation(tree, node, isHtml)) {
+    if (tree.kind(node) === ELEMENT && !isSuppressed(node) && takesIndentation(tree, node, isHtml)) {
       new XmlNode(tree, node).copyStartTo(out);
       openEnds.push(tree.end(node));
       node = tree.content(node);
@@ -39,6 +43,11 @@ export function writeIndented(tree: Tree, out: Receiver, isHtml: boolean): void 
       afterText = false;
     }
   }
+}
+
+/** HTML's names are the same in any case, and with or without XHTML's namespace. */
+function identity({ uri, local }: QName, isHtml: boolean): string {
+  return isHtml && (uri === "" || uri === XHTML_NAMESPACE) ? local.toLowerCase() : `{${uri}}${local}`;
 }
 
 function takesIndentation(tree: Tree, element: number, isHtml: boolean): boolean {

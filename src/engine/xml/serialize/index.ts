@@ -7,6 +7,7 @@ import { MappingSink } from "./mapping-sink.js";
 import { MarkupWriter } from "./markup-writer.js";
 import type { SerializeOptions } from "./options.js";
 import { ByteSink } from "./sink.js";
+import { StandardHtmlWriter } from "./standard-html-writer.js";
 import { TextWriter } from "./text-writer.js";
 
 export type { SerializeOptions };
@@ -27,7 +28,7 @@ function toUtf8(xml: Xml, options: SerializeOptions): Buffer {
   const sink =
     characterMap || normalizationForm ? new MappingSink(charset, options) : new ByteSink(charset, options.substitutes);
   const writer = writerFor(sink, options);
-  if (indent && method !== "text") writeIndented(toTree(xml), writer, method !== "xml");
+  if (indent && method !== "text") writeIndented(toTree(xml), writer, options);
   else writeXml(xml, writer);
   return sink.finish();
 }
@@ -35,5 +36,6 @@ function toUtf8(xml: Xml, options: SerializeOptions): Buffer {
 function writerFor(sink: ByteSink, options: SerializeOptions): Receiver {
   const { method = "xml" } = options;
   if (method === "text") return new TextWriter(sink);
-  return method === "xml" ? new MarkupWriter(sink, options) : new HtmlWriter(sink, options);
+  if (method === "xml") return new MarkupWriter(sink, options);
+  return options.htmlVersion === undefined ? new HtmlWriter(sink, options) : new StandardHtmlWriter(sink, options);
 }

@@ -6,13 +6,12 @@ import { ByteSink } from "./sink.js";
 
 const FORMS = ["NFC", "NFD", "NFKC", "NFKD", "none"];
 
-/** Applies a character map and then, to the characters that it leaves, a normalization form (Serialization 1.0, 4). */
-export class MappingSink extends ByteSink {
+/** A character map and, for the characters that it leaves, a normalization form (Serialization 3.1, 4). */
+export class Mapping {
   readonly #map: ReadonlyMap<string, string> | undefined;
   readonly #form: string;
 
-  constructor(charset: Charset, { characterMap, normalizationForm = "none", substitutes }: SerializeOptions) {
-    super(charset, substitutes);
+  constructor({ characterMap, normalizationForm = "none" }: Pick<SerializeOptions, "characterMap" | "normalizationForm">) {
     if (!FORMS.includes(normalizationForm)) {
       const message = `SESU0011 the normalization form "${normalizationForm}" is not one of ${FORMS.join(", ")}.`;
       throw new ImagoError("IMAGO_SERIALIZE", message);
@@ -21,22 +20,43 @@ export class MappingSink extends ByteSink {
     this.#form = normalizationForm;
   }
 
-  override content(value: string, escaping: Escaping): void {
+  /** Gives the text in pieces. Those that the map gave are not to be escaped. */
+  apply(text: string, write: (piece: string, isMapped: boolean) => void): void {
     let unmapped = "";
-    for (const character of value) {
-      const replacement = this.#map?.get(character);
+    if (!this.#map) return write(this.normalized(text), false);
+    for (const character of text) {
+      const replacement = this.#map.get(character);
       if (replacement === undefined) {
         unmapped += character;
       } else {
-        this.write(this.normalized(unmapped), escaping);
-        this.write(replacement, escaping.literalPlace === undefined ? UNESCAPED : escaping);
+        write(this.normalized(unmapped), false);
+        write(replacement, true);
         unmapped = "";
       }
     }
-    this.write(this.normalized(unmapped), escaping);
+    write(this.normalized(unmapped), false);
+  }
+
+  normalized(text: string): string {
+    return this.#form === "none" ? text : text.normalize(this.#form);
+  }
+}
+
+/** Applies a Mapping to text and attributes. */
+export class MappingSink extends ByteSink {
+  readonly #mapping: Mapping;
+
+  constructor(charset: Charset, options: SerializeOptions) {
+    super(charset, options.substitutes);
+    this.#mapping = new Mapping(options);
+  }
+
+  override content(value: string, escaping: Escaping): void {
+    const whenMapped = escaping.literalPlace === undefined ? UNESCAPED : escaping;
+    this.#mapping.apply(value, (piece, isMapped) => this.write(piece, isMapped ? whenMapped : escaping));
   }
 
   override normalized(text: string): string {
-    return this.#form === "none" ? text : text.normalize(this.#form);
+    return this.#mapping.normalized(text);
   }
 }

@@ -57,7 +57,7 @@ export class MarkupWriter implements Receiver {
   startElement(name: QName, namespaces: Namespaces = Namespaces.NONE): void {
     this.settle();
     if (!this.#hasRoot) this.#writeDoctype(name);
-    const tag = tagOf(name);
+    const tag = this.elementTag(name);
     if (tag.isAscii) this.sink.bytes(tag.start);
     else this.markup(`<${name.lexical}`);
     const outer = this.#scope;
@@ -126,6 +126,10 @@ export class MarkupWriter implements Receiver {
     }
   }
 
+  protected elementTag(name: QName): Tag {
+    return tagOf(name);
+  }
+
   protected markup(text: string): void {
     this.sink.write(text, IN_MARKUP);
   }
@@ -156,10 +160,18 @@ export class MarkupWriter implements Receiver {
   }
 
   protected isVerbatim(parent: Tag): boolean {
+    return this.holdsCdata(parent);
+  }
+
+  protected holdsCdata(parent: Tag): boolean {
     return this.#cdataElements !== undefined && this.#cdataElements.has(parent.name.fingerprint);
   }
 
   protected writeVerbatim(text: string): void {
+    this.writeAsCdata(text);
+  }
+
+  protected writeAsCdata(text: string): void {
     let section = "";
     for (const character of this.sink.normalized(text)) {
       if (NOT_IN_CDATA.test(character) || !this.sink.charset.has(character.codePointAt(0) ?? 0)) {
@@ -218,6 +230,11 @@ export class MarkupWriter implements Receiver {
     if (scope.defaultUri !== outer.defaultUri) this.#writeBinding("xmlns", scope.defaultUri);
     for (const [prefix, uri] of scope.bindings) {
       if (prefix !== "" && outer.bindings.get(prefix) !== uri) this.#writeBinding(`xmlns:${prefix}`, uri);
+    }
+    if (this.options.undeclarePrefixes) {
+      for (const prefix of outer.bindings.keys()) {
+        if (prefix !== "" && !scope.bindings.has(prefix)) this.#writeBinding(`xmlns:${prefix}`, "");
+      }
     }
     this.#scope = scope;
   }

@@ -8,6 +8,10 @@ export interface SerializeOptions {
   /** Where no character reference is read, writes a stand-in for what the encoding lacks, and does not fail. */
   readonly substitutes?: boolean;
   readonly indent?: boolean;
+  /** The elements inside which nothing is indented. */
+  readonly suppressIndentation?: readonly QName[];
+  /** Writes `xmlns:p=""` where an element lacks a prefix that its parent has. Only XML 1.1 allows that. */
+  readonly undeclarePrefixes?: boolean;
   readonly doctypePublic?: string;
   readonly doctypeSystem?: string;
   readonly omitXmlDeclaration?: boolean;
@@ -19,8 +23,8 @@ export interface SerializeOptions {
   readonly mediaType?: string;
   /** For html and xhtml. The default is true. */
   readonly escapeUriAttributes?: boolean;
-  /** Composes accents before escaping, as XSLT 2.0 asks. That breaks links to files whose names are decomposed. */
-  readonly normalizeUriAttributes?: boolean;
+  /** For html and xhtml: follows Serialization 3.1 for this version of HTML. Without it, writes as Cocoon does. */
+  readonly htmlVersion?: number;
   /** For html and xhtml. The default is true. */
   readonly includeContentType?: boolean;
   /** For xhtml: leaves the text of `script` and `style` unescaped, as an HTML parser needs it. */

@@ -1,0 +1,99 @@
+import { type QName, qname, XHTML_NAMESPACE } from "../names.js";
+import { Namespaces } from "../namespaces.js";
+import type { Doctype } from "../receiver.js";
+import { HTML } from "./escaping.js";
+import { FOREIGN_NAMESPACES, htmlElement } from "./html-vocabulary.js";
+import { HtmlWriter } from "./html-writer.js";
+import type { SerializeOptions } from "./options.js";
+import type { ByteSink } from "./sink.js";
+import { type Tag, tagOf } from "./tags.js";
+
+const HTML5_NAMESPACES = new Set([XHTML_NAMESPACE, ...FOREIGN_NAMESPACES]);
+
+/** The html and xhtml methods where Serialization 3.1 (sections 6 and 7) differs from what Cocoon writes. */
+export class StandardHtmlWriter extends HtmlWriter {
+  readonly #isHtml5: boolean;
+  readonly #isXml: boolean;
+  readonly #tags = new Map<QName, Tag>();
+  readonly #withoutPrefixes = new Map<Namespaces, Namespaces>();
+  #startsWithText = false;
+
+  constructor(sink: ByteSink, options: SerializeOptions) {
+    super(sink, options);
+    this.#isHtml5 = options.htmlVersion === 5;
+    this.#isXml = options.method === "xhtml";
+  }
+
+  /** Prefix normalization: an HTML5 parser knows XHTML, SVG and MathML only without prefixes. */
+  override startElement(name: QName, namespaces = Namespaces.NONE): void {
+    if (!this.#isHtml5) return super.startElement(name, namespaces);
+    const isKnown = name.prefix !== "" && HTML5_NAMESPACES.has(name.uri);
+    super.startElement(isKnown ? qname(name.local, name.uri) : name, this.#normalized(namespaces));
+  }
+
+  override text(value: string): void {
+    if (this.open.length === 0 && value.trim() !== "") this.#startsWithText = true;
+    super.text(value);
+  }
+
+  protected override elementTag(name: QName): Tag {
+    let tag = this.#tags.get(name);
+    if (tag === undefined) {
+      const html = htmlElement(this.#isHtml(name) ? qname(name.local) : qname("", name.uri));
+      const isVoid = html.isVoid || (this.#isHtml5 && this.#isHtml(name) && name.local.toLowerCase() === "keygen");
+      tag = { ...tagOf(name), html: { ...html, isVoid } };
+      this.#tags.set(name, tag);
+    }
+    return tag;
+  }
+
+  protected override writeAttribute(tag: Tag, value: string): void {
+    if (this.#isXml || !value.includes("&{")) return super.writeAttribute(tag, value);
+    // 7.2: HTML 4 reserves "&{" for script macros.
+    this.markup(` ${tag.name.lexical}="`);
+    for (const [index, piece] of value.split("&{").entries()) {
+      if (index > 0) this.markup("&{");
+      this.sink.content(piece, HTML.attribute);
+    }
+    this.markup('"');
+  }
+
+  /** Cocoon does not compose accents, which would break links to files whose names are decomposed. */
+  protected override escapeUri(uri: string): string {
+    return super.escapeUri(uri.normalize("NFC"));
+  }
+
+  protected override isVerbatim(parent: Tag): boolean {
+    if (this.#isXml) return super.isVerbatim(parent);
+    return this.#isInScript() || (!this.#isHtml(parent.name) && this.holdsCdata(parent));
+  }
+
+  protected override writeVerbatim(text: string): void {
+    if (this.#isXml || this.#isInScript()) super.writeVerbatim(text);
+    else this.writeAsCdata(text);
+  }
+
+  protected override doctypeFor(root: QName): Doctype | undefined {
+    const { doctypeSystem, doctypePublic } = this.options;
+    if (doctypeSystem || (doctypePublic && !this.#isXml)) return super.doctypeFor(root);
+    const isPage = this.#isHtml(root) && root.local.toLowerCase() === "html" && !this.#startsWithText;
+    return this.#isHtml5 && isPage ? { name: this.#isXml ? root.local : "html" } : undefined;
+  }
+
+  #isHtml({ uri }: QName): boolean {
+    return uri === XHTML_NAMESPACE || (uri === "" && (this.#isHtml5 || !this.#isXml));
+  }
+
+  #isInScript(): boolean {
+    return this.open.some(({ html }) => html.isScript);
+  }
+
+  #normalized(namespaces: Namespaces): Namespaces {
+    let kept = this.#withoutPrefixes.get(namespaces);
+    if (kept === undefined) {
+      kept = Namespaces.of([...namespaces.bindings].filter(([, uri]) => !HTML5_NAMESPACES.has(uri)));
+      this.#withoutPrefixes.set(namespaces, kept);
+    }
+    return kept;
+  }
+}

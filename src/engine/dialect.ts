@@ -42,6 +42,8 @@ export interface Dialect {
   readonly writesResultsAnywhere: boolean;
   /** Where xsl:number counts nothing, level="any" gives 0, and other levels not even punctuation. */
   readonly zeroForNoCount: boolean;
+  /** The html method writes HTML 4 where xsl:output names no version. */
+  readonly oldHtml: boolean;
 }
 
 /** The specifications, as Saxon reads them. */
@@ -66,6 +68,7 @@ export const STANDARD: Dialect = {
   looksBesideStylesheet: false,
   writesResultsAnywhere: false,
   zeroForNoCount: false,
+  oldHtml: false,
 };
 
 /** The same, under version="1.0". */
@@ -93,4 +96,5 @@ export const XALAN: Dialect = {
   looksBesideStylesheet: true,
   writesResultsAnywhere: true,
   zeroForNoCount: true,
+  oldHtml: true,
 };

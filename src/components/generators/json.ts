@@ -14,8 +14,8 @@ export const jsonGenerator = defineGenerator({
     const uri = source?.uri ?? POSTED_URI;
     const content = source ? await source.content() : postedContent(step, context, JSON_TYPES);
     const text = textOf(content, uri, step.parameters.encoding);
-    const { jsonToXml } = await import("./json-to-xml.js");
-    const tree = jsonToXml(text, uri, flag(step.parameters.escape));
+    const { parseJson } = await import("./json-to-xml.js");
+    const tree = parseJson(text, uri, flag(step.parameters.escape));
     return source ? tree : asPosted(tree);
   },
 });

@@ -43,8 +43,13 @@ export interface Run {
   /** Without it xsl:assert does nothing, as the specification has it. */
   readonly checksAssertions?: boolean;
   readonly baseOutputUri?: string;
-  /** Told how an xsl:result-document that writes the principal result wants it serialized. */
+  /** Told how the principal result is to be serialized, where that is not as the stylesheet's `output` says. */
   readonly onPrincipalOutput?: (output: OutputDefinition) => void;
+  /**
+   * Takes each result that builds no tree; the principal one has no URI. Without this, such a result becomes a document:
+   * for the json and adaptive methods one of text, whose output definition names the text method.
+   */
+  readonly onRawResult?: (uri: string | undefined, items: Sequence, output: OutputDefinition) => void;
 }
 
 export interface Stylesheet {

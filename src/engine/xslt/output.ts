@@ -1,86 +1,69 @@
-import { isNCName, type QName, qname } from "../xml/names.js";
+import { ImagoError, isUnavailable } from "../../base/errors.js";
 import type { Namespaces } from "../xml/namespaces.js";
-import type { SerializeOptions } from "../xml/serialize/options.js";
+import { rootElement } from "../xml/node.js";
 import { fail } from "../xpath/error.js";
+import { absoluteUri } from "../xpath/functions/uris.js";
+import { isParameterElement, parametersInElement } from "../xpath/serialize/parameter-element.js";
+import {
+  isRawMethod,
+  overlay,
+  PARAMETERS,
+  type ParameterType,
+  parseParameter,
+  type SerializationParameters,
+} from "../xpath/serialize/parameters.js";
+import type { Host } from "./engine.js";
 
-/** How a result is to be serialized (section 20). What the stylesheet does not say is left out. */
-export interface OutputDefinition extends SerializeOptions {
-  readonly undeclarePrefixes?: boolean;
+export { YES, YES_OR_NO } from "../xpath/serialize/parameters.js";
+
+/** How a result is to be delivered and serialized (section 26). What the stylesheet does not say is left out. */
+export interface OutputDefinition extends SerializationParameters {
+  readonly buildTree?: boolean;
+  /** The html method writes HTML 4, and not 5, where no version is named. */
+  readonly oldHtml?: true;
 }
 
-/** Saxon takes the further spellings of XSLT 3.0 under any version. */
-export const YES = ["yes", "true", "1"];
-export const YES_OR_NO = [...YES, "no", "false", "0"];
-
-const METHODS = ["xml", "html", "xhtml", "text"] as const;
-
-const TEXTS = new Map<string, keyof OutputDefinition>([
-  ["doctype-public", "doctypePublic"],
-  ["doctype-system", "doctypeSystem"],
-  ["encoding", "encoding"],
-  ["media-type", "mediaType"],
-  ["normalization-form", "normalizationForm"],
-  ["version", "version"],
-]);
-
-const FLAGS = new Map<string, keyof OutputDefinition>([
-  ["byte-order-mark", "byteOrderMark"],
-  ["escape-uri-attributes", "escapeUriAttributes"],
-  ["include-content-type", "includeContentType"],
-  ["indent", "indent"],
-  ["omit-xml-declaration", "omitXmlDeclaration"],
-  ["standalone", "standalone"],
-  ["undeclare-prefixes", "undeclarePrefixes"],
+export const PARAMETER_DOCUMENT = "parameter-document";
+const ATTRIBUTES = new Map<string, { key: keyof OutputDefinition; type: ParameterType }>([
+  ...PARAMETERS,
+  ["build-tree", { key: "buildTree", type: "flag" }],
 ]);
 
 /** The attributes of xsl:output that `withParameters` takes. */
-export const OUTPUT_PARAMETERS: readonly string[] = [
-  "method",
-  "cdata-section-elements",
-  ...TEXTS.keys(),
-  ...FLAGS.keys(),
-];
+export const OUTPUT_PARAMETERS: readonly string[] = [...ATTRIBUTES.keys(), PARAMETER_DOCUMENT];
 
-/** Lays attributes of xsl:output, by their names, over a definition. A bad value is XTDE0030. */
+/** Whether the result is a document, or else the items as they are. */
+export function buildsTree({ buildTree, method }: OutputDefinition): boolean {
+  return buildTree ?? !isRawMethod(method);
+}
+
+/** Lays attributes of xsl:output, by their names, over a definition. A bad value is XTDE0030. It reads no document. */
 export function withParameters(
   base: OutputDefinition,
   parameters: Iterable<readonly [name: string, value: string]>,
   namespaces: Namespaces,
 ): OutputDefinition {
   let output = base;
-  for (const [name, value] of parameters) output = { ...output, ...setting(output, name, value, namespaces) };
+  for (const [name, text] of parameters) {
+    const { key, type } = ATTRIBUTES.get(name) ?? {};
+    if (!key || !type) continue;
+    const refuse = (expected: string): never => fail("XTDE0030", `${name} is "${text}", but must be ${expected}.`);
+    const isAbsent = key === "itemSeparator" && text === "#absent";
+    output = overlay(output, { [key]: isAbsent ? undefined : parseParameter(type, text, namespaces, refuse) });
+  }
   return output;
 }
 
-function setting(output: OutputDefinition, name: string, text: string, namespaces: Namespaces): OutputDefinition {
-  const value = text.trim();
-  const textual = TEXTS.get(name);
-  if (textual) return { [textual]: name.startsWith("doctype") ? text : value };
-  if (name === "standalone" && value === "omit") return { standalone: undefined };
-  const flag = FLAGS.get(name);
-  if (flag) return { [flag]: YES.includes(value) || (!YES_OR_NO.includes(value) && invalid(name, value, "yes or no")) };
-  if (name === "method") return { method: methodNamed(value, namespaces) };
-  const elements = value.split(/\s+/).flatMap((each) => (each === "" ? [] : resolve(name, each, namespaces)));
-  return { cdataSectionElements: [...(output.cdataSectionElements ?? []), ...elements] };
-}
-
-/** Another processor's method, such as saxon:xhtml, is taken by its local name, or else for the default. */
-function methodNamed(value: string, namespaces: Namespaces): OutputDefinition["method"] {
-  const { local, prefix } = resolve("method", value, namespaces);
-  const method = METHODS.find((each) => each === local);
-  return method || prefix !== "" ? method : invalid("method", value, "xml, html, xhtml or text");
-}
-
-function resolve(parameter: string, lexical: string, namespaces: Namespaces): QName {
-  const parts = lexical.split(":");
-  const [prefix, local] = parts.length === 2 ? parts : ["", lexical];
-  const uri = namespaces.uriOf(prefix);
-  if (uri === undefined || !parts.every(isNCName) || !isNCName(local)) {
-    return invalid(parameter, lexical, "a name whose prefix is declared");
+/** What a parameter-document sets. One that cannot be found is ignored, as the specification says. */
+export function parameterDocument(reference: string, base: string | undefined, host: Host): OutputDefinition {
+  const uri = absoluteUri(reference.trim(), base, "XTDE0030");
+  try {
+    const root = rootElement(host.document(uri));
+    if (root && isParameterElement(root)) return parametersInElement(root);
+    return fail("SEPM0017", `the parameter document ${uri} must be an output:serialization-parameters element.`);
+  } catch (thrown) {
+    const isIllFormed = thrown instanceof ImagoError && thrown.code === "IMAGO_ILL_FORMED";
+    if (isUnavailable(thrown) && !isIllFormed) return {};
+    throw thrown;
   }
-  return qname(local, uri, prefix);
-}
-
-function invalid(name: string, value: string, expected: string): never {
-  return fail("XTDE0030", `${name} is "${value}", but must be ${expected}.`);
 }

@@ -8,7 +8,7 @@ const written = (xml: string, output = {}) => bytesOf(xml, { omitXmlDeclaration:
 
 describe("serializing a result as its stylesheet asks", () => {
   it("chooses the method by the first element", () => {
-    expect(written("<HTML><br/></HTML>")).toBe("<HTML><br></HTML>");
+    expect(written("<HTML><br/></HTML>")).toBe("<!DOCTYPE html>\n<HTML><br></HTML>");
     expect(written('<html xmlns="http://www.w3.org/1999/xhtml"><br/></html>')).toContain("<br />");
     expect(written("text<html><br/></html>")).toBe("text<html><br/></html>");
   });
@@ -49,7 +49,7 @@ describe("serializing a result as its stylesheet asks", () => {
     ["SESU0011", "<a/>", { normalizationForm: "fully-normalized" }],
     ["SESU0013", "<a/>", { version: "3" }],
     ["SERE0008", "<é/>", { encoding: "US-ASCII" }],
-    ["SERE0014", "<html>&#150;</html>", {}],
+    ["SERE0014", "<html>&#150;</html>", { version: "4.0" }],
     ["SERE0015", "<html><?a b>c?></html>", {}],
   ])("raises %s", (code, xml, output) => {
     expect(() => written(xml, output)).toThrow(code);

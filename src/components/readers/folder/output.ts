@@ -1,10 +1,11 @@
 import type { Output } from "../../../pipeline/component.js";
 import { XHTML_NAMESPACE } from "../../../engine/xml/names.js";
-import { rootElement, XmlNode } from "../../../engine/xml/node.js";
+import { rootElement } from "../../../engine/xml/node.js";
 import { Relay } from "../../../engine/xml/relay.js";
 import { charsetNamed } from "../../../engine/xml/serialize/charset.js";
 import { serializeXml } from "../../../engine/xml/serialize/index.js";
 import type { Tree } from "../../../engine/xml/tree.js";
+import { isRawMethod } from "../../../engine/xpath/serialize/parameters.js";
 import type { OutputDefinition } from "../../../engine/xslt/output.js";
 import { defaultMethod } from "../../../engine/xslt/serialize.js";
 import { xsltHref } from "./instruction.js";
@@ -25,7 +26,7 @@ export class WithoutXsltInstructions extends Relay {
 
 /** The response that xsl:output asks for. Browsers raise no errors of serialization, so neither does this. */
 export function outputOf(result: Tree, output: OutputDefinition = {}): Output {
-  const asked = output.method ?? defaultMethod(new XmlNode(result).children());
+  const asked = isRawMethod(output.method) ? "text" : (output.method ?? defaultMethod(result));
   const mediaType =
     MEDIA_TYPE.exec(output.mediaType ?? "")?.[0].toLowerCase() ??
     (asked === "xml" ? xmlTypeOf(result) : TYPE_OF_METHOD[asked]);

@@ -4,7 +4,7 @@ import type { Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
 import { toTree } from "../../../engine/xml/xml.js";
 import { compileStylesheet } from "../../xslt/choice.js";
-import type { Host, Stylesheet } from "../../../engine/xslt/engine.js";
+import type { Host, Run, Stylesheet } from "../../../engine/xslt/engine.js";
 import { requestHost } from "../../xslt/host.js";
 import { loadModules } from "../../../engine/xslt/modules.js";
 import { addressOf, openModule, readDocument } from "./addresses.js";
@@ -17,9 +17,16 @@ export async function transformPage(address: string, href: string, context: Cont
   const id = href.split("#").at(1);
   const stylesheet = await context.compiled(`folder ${uri}#${id ?? ""}`, uri, (inner) => compile(uri, id, inner));
   context.note(`${href} on ${stylesheet.engine}`);
-  const run = { parameters: new Map<string, string>(), host: hostFor(uri, context) };
+  let { output } = stylesheet;
+  const run: Run = {
+    parameters: new Map(),
+    host: hostFor(uri, context),
+    onPrincipalOutput: (asked) => {
+      output = asked;
+    },
+  };
   const result = toTree((out) => stylesheet.transform(page, new WithoutXsltInstructions(out), run));
-  return outputOf(result, stylesheet.output);
+  return outputOf(result, output);
 }
 
 async function compile(uri: string, id: string | undefined, context: Context): Promise<Stylesheet> {

@@ -13,10 +13,15 @@ const DEEPEST = 40;
  * Writes a tree with line breaks where they cannot change its meaning. It takes a tree, since whether an element
  * holds text is known only at its end.
  */
-export function writeIndented(tree: Tree, out: Receiver, { method = "xml", suppressIndentation = [] }: SerializeOptions): void {
+export function writeIndented(
+  tree: Tree,
+  out: Receiver,
+  { method = "xml", suppressIndentation = [] }: SerializeOptions,
+): void {
   const isHtml = method !== "xml";
   const suppressed = new Set(suppressIndentation.map((name) => identity(name, isHtml)));
-  const isSuppressed = (node: number): boolean => suppressed.size > 0 && suppressed.has(identity(tree.name(node), isHtml));
+  const isSuppressed = (node: number): boolean =>
+    suppressed.size > 0 && suppressed.has(identity(tree.name(node), isHtml));
   if (tree.facts.doctype) out.doctype(tree.facts.doctype);
   const openEnds: number[] = [];
   let afterText = false;

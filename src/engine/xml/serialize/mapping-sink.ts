@@ -11,7 +11,10 @@ export class Mapping {
   readonly #map: ReadonlyMap<string, string> | undefined;
   readonly #form: string;
 
-  constructor({ characterMap, normalizationForm = "none" }: Pick<SerializeOptions, "characterMap" | "normalizationForm">) {
+  constructor({
+    characterMap,
+    normalizationForm = "none",
+  }: Pick<SerializeOptions, "characterMap" | "normalizationForm">) {
     if (!FORMS.includes(normalizationForm)) {
       const message = `SESU0011 the normalization form "${normalizationForm}" is not one of ${FORMS.join(", ")}.`;
       throw new ImagoError("IMAGO_SERIALIZE", message);

@@ -7,6 +7,7 @@ import { diagnosticFunctions } from "./diagnostics.js";
 import { documentFunctions } from "./documents.js";
 import { formattingFunctions } from "./formatting.js";
 import { idFunctions } from "./ids.js";
+import { jsonFunctions } from "./json.js";
 import { matchingFunctions } from "./matching.js";
 import { mathFunctions } from "./math.js";
 import { nodeFunctions } from "./nodes.js";
@@ -14,6 +15,7 @@ import { numberFunctions } from "./numbers.js";
 import { qnameFunctions } from "./qnames.js";
 import { regexFunctions } from "./regexes.js";
 import { sequenceFunctions } from "./sequences.js";
+import { serializeFunction } from "./serialize.js";
 import { stringFunctions } from "./strings.js";
 import { textFunctions } from "./texts.js";
 import { anyUri, uriFunctions } from "./uris.js";
@@ -45,6 +47,8 @@ export const coreFunctions: FunctionSet = {
     ...idFunctions,
     ...documentFunctions,
     ...textFunctions,
+    ...jsonFunctions,
+    serializeFunction,
     ...formattingFunctions,
     ...contextFunctions,
   ],

@@ -19,7 +19,11 @@ import { readText } from "./texts.js";
 type Duplicates = NonNullable<JsonOptions["duplicates"]>;
 
 /** The first of `policies` is the default. */
-function readingOptions(options: MapItem | undefined, policies: readonly Duplicates[], source = "the text"): JsonOptions {
+function readingOptions(
+  options: MapItem | undefined,
+  policies: readonly Duplicates[],
+  source = "the text",
+): JsonOptions {
   const asked = stringOption(options, "duplicates") ?? policies[0];
   const duplicates =
     policies.find((each) => each === asked) ??
@@ -32,7 +36,8 @@ function readingOptions(options: MapItem | undefined, policies: readonly Duplica
     duplicates,
     escape: escapes,
     fallback,
-    onError: (cause, { line, column }) => fail("FOJS0001", `${source} is not JSON at line ${line}, column ${column}: ${cause}`),
+    onError: (cause, { line, column }) =>
+      fail("FOJS0001", `${source} is not JSON at line ${line}, column ${column}: ${cause}`),
     onTooDeep: () => fail("XPDY0130", `${source} is nested more deeply than the limit document-depth allows.`),
   };
 }

@@ -8,10 +8,10 @@ const FUNCTIONS_AND_OPERATORS_3 = `
   analyze-string/2/3 apply/2 collation-key/1/2 contains-token/2/3 data/0
   default-language/0 document-uri/0 filter/2 fold-left/3 fold-right/3 for-each/2
   for-each-pair/3 format-integer/2/3 function-arity/1 function-lookup/2 function-name/1 has-children/0/1 head/1
-  innermost/1 json-doc/1/2 json-to-xml/1/2 load-xquery-module/1/2 nilled/0 node-name/0 outermost/1 parse-ietf-date/1
-  parse-json/1/2 parse-xml/1 parse-xml-fragment/1 path/0/1 random-number-generator/0/1 round/2 serialize/1/2
+  innermost/1 load-xquery-module/1/2 nilled/0 node-name/0 outermost/1 parse-ietf-date/1
+  parse-xml/1 parse-xml-fragment/1 path/0/1 random-number-generator/0/1 round/2
   sort/1/2/3 string-join/1 tail/1 tokenize/1 trace/1 transform/1 uri-collection/0/1
-  xml-to-json/1/2`;
+ `;
 
 const XSLT_3 = `
   accumulator-after/1 accumulator-before/1 available-system-properties/0 copy-of/0/1 current-merge-group/0/1

@@ -13,8 +13,12 @@ import { define, type FunctionDefinition } from "./definition.js";
 function parametersIn(given: Item | undefined): SerializationParameters {
   if (given === undefined) return {};
   if (given instanceof MapItem) return parametersInMap(given);
-  if (given instanceof XmlNode && given.kind === ELEMENT && isParameterElement(given)) return parametersInElement(given);
-  return fail("XPTY0004", "the parameters of serialize() must be a map, or an output:serialization-parameters element.");
+  if (given instanceof XmlNode && given.kind === ELEMENT && isParameterElement(given))
+    return parametersInElement(given);
+  return fail(
+    "XPTY0004",
+    "the parameters of serialize() must be a map, or an output:serialization-parameters element.",
+  );
 }
 
 function serialize(items: Sequence, given?: Item): string {

@@ -24,7 +24,12 @@ export function memberOf(name: string, value: string, indent: boolean): string {
 }
 
 /** An object or an array, of members that are written already. */
-export function bracketed([open, close]: "{}" | "[]", members: readonly string[], indent: boolean, depth: number): string {
+export function bracketed(
+  [open, close]: "{}" | "[]",
+  members: readonly string[],
+  indent: boolean,
+  depth: number,
+): string {
   if (!indent || members.length === 0) return `${open}${members.join(",")}${close}`;
   const line = `\n${"  ".repeat(Math.min(depth, DEEPEST))}`;
   return `${open}${line}  ${members.join(`,${line}  `)}${line}${close}`;

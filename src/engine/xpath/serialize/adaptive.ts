@@ -21,7 +21,11 @@ const PREFIXES = new Map([
 ]);
 
 /** The adaptive method (Serialization 3.1, 10), which writes any value much as XPath spells it. */
-export function adaptiveText(value: Sequence, parameters: SerializationParameters, serializeNode: NodeSerializer): string {
+export function adaptiveText(
+  value: Sequence,
+  parameters: SerializationParameters,
+  serializeNode: NodeSerializer,
+): string {
   const { encoding, characterMap, normalizationForm } = parameters;
 
   function quoted(text: string): string {

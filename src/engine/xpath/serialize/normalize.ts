@@ -14,7 +14,10 @@ export function writeNormalized(sequence: Sequence, separator: string | undefine
     if (isAtomic(item)) {
       out.text(stringOf(item));
     } else if (!(item instanceof XmlNode)) {
-      refuse("SENR0001", 'a map or a function cannot be written as markup or text. Use the method "json" or "adaptive".');
+      refuse(
+        "SENR0001",
+        'a map or a function cannot be written as markup or text. Use the method "json" or "adaptive".',
+      );
     } else if (item.kind === ATTRIBUTE || item.kind === NAMESPACE) {
       refuse("SENR0001", `the attribute or namespace "${item.name.lexical}" cannot be written without an element.`);
     } else {

@@ -58,7 +58,9 @@ function attributesOf(element: XmlNode, required: readonly string[]): string[] {
     const isAllowed = name.uri === "" ? required.includes(name.local) : name.uri !== OUTPUT_NAMESPACE;
     if (!isAllowed) invalid(`${element.name.lexical} cannot have the attribute ${name.lexical}.`);
   }
-  return required.map((name) => element.attribute(name) ?? invalid(`${element.name.lexical} needs the attribute ${name}.`));
+  return required.map(
+    (name) => element.attribute(name) ?? invalid(`${element.name.lexical} needs the attribute ${name}.`),
+  );
 }
 
 function invalid(message: string): never {

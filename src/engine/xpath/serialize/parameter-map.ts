@@ -43,7 +43,9 @@ function settingOf(name: string, type: ParameterType, value: Atomic): unknown {
   if (type === "text") return text;
   if (type === "token") return text.trim();
   if (type === "decimal") return Number(text);
-  return methodNamed(nameOf(value), type, (expected) => fail("SEPM0016", `${name} is "${text}", but must be ${expected}.`));
+  return methodNamed(nameOf(value), type, (expected) =>
+    fail("SEPM0016", `${name} is "${text}", but must be ${expected}.`),
+  );
 }
 
 function characterMapOf(items: Sequence): Map<string, string> {

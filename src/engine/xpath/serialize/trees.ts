@@ -22,7 +22,8 @@ export function checkedOptions(tree: Tree, options: SerializeOptions): Serialize
     return { ...options, htmlVersion: htmlVersion ?? 4 };
   }
   const requested = htmlVersion ?? Number(version ?? 5);
-  if (!(requested >= 1 && requested <= 5)) refuse("SESU0013", `there is no HTML of version "${htmlVersion ?? version}".`);
+  if (!(requested >= 1 && requested <= 5))
+    refuse("SESU0013", `there is no HTML of version "${htmlVersion ?? version}".`);
   checkHtml(tree, requested);
   return { ...options, htmlVersion: requested, undeclarePrefixes: false };
 }

@@ -56,7 +56,7 @@ function read(modules: Modules, reading: Reading): Program {
     keys: readKeys(all("key")),
     accumulators: readAccumulators(all("accumulator"), readBody),
     attributeSets: readAttributeSets(all("attribute-set")),
-    outputs: readOutputs(all("output")),
+    outputs: readOutputs(all("output"), reading),
     spaceRules: readSpaceRules(all("strip-space", "preserve-space")),
     collations: reading.collations,
   };

@@ -1,6 +1,13 @@
 import { NO_NAME } from "../../xml/names.js";
 import { XPathError } from "../../xpath/error.js";
-import { OUTPUT_PARAMETERS, type OutputDefinition, withParameters } from "../output.js";
+import { overlay } from "../../xpath/serialize/parameters.js";
+import {
+  OUTPUT_PARAMETERS,
+  type OutputDefinition,
+  PARAMETER_DOCUMENT,
+  parameterDocument,
+  withParameters,
+} from "../output.js";
 import { characterIn, declaredName, parseName, textIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
 import { tokensOf, trim } from "./place.js";
@@ -9,25 +16,39 @@ import type { Reading } from "./reading.js";
 
 type CharacterMap = ReadonlyMap<string, string>;
 
-const MERGED = "cdata-section-elements";
+const MERGED = ["cdata-section-elements", "suppress-indentation"];
 
-/** Section 20. */
-export function readOutputs(declarations: readonly Ranked[]): Map<number, OutputDefinition> {
-  const outputs = new Map<number, OutputDefinition>([[NO_NAME.fingerprint, {}]]);
-  for (const [name, group] of groupedByName(declarations)) outputs.set(name, readOutput(group));
+/** Section 26. */
+export function readOutputs(declarations: readonly Ranked[], { dialect }: Reading): Map<number, OutputDefinition> {
+  const defaults: OutputDefinition = dialect.oldHtml ? { oldHtml: true } : {};
+  const outputs = new Map([[NO_NAME.fingerprint, defaults]]);
+  for (const [name, group] of groupedByName(declarations)) {
+    const single = OUTPUT_PARAMETERS.filter((each) => !MERGED.includes(each) && each !== PARAMETER_DOCUMENT);
+    outputs.set(name, group.reduce(withDeclaration, defaults));
+    checkAgreement(group, single, "XTSE1560");
+  }
   return outputs;
 }
 
-function readOutput(declarations: readonly Ranked[]): OutputDefinition {
-  let output: OutputDefinition = {};
-  for (const { element } of declarations) {
-    const given = OUTPUT_PARAMETERS.filter((name) => element.has(name));
-    for (const name of given) output = withParameter(output, element, name, textIn(element, name));
+function withDeclaration(earlier: OutputDefinition, { element }: Ranked): OutputDefinition {
+  let output = earlier;
+  for (const name of OUTPUT_PARAMETERS) {
+    if (element.has(name)) output = withParameter(output, element, name, textIn(element, name));
   }
-  const single = OUTPUT_PARAMETERS.filter((name) => name !== MERGED);
-  checkAgreement(declarations, single, "XTSE1560");
-  const characterMap = new Map(declarations.flatMap(({ element }) => [...characterMapIn(element)]));
-  return characterMap.size > 0 ? { ...output, characterMap } : output;
+  const characterMap = characterMapIn(element);
+  if (characterMap.size > 0) output = overlay(output, { characterMap });
+  return overlay(output, parametersFromDocument(element));
+}
+
+function parametersFromDocument(element: StyleElement): OutputDefinition {
+  const reference = element.attribute(PARAMETER_DOCUMENT);
+  const { host } = element.reading;
+  try {
+    return reference === undefined || !host ? {} : parameterDocument(reference, element.statics.baseUri, host);
+  } catch (thrown) {
+    if (!(thrown instanceof XPathError)) throw thrown;
+    return element.fail(thrown.code, thrown.message);
+  }
 }
 
 /** Lays one attribute of xsl:output or xsl:result-document over a definition. */
@@ -37,8 +58,8 @@ export function withParameter(
   name: string,
   value: string,
 ): OutputDefinition {
-  if (name === "method" && ["json", "adaptive"].includes(trim(value))) element.unsupported(`the ${value} method`);
-  if (name === MERGED) for (const token of tokensOf(value)) parseName(element, token);
+  if (name === "method" && ["json", "adaptive"].includes(trim(value))) element.reading.needsSaxon();
+  if (MERGED.includes(name)) for (const token of tokensOf(value)) parseName(element, token);
   try {
     return withParameters(output, [[name, value]], element.namespaces);
   } catch (thrown) {
@@ -49,7 +70,7 @@ export function withParameter(
   }
 }
 
-/** Section 20.1. */
+/** Section 26.1. */
 export function readCharacterMaps(declarations: readonly Ranked[], { characterMaps }: Reading): void {
   const chosen = winners(
     declarations,

@@ -1,15 +1,31 @@
 import { resolveUri } from "../../../base/uri.js";
 import { NO_NAME } from "../../xml/names.js";
+import type { Receiver } from "../../xml/receiver.js";
 import type { XmlNode } from "../../xml/node.js";
 import { serializeXml } from "../../xml/serialize/index.js";
+import { Tree } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
-import { type OutputDefinition, withParameters, YES, YES_OR_NO } from "../output.js";
+import { withDynamicErrors } from "../../xpath/serialize/error.js";
+import { normalized, serializeToText } from "../../xpath/serialize/index.js";
+import { writeNormalized } from "../../xpath/serialize/normalize.js";
+import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
+import type { Sequence } from "../../xpath/values/items.js";
+import {
+  buildsTree,
+  type OutputDefinition,
+  PARAMETER_DOCUMENT,
+  parameterDocument,
+  withParameters,
+  YES,
+  YES_OR_NO,
+} from "../output.js";
 import type { InstructionOf } from "../read/instructions.js";
-import { buildDocument, type Writer } from "./construct.js";
+import { buildDocument, buildSequence, type Writer } from "./construct.js";
+import { ContentOutput } from "./content-output.js";
 import { resolveName } from "./names.js";
 import type { Transformation } from "./transformation.js";
 
-// What a transformation gives beside its implicit result: xsl:result-document (XSLT 2.0, 19.1) and xsl:message (17).
+// The principal result, and those of xsl:result-document (XSLT 3.0, 2.3.6 and 25.1).
 
 type ResultDocument = InstructionOf<"result-document">;
 
@@ -20,13 +36,33 @@ interface Attributes {
   readonly parameters: readonly (readonly [name: string, value: string])[];
 }
 
+/** `write` runs the whole transformation. As a rule, what it writes goes straight to the receiver. */
+export function writePrincipalResult(t: Transformation, receiver: Receiver, write: Writer): void {
+  const output = t.executable.program.outputs.get(NO_NAME.fingerprint) ?? {};
+  const uri = t.run.baseOutputUri ?? "";
+  if (buildsTree(output) && output.itemSeparator === undefined) {
+    const out = new ContentOutput(receiver, t.dialect);
+    write(out);
+    if (!out.isEmpty && t.resultUris.has(uri)) writtenTwice();
+  } else {
+    const items = buildSequence(t, write);
+    if (items.length > 0 && t.resultUris.has(uri)) writtenTwice();
+    if (items.length > 0 || t.resultUris.size === 0) deliver(t, uri, items, output);
+  }
+  t.principalResult?.copy(0, receiver);
+}
+
+function writtenTwice(): never {
+  return fail("XTDE1490", "an xsl:result-document without href writes the principal result, and so does the rest.");
+}
+
 export function writeResult(
   t: Transformation,
   instruction: ResultDocument,
   attributes: Attributes,
   write: Writer,
 ): void {
-  const { host, baseOutputUri, onPrincipalOutput } = t.run;
+  const { baseOutputUri } = t.run;
   if (t.temporary && !t.dialect.writesResultsAnywhere)
     fail("XTDE1480", "xsl:result-document cannot be used in a variable or a function.");
   const href = attributes.href?.trim() ?? "";
@@ -36,13 +72,44 @@ export function writeResult(
     fail("XTDE1490", `two results are written to "${uri}".`);
   t.resultUris.add(uri);
 
-  const { tree } = buildDocument(t, uri, write);
-  if (uri === (baseOutputUri ?? "")) {
-    t.principalResult = tree;
-    onPrincipalOutput?.(output);
-  } else {
-    host.resultDocument(uri, (out) => tree.copy(0, out), output);
+  const outer = t.outputUri;
+  t.outputUri = baseOutputUri && uri;
+  try {
+    const isPlain = buildsTree(output) && output.itemSeparator === undefined;
+    deliver(t, uri, isPlain ? buildDocument(t, uri, write).tree : buildSequence(t, write), output);
+  } finally {
+    t.outputUri = outer;
   }
+}
+
+function deliver(t: Transformation, uri: string, result: Tree | Sequence, output: OutputDefinition): void {
+  const { host, baseOutputUri = "", onPrincipalOutput, onRawResult } = t.run;
+  const isPrincipal = uri === baseOutputUri;
+  if (!(result instanceof Tree)) {
+    if (onRawResult && !buildsTree(output)) return onRawResult(isPrincipal ? undefined : uri, result, output);
+    return deliver(t, uri, ...withDynamicErrors(() => asDocument(t, uri, result, output)));
+  }
+  if (!isPrincipal) return host.resultDocument(uri, (out) => result.copy(0, out), output);
+  t.principalResult = result;
+  onPrincipalOutput?.(output);
+}
+
+/** For a caller that takes only documents, JSON and the like are text that needs no further serializing. */
+function asDocument(
+  t: Transformation,
+  uri: string,
+  items: Sequence,
+  output: OutputDefinition,
+): [Tree, OutputDefinition] {
+  const { method, encoding, byteOrderMark, itemSeparator } = output;
+  if (!isRawMethod(method) || buildsTree(output)) {
+    return [buildDocument(t, uri, (out) => writeNormalized(items, itemSeparator, out)).tree, output];
+  }
+  const mediaType = output.mediaType ?? (method === "json" ? "application/json" : undefined);
+  return [
+    normalized([serializeToText(items, output)], undefined),
+    { method: "text", encoding, byteOrderMark, mediaType },
+  ];
 }
 
 function outputFor(
@@ -50,13 +117,14 @@ function outputFor(
   instruction: ResultDocument,
   { format, parameters }: Attributes,
 ): OutputDefinition {
-  const { namespaces } = instruction.statics;
-  const name = format === undefined ? NO_NAME : resolveName(format, namespaces, "XTDE1460");
+  const { statics, characterMap } = instruction;
+  const name = format === undefined ? NO_NAME : resolveName(format, statics.namespaces, "XTDE1460");
   const named =
     t.executable.program.outputs.get(name.fingerprint) ?? fail("XTDE1460", `no xsl:output is named "${format}".`);
-  const output = withParameters(named, parameters, namespaces);
-  if (instruction.characterMap.size === 0) return output;
-  return { ...output, characterMap: new Map([...(output.characterMap ?? []), ...instruction.characterMap]) };
+  const given = withParameters(named, parameters, statics.namespaces);
+  const output = characterMap.size === 0 ? given : overlay(given, { characterMap });
+  const reference = parameters.find(([each]) => each === PARAMETER_DOCUMENT)?.[1];
+  return reference === undefined ? output : overlay(output, parameterDocument(reference, statics.baseUri, t.run.host));
 }
 
 export function sendMessage(t: Transformation, content: XmlNode, terminate: string): void {

@@ -5,9 +5,9 @@ import { fail } from "../../xpath/error.js";
 import { type Sequence, untyped } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
 import { applyTemplates } from "./apply.js";
-import { ContentOutput } from "./content-output.js";
 import { runError } from "./failure.js";
 import type { Output } from "./output.js";
+import { writePrincipalResult } from "./results.js";
 import { type Executable, Transformation } from "./transformation.js";
 
 // Initiating a transformation (XSLT 2.0, 2.3 and 2.4).
@@ -15,14 +15,11 @@ import { type Executable, Transformation } from "./transformation.js";
 export function transform(executable: Executable, source: Tree | undefined, receiver: Receiver, run: Run): void {
   try {
     const t = new Transformation(executable, source, run);
-    const out = new ContentOutput(receiver, t.dialect);
     requireParameters(t);
-    if (run.initialTemplate) callInitialTemplate(t, out, run.initialTemplate);
-    else applyInitialMode(t, out, run.initialMode ?? NO_NAME);
-    if (t.principalResult && !out.isEmpty) {
-      fail("XTDE1490", "an xsl:result-document without href writes the principal result, and so does the rest.");
-    }
-    t.principalResult?.copy(0, receiver);
+    writePrincipalResult(t, receiver, (out) => {
+      if (run.initialTemplate) callInitialTemplate(t, out, run.initialTemplate);
+      else applyInitialMode(t, out, run.initialMode ?? NO_NAME);
+    });
   } catch (thrown) {
     throw runError(thrown, { uri: executable.program.uri });
   }

@@ -79,6 +79,8 @@ export class Transformation implements DynamicContext, Inherited {
   readonly resultUris = new Set<string>();
   /** The principal result, if xsl:result-document has written it. */
   principalResult: Tree | undefined = undefined;
+  /** That of the result which is being written, if the run has a base output URI. */
+  outputUri: string | undefined;
 
   /** How many xsl:try instructions are under way. */
   tryDepth = 0;
@@ -101,6 +103,7 @@ export class Transformation implements DynamicContext, Inherited {
   constructor(executable: Executable, source: Tree | undefined, run: Run) {
     this.executable = executable;
     this.run = run;
+    this.outputUri = run.baseOutputUri;
     this.dialect = executable.program.dialect;
     this.source = source && new XmlNode(executable.strip(source));
     this.source?.tree.rankLast();

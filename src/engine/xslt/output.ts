@@ -1,6 +1,7 @@
 import { ImagoError, isUnavailable } from "../../base/errors.js";
 import type { Namespaces } from "../xml/namespaces.js";
 import { rootElement } from "../xml/node.js";
+import type { DynamicContext } from "../xpath/context.js";
 import { fail } from "../xpath/error.js";
 import { absoluteUri } from "../xpath/functions/uris.js";
 import { isParameterElement, parametersInElement } from "../xpath/serialize/parameter-element.js";
@@ -12,7 +13,6 @@ import {
   parseParameter,
   type SerializationParameters,
 } from "../xpath/serialize/parameters.js";
-import type { Host } from "./engine.js";
 
 export { YES, YES_OR_NO } from "../xpath/serialize/parameters.js";
 
@@ -55,7 +55,11 @@ export function withParameters(
 }
 
 /** What a parameter-document sets. One that cannot be found is ignored, as the specification says. */
-export function parameterDocument(reference: string, base: string | undefined, host: Host): OutputDefinition {
+export function parameterDocument(
+  reference: string,
+  base: string | undefined,
+  host: Pick<DynamicContext, "document">,
+): OutputDefinition {
   const uri = absoluteUri(reference.trim(), base, "XTDE0030");
   try {
     const root = rootElement(host.document(uri));

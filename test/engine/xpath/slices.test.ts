@@ -39,6 +39,7 @@ describe("a range that no heap could hold", () => {
   it.each([
     ["count(tail(1 to 10000000000))", "9999999999"],
     ["subsequence(1 to 10000000000, 9999999999)", "9999999999|10000000000"],
+    ["9999999999 < (1 to 10000000000), tail(1 to 10000000000) = (0, 1)", "true|false"],
     ["reverse(1 to 10000000000)", "XPDY0130"],
   ])("makes %s give %s", (expression, expected) => {
     expect(evaluate(expression)).toBe(expected);

@@ -12,6 +12,7 @@ import { atomizeAll } from "./atomize.js";
 import { atomizeItem, effectiveBoolean, numberOf, numberOf1, stringValueOf } from "./items.js";
 import { shareValue } from "./membership.js";
 import type { Bound } from "./sequences.js";
+import { endsOfRange } from "./slices.js";
 
 /** What is fixed about one general comparison. */
 export interface ComparisonSetting {
@@ -27,6 +28,7 @@ export function compareGenerally(left: Sequence, right: Sequence, setting: Compa
   if (compatible && (isBoolean(left) || isBoolean(right))) {
     return compareValues(setting.operator, effectiveBoolean(left), effectiveBoolean(right));
   }
+  if (endsOfRange(left) ?? endsOfRange(right)) return compareWithRange(left, right, setting);
   const shared = setting.operator === "eq" && !setting.collation ? shareValue(left, right) : undefined;
   if (shared !== undefined) return shared;
   const comparePair = compatible ? compareCompatibly : compareStrictly;
@@ -40,6 +42,14 @@ export function compareGenerally(left: Sequence, right: Sequence, setting: Compa
     }
   }
   return false;
+}
+
+/** For all operators but `=`, the two ends of a range answer for all that lies between them. */
+function compareWithRange(left: Sequence, right: Sequence, setting: ComparisonSetting): boolean {
+  const [leftEnds, rightEnds] = [endsOfRange(left), endsOfRange(right)];
+  if (setting.operator === "eq" && rightEnds) return equalsWithin(left, ...rightEnds, setting);
+  if (setting.operator === "eq" && leftEnds) return equalsWithin(right, ...leftEnds, setting);
+  return compareGenerally(leftEnds ?? left, rightEnds ?? right, setting);
 }
 
 function isBoolean(items: Sequence): boolean {

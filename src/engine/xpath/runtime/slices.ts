@@ -87,7 +87,7 @@ class Range extends View {
     this.#first = first;
   }
 
-  override at(index: number): Item {
+  override at(index: number): bigint {
     return this.#first + BigInt(index);
   }
 
@@ -131,6 +131,12 @@ export function slice(items: Sequence, start: number, end: number = Infinity): S
   return viewOf(items)?.part(start, length) ?? partOf(items, start, length);
 }
 
+/** The first and the last of a range that is a view. */
+export function endsOfRange(items: Sequence): readonly [bigint, bigint] | undefined {
+  const view = viewOf(items);
+  return view instanceof Range ? [view.at(0), view.at(view.length - 1)] : undefined;
+}
+
 /** The same items in an ordinary array. */
 export function plain(items: Sequence): Sequence {
   return viewOf(items)?.copy() ?? items;
@@ -153,7 +159,7 @@ export function joined(parts: readonly Sequence[]): Sequence {
 const knownToPass = new WeakMap<Sequence, object>();
 
 /**
- * Whether every item passes the test that `kind` stands for. A long sequence and its parts are tested once, so that a
+ * Whether every item passes the test for the type `kind`. A long sequence and its parts are tested once, so that a
  * recursion over the rest of a sequence does not test that at each level.
  */
 export function allPass<Kind extends object>(
@@ -164,6 +170,7 @@ export function allPass<Kind extends object>(
   const test = (item: Item): boolean => passes(item, kind);
   if (items.length <= LONGEST_COPY) return items.every(test);
   const view = viewOf(items);
+  if (view instanceof Range) return test(view.at(0));
   const whole = view instanceof Window ? view.items : items;
   if (knownToPass.get(whole) === kind) return true;
   if (!whole.every(test)) return whole !== items && items.every(test);

@@ -121,7 +121,7 @@ const UCA_PARAMETERS: ReadonlyMap<string, RegExp> = new Map([
   ["strength", /^(?:primary|secondary|tertiary|quaternary|identical|[1-5])$/],
   ["alternate", /^(?:non-ignorable|shifted|blanked)$/],
   ["maxVariable", /^punct$/],
-  ["backwards", /^no$/],
+  ["backwards", /^(?:yes|no)$/],
   ["normalization", /^(?:yes|no)$/],
   ["caseLevel", /^(?:yes|no)$/],
   ["caseFirst", /^(?:upper|lower)$/],
@@ -144,17 +144,22 @@ function ucaCollation(parameters: Readonly<Record<string, string>>): Collation |
   const given = Object.entries(parameters);
   const honoured = given.filter(([name, value]) => UCA_PARAMETERS.get(name)?.test(value));
   if (parameters.fallback === "no" && honoured.length < given.length) return undefined;
-  const { lang, strength, alternate, caseLevel, caseFirst, numeric } = Object.fromEntries(honoured);
+  const { lang, strength, alternate, backwards, caseLevel, caseFirst, numeric } = Object.fromEntries(honoured);
   const level = levelOf(strength);
   const options: Intl.CollatorOptions = {
-    sensitivity: level === 1 && caseLevel === "yes" ? "case" : sensitivityAt(level),
     caseFirst: caseFirst as Intl.CollatorOptions["caseFirst"],
     numeric: numeric === "yes",
+    ignorePunctuation: alternate === "shifted" || alternate === "blanked",
   };
-  let compare = intlOrder(lang, { ...options, ignorePunctuation: alternate === "shifted" || alternate === "blanked" });
-  if (level >= 4 && alternate === "shifted") compare = thenBy(compare, intlOrder(lang, options));
-  if (level === 5) compare = thenBy(compare, compareDecomposed);
-  return { compare, isNumeric: options.numeric };
+  const by = (sensitivity: Intl.CollatorOptions["sensitivity"], locale = lang) =>
+    intlOrder(locale, { ...options, sensitivity });
+  const orders = [by(sensitivityAt(level))];
+  // Intl reads accents from the end only for Canadian French.
+  if (level >= 2 && backwards === "yes") orders.unshift(by("base"), by("accent", "fr-CA"));
+  if (level <= 2 && caseLevel === "yes") orders.push(by("case"));
+  if (level >= 4 && alternate === "shifted") orders.push(intlOrder(lang, { ...options, ignorePunctuation: false }));
+  if (level === 5) orders.push(compareDecomposed);
+  return { compare: orders.reduce(thenBy), isNumeric: options.numeric };
 }
 
 function dictionaryCollation(options: CollationOptions): Collation {

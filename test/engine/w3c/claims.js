@@ -20,6 +20,7 @@ const CLAIMS = {
     "namespace_axis",
     "serialization",
     "XPath_3.1",
+    "XSD_1.1",
   ),
   additional_normalization_form: always,
   combinations_for_numbering: always,

@@ -62,9 +62,11 @@ export function writeComponent(subject: Subject, marker: Marker): string {
   return writeNumber(NUMBERS[component](subject), marker, subject.language);
 }
 
-function writeName(names: Names, index: number, { token, width }: Marker): string {
+function writeName(names: Names, index: number, { component, token, width }: Marker): string {
   const { minimum = 0, maximum = Infinity } = width ?? {};
-  const name = names[names.long[index].length <= maximum ? "long" : "short"][index].slice(0, maximum).padEnd(minimum);
+  const name = names[names.long[index].length <= maximum ? "long" : "short"][index]
+    .slice(0, maximum)
+    .padEnd(component === "P" ? 0 : minimum);
   if (token === "N") return name.toUpperCase();
   return token === "n" ? name.toLowerCase() : name.charAt(0).toUpperCase() + name.slice(1);
 }

@@ -70,11 +70,13 @@ export function writeZone(zone: Zone | undefined, marker: Marker): string {
   return (component === "z" ? "GMT" : "") + inDigitFamily(writeZoneDigits(offset, marker), digits?.zero ?? "0");
 }
 
-function writeZoneDigits(offset: number, { token }: Marker): string {
+function writeZoneDigits(offset: number, { token, width }: Marker): string {
   const shape = /^(0+)(?:([^0])0+)?$/u.exec(token.replace(/\p{Nd}/gu, "0"));
   const [, leading, separator] = shape ?? ["", "00", ":"];
   const isRunTogether = !separator && leading.length > 2;
   const full = writeOffset(offset, separator ?? (isRunTogether ? "" : ":"));
-  const text = offset % 60 !== 0 || separator || isRunTogether ? full : full.slice(0, 3);
+  // As with Saxon, a narrow width drops minutes that are zero.
+  const hasMinutes = offset % 60 !== 0 || ((Boolean(separator) || isRunTogether) && (width?.maximum ?? 6) > 3);
+  const text = hasMinutes ? full : full.slice(0, 3);
   return leading.length % 2 === 1 ? text.replace(/^(.)0/, "$1") : text;
 }

@@ -37,6 +37,7 @@ function resolveVerbatim(reference: string, base: string): string {
 function resolve(statics: StaticContext, reference?: string, base = statics.baseUri): TextValue | undefined {
   if (reference === undefined || schemeOf(reference) !== undefined) return anyUri(reference);
   if (base === undefined) fail("FONS0005", `there is no base URI to resolve "${reference}" against.`);
+  if (base.includes("#")) fail("FORG0002", `the base URI "${base}" cannot have a fragment.`);
   return anyUri(absoluteUri(reference, base, "FORG0002", resolveVerbatim));
 }
 

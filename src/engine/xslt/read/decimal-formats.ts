@@ -1,4 +1,6 @@
 import { nameOfCode } from "../../xml/names.js";
+import { hasDigit } from "../../xpath/format/digit-pattern.js";
+import { inDigitFamily, zeroOf } from "../../xpath/format/digits.js";
 import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat } from "../../xpath/format/number.js";
 import { characterIn, textIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
@@ -9,6 +11,7 @@ import type { Reading } from "./reading.js";
 const SIGNS = {
   "decimal-separator": "decimalSeparator",
   "grouping-separator": "groupingSeparator",
+  "exponent-separator": "exponentSeparator",
   percent: "percent",
   "per-mille": "perMille",
   "zero-digit": "zeroDigit",
@@ -36,16 +39,10 @@ function withProperties(format: DecimalFormat, element: StyleElement): DecimalFo
 }
 
 function checkSigns(format: DecimalFormat, element: StyleElement): void {
-  if (!isZero(format.zeroDigit)) element.failStrictly("XTSE1295", `"${format.zeroDigit}" is not a digit for zero.`);
-  const signs = Object.values(SIGNS).map((property) => format[property]);
+  const { zeroDigit } = format;
+  if (!hasDigit(zeroDigit) || zeroOf(zeroDigit) !== zeroDigit)
+    element.failStrictly("XTSE1295", `"${zeroDigit}" is not a digit for zero.`);
+  const signs = [...Object.values(SIGNS).map((property) => format[property]), ...inDigitFamily("123456789", zeroDigit)];
   const repeated = signs.find((sign, index) => signs.indexOf(sign) !== index);
   if (repeated) element.failStrictly("XTSE1300", `the decimal format gives "${repeated}" two meanings.`);
-}
-
-/** Unicode encodes digits in runs of ten, from zero to nine. */
-function isZero(character: string): boolean {
-  const code = character.codePointAt(0) ?? 0;
-  let run = 0;
-  while (/\p{Nd}/u.test(String.fromCodePoint(code - run))) run++;
-  return run % 10 === 1;
 }

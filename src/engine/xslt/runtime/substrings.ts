@@ -8,18 +8,17 @@ interface Substring {
   readonly captures: readonly (string | undefined)[] | undefined;
 }
 
-/** XSLT 2.0, 15.1. */
+/** XSLT 3.0, 17.1. A match may be empty. */
 export function substringsOf(input: string, pattern: string, flags: string): Substring[] {
   const regex = regexOf(pattern, flags);
   const substrings: Substring[] = [];
   let end = 0;
   regex.lastIndex = 0;
-  if (regex.test("")) fail("XTDE1150", `the regex "${pattern}" matches an empty string.`);
   for (let match = regex.exec(input); match; match = regex.exec(input)) {
-    if (match[0] === "") fail("XTDE1150", `the regex "${pattern}" matches an empty string.`);
     if (match.index > end) substrings.push({ text: input.slice(end, match.index), captures: undefined });
     substrings.push({ text: match[0], captures: match });
     end = regex.lastIndex;
+    if (match[0] === "") regex.lastIndex += (input.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
   }
   if (end < input.length) substrings.push({ text: input.slice(end), captures: undefined });
   return substrings;

@@ -6,6 +6,9 @@ import { parseXml } from "../../../../dist/engine/xml/parse.js";
 const readRoot = (uri) => rootElement(parseXml(readFileSync(new URL(uri)), { uri }));
 const environmentsOf = (element) => element.elements("environment").map((each) => [each.attribute("name"), each]);
 
+/** The catalog's schema tells drivers to assume this dependency for an environment that has a schema. */
+const SCHEMA_AWARENESS = { kind: "feature", value: "schemaValidation", wanted: true };
+
 let common;
 
 /** The cases of the set at `uri`, by name. Their parts are elements of the catalog. */
@@ -15,14 +18,15 @@ export function readCases(uri) {
   const environments = new Map([...common, ...environmentsOf(set)]);
   const shared = dependenciesOf(set);
   const cases = set.elements("test-case").map((element) => {
-    const [environment] = element.elements("environment");
-    const own = dependenciesOf(element);
+    const [given] = element.elements("environment");
+    const environment = environments.get(given?.attribute("ref")) ?? given;
+    const own = [...dependenciesOf(element), ...(environment?.elements("schema").length ? [SCHEMA_AWARENESS] : [])];
     const hasOwnSpec = own.some(({ kind }) => kind === "spec");
     return {
       name: element.attribute("name"),
       uri,
       dependencies: [...own, ...shared.filter(({ kind }) => !(hasOwnSpec && kind === "spec"))],
-      environment: environments.get(environment?.attribute("ref")) ?? environment,
+      environment,
       test: element.elements("test")[0],
       assertion: element.elements("result")[0].elements()[0],
     };

@@ -21,7 +21,7 @@ const CLAIMS = {
   calendar: ["AD", "ISO"],
   "default-language": ["en"],
   "format-integer-sequence": ["Α", "α", "①", "⑴", "⒈", "一", "١"],
-  language: ["en"],
+  language: ["de", "en"],
   limits: ["year_lt_0"],
   "unicode-normalization-form": ["NFD", "NFKC", "NFKD"],
   "unicode-version": [process.versions.unicode],

@@ -1,7 +1,7 @@
 // The static and dynamic context that a case's environment describes.
 import { readFileSync, statSync } from "node:fs";
 import { ImagoError } from "../../../../dist/base/errors.js";
-import { resolveUri } from "../../../../dist/base/uri.js";
+import { pathOfUri, resolveUri } from "../../../../dist/base/uri.js";
 import { COMPATIBLE, STANDARD } from "../../../../dist/engine/dialect.js";
 import { NO_NAME, qname } from "../../../../dist/engine/xml/names.js";
 import { Namespaces } from "../../../../dist/engine/xml/namespaces.js";
@@ -28,8 +28,8 @@ const settingsOf = ({ environment }, name) => environment?.elements(name) ?? [];
 
 /** A URI of another scheme than file: is missing, for the driver never uses the network. */
 function readBytes(uri) {
-  if (uri.startsWith("file:") && statSync(new URL(uri), { throwIfNoEntry: false })?.isFile()) {
-    return readFileSync(new URL(uri));
+  if (uri.startsWith("file:") && statSync(pathOfUri(uri), { throwIfNoEntry: false })?.isFile()) {
+    return readFileSync(pathOfUri(uri));
   }
   throw new ImagoError("IMAGO_NOT_FOUND", `${uri} does not exist.`);
 }

@@ -15,7 +15,7 @@ describe("format-dateTime", () => {
     ["[h]:[m]:[s] [P] [PN,*-2]", "3:04:09 p.m. PM"],
     ["[f] [f01] [f,4-4]", "456 45 4560"],
     ["[f0'0'#] [f0#####] [Y9,999,*] [Y#01]", "4'5'6 456 2,004 04"],
-    ["[Z] [z] [Z0] [Z0000] [z,2-2] [ZN] [ZZ]", "-05:00 GMT-05:00 -5 -0500 GMT-05:00 EST R"],
+    ["[Z] [z] [Z0] [Z0000] [z,2-2] [ZN] [ZZ]", "-05:00 GMT-05:00 -5 -0500 GMT-05 EST R"],
     ["[ M , 3 ]|[Mi,4]|[D๐๑]", "003|iii |๐๑"],
   ])("writes %s as %s", (picture, expected) => {
     expect(format("dateTime", "2004-03-01T15:04:09.456-05:00", picture)).toBe(expected);

@@ -18,6 +18,8 @@ describe("collations", () => {
     ],
     [`${UCA}?strength=secondary`, "index-of(('a', 'á', 'A'), 'a'), contains('café', 'FE')", "1|3|false"],
     [`${UCA}?lang=sv`, "max(('z', 'ä'))", "ä"],
+    [`${UCA}?backwards=yes`, "compare('côte', 'coté'), compare('côte', 'Côte')", "-1|-1"],
+    [`${UCA}?strength=secondary;caseLevel=yes`, "compare('a', 'A'), compare('a', 'ａ')", "-1|0"],
     [`${UCA}?numeric=yes`, "contains('a10', '1')", "FOCH0004"],
     [`${SAXON}?lang=en;ignore-case=yes`, "deep-equal('a', 'A'), deep-equal('a', 'á')", "true|false"],
     [`${SAXON}?alphanumeric=yes`, "compare('p9', 'p10')", "-1"],

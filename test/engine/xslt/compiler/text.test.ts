@@ -1,0 +1,18 @@
+import { expect, it } from "vitest";
+import { result, root, value } from "./fixtures.js";
+
+it("lets the regex of xsl:analyze-string match no text, between characters", async () => {
+  const body = `<xsl:analyze-string select="'a𐐀,b'" regex=",?">
+    <xsl:matching-substring>[${value(".")}]</xsl:matching-substring>
+    <xsl:non-matching-substring>${value(".")}</xsl:non-matching-substring></xsl:analyze-string>`;
+  expect(await result(root(body))).toBe("[]a[]𐐀[,][]b[]");
+});
+
+it("finds a decimal format by its expanded name, with its exponent's separator", async () => {
+  const format = '<xsl:decimal-format name="f:loud" exponent-separator="E"/>';
+  expect(await result(format + root(value("format-number(1250, '0.00E0', 'Q{urn:f}loud')")))).toBe("1.25E3");
+});
+
+it("refuses a decimal format that takes a digit for a sign", async () => {
+  await expect(result('<xsl:decimal-format percent="7"/>')).rejects.toThrow("XTSE1300");
+});

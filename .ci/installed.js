@@ -18,6 +18,8 @@ const IMPORT = ["records", "import", "people.xml", "--collection", "people", "--
 const FILES = {
   "people.xml": '<people><person id="a">Ada</person><person id="b">Bo</person></people>',
   "guide.xml": "<document><header><title>Guide</title></header><body><p>Packed.</p></body></document>",
+  "count.xsl": `<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" expand-text="yes">
+    <xsl:output method="text"/><xsl:template match="/">{count(//person)} people</xsl:template></xsl:stylesheet>`,
   "own/hello.js": `import { defineGenerator, parseXml } from "imago";
     export default defineGenerator({ generate: () => parseXml("<hello>mine</hello>") });`,
   "own/sitemap.xmap": `<map:sitemap xmlns:map="http://apache.org/cocoon/sitemap/1.0">
@@ -81,6 +83,10 @@ for (const [kind, bin] of Object.entries(BINS)) {
       assert.match(read("published/guide.html"), /<p>Packed\.<\/p>/);
     });
 
+    void it("runs a stylesheet", () => {
+      assert.equal(imago("transform", "count.xsl", "people.xml"), "2 people");
+    });
+
     void it("imports records", () => {
       imago(...IMPORT);
       assert.match(imago("records", "get", "people", "b"), /<person id="b">Bo<\/person>/);
@@ -113,6 +119,10 @@ void describe("the package", () => {
 
   void it("is a library with strict types", () => {
     const program = `import { createSite, type Site } from "imago";
+      import { compile, evaluate, type Value } from "imago/xslt";
+      const values: Value[] = evaluate("count(//b)", "<a><b/></a>");
+      const text: string = (await compile(${JSON.stringify(FILES["count.xsl"])})).transform("<person/>").text();
+      console.log(values, text);
       const site: Site = await createSite({ folder: "node_modules/imago", state: "state" });
       const response = await site.request({ url: "/index.html" });
       // @ts-expect-error A status is a number, which it would not be if the types were lost.
@@ -123,7 +133,7 @@ void describe("the package", () => {
     writeFileSync(join(PROJECT, "program.ts"), program);
     writeFileSync(join(PROJECT, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["program.ts"] }));
     output(PROJECT, join(CHECKOUT, "node_modules/.bin/tsc"));
-    assert.equal(output(PROJECT, process.execPath, "program.js"), "200 true\n");
+    assert.equal(output(PROJECT, process.execPath, "program.js"), "[ 1 ] 1 people\n200 true\n");
   });
 
   void it("names a command that mends it, if npm has not run the install script of SQLite", () => {

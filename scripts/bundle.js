@@ -16,6 +16,7 @@ const STARTS = {
   server: "admin/server.js",
   thread: "features/render-thread.js",
   xslt: "engine/xslt/compiler.js",
+  alone: "library/xslt/index.js",
   split: "features/records/split/thread.js",
 };
 

@@ -12,6 +12,7 @@ import {
   withRedisFlags,
   withSiteFlags,
 } from "./cli/site-flags.js";
+import { declareTransform } from "./cli/transform/declare.js";
 import { trustProxyOption } from "./cli/trust-proxy.js";
 import { ImagoError } from "./base/errors.js";
 import { describeError } from "./site/report.js";
@@ -112,6 +113,8 @@ withRedisFlags(withSiteFlags(program.command("worker")))
     const { worker } = await import("./cli/worker.js");
     await worker(siteOptionsOf(folder, flags), jobs);
   });
+
+declareTransform(program.command("transform"));
 
 declareRecords(program.command("records").description("import, search and export XML files of any size"));
 

@@ -11,7 +11,7 @@ import { stampForReading } from "./stamp.js";
 import { pathOfUri } from "../base/uri.js";
 
 export interface FileAccess {
-  readonly guard: Guard;
+  readonly guard: Pick<Guard, "forReading">;
   readonly limits: Limits;
   readonly dependencies: Dependencies;
   parseFile(uri: string, options: TreeOptions): Tree;

@@ -1,26 +1,17 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterEach, expect, it, vi } from "vitest";
+import { builtFiles } from "../support/built.js";
 import { imago, serving } from "../support/cli.js";
 import { temporaryFolder } from "../support/site.js";
 
 const HEAVY = `acorn ajv better-sqlite3 bullmq css-tree csv-parse fflate htmlparser2 ioredis libxml2-wasm markdown-it
   parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
 
-const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
-const OWN_HEAVY = /\b(?:redis|postgres|saxonjs|sharp)\b/;
-
-/** The files with Imago's own code for those packages, but for a feature's registration. The build moves some to joined/. */
-function ownHeavyFiles() {
-  const names = readdirSync(DIST, { recursive: true, encoding: "utf8" });
-  const modules = names.filter((name) => OWN_HEAVY.test(name) && /(?<!feature)\.js$/.test(name));
-  return modules.flatMap((name) => {
-    const moved = readFileSync(join(DIST, name), "utf8").matchAll(/^export .* from "(.*joined\/.*)";$/gm);
-    return [join(DIST, name), ...[...moved].map(([, path]) => join(DIST, dirname(name), path))];
-  });
-}
+/** Imago's own code for those packages, but for a feature's registration. */
+const OWN_HEAVY = /\b(?:redis|postgres|saxonjs|sharp)\b.*(?<!feature)\.js$/;
 
 /** Has each thread of each process name every script that it runs. */
 const REPORTER = `const session = new (require("node:inspector").Session)();
@@ -54,7 +45,7 @@ it.each([
     const isLoaded = (path: string) => scripts.includes(path);
     expect(["/node_modules/fastify/", "/dist/engine/xslt/compiler.js"].filter(isLoaded)).toHaveLength(2);
     expect(HEAVY.filter((name) => isLoaded(`/node_modules/${name}/`))).toEqual([]);
-    const own = ownHeavyFiles();
+    const own = builtFiles(OWN_HEAVY);
     expect(own.some((path) => path.includes("joined"))).toBe(true);
     expect(own.filter(isLoaded)).toEqual([]);
   },

@@ -29,7 +29,7 @@ export function requestHost(context: Context, stylesheetUri: string): Host {
     }
   }
   return {
-    document: (uri) => reading(uri, () => open(uri).treeNow()),
+    document: (uri, options) => reading(uri, () => open(uri).treeNow(options)),
     text(uri, asked) {
       const { bytes, contentType } = reading(uri, () => open(uri).contentNow());
       // XSLT 2.0, section 16.2: what the source says of itself comes first.

@@ -10,7 +10,8 @@ import type { OutputDefinition } from "./output.js";
 
 /** All that a running stylesheet sees of the world. URIs are absolute, and a read that fails throws an ImagoError. */
 export interface Host {
-  document(uri: string): Tree;
+  /** `positions` is for a module of a stylesheet, whose errors need lines. */
+  document(uri: string, options?: { readonly positions: true }): Tree;
   text(uri: string, encoding?: string): string;
   /** The URIs of the documents in a collection. */
   collection(uri: string): string[];

@@ -7,12 +7,21 @@ import { decodeXml } from "../../engine/xml/decode.js";
 /** Of a longer line, only this much around the column is shown. */
 const WIDTH = 100;
 
+type Read = (uri: string) => Uint8Array | undefined;
 type SiteWithFiles = { readonly services: { readonly files: SiteFiles } };
 
 /** The line of a place, with its number and a caret under the column. Nothing for a file that sources may not read. */
-export function excerptOf({ uri, line, column }: Location, site: SiteWithFiles): string | undefined {
+export function excerptOf(location: Location, site: SiteWithFiles): string | undefined {
+  return excerptFrom(location, (uri) => {
+    const path = site.services.files.guard.forReading(pathOfUri(uri));
+    return statSync(path).isFile() ? readFileSync(path) : undefined;
+  });
+}
+
+/** The same without a site. */
+export function excerptFrom({ uri, line, column }: Location, read: Read): string | undefined {
   if (line === undefined) return undefined;
-  const whole = textOf(uri, site.services.files)?.split(/\r\n?|\n/)[line - 1];
+  const whole = textOf(uri, read)?.split(/\r\n?|\n/)[line - 1];
   if (!whole?.trim()) return undefined;
   const indent = whole.search(/\S/);
   const at = Math.max(indent, (column ?? 0) - 1);
@@ -26,10 +35,10 @@ export function excerptOf({ uri, line, column }: Location, site: SiteWithFiles):
   return `${numbered}\n${" ".repeat(String(line).length)} | ${" ".repeat(before.length + at - start)}^`;
 }
 
-function textOf(uri: string, { guard }: SiteFiles): string | undefined {
+function textOf(uri: string, read: Read): string | undefined {
   try {
-    const path = guard.forReading(pathOfUri(uri));
-    return statSync(path).isFile() ? decodeXml(readFileSync(path), uri) : undefined;
+    const bytes = read(uri);
+    return bytes && decodeXml(bytes, uri);
   } catch {
     // It is no file, or is refused, gone or undecodable. The error that wants the excerpt says enough.
     return undefined;

@@ -46,7 +46,7 @@ export function dynamicErrorIn(thrown: unknown): DynamicError | undefined {
 }
 
 /** What the caller of a transformation is given. `fallback` is the place of an error outside any template. */
-export function runError(thrown: unknown, fallback: Location): unknown {
+export function runError(thrown: unknown, fallback?: Location): unknown {
   const { cause, trail } = thrown instanceof Failure ? thrown : new Failure(thrown);
   const message = describe(cause);
   return message === undefined

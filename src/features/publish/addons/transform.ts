@@ -27,7 +27,7 @@ export async function transform(request: Request, context: Context, locate: Loca
   const pageHost = requestHost(context, uri);
   const host: Host = {
     ...pageHost,
-    document: (each) => pageHost.document(locate(each)),
+    document: (each, options) => pageHost.document(locate(each), options),
     resultDocument: (href, writer, output) => results.set(href, resultOf(toTree(writer, input.facts.uri), output)),
   };
   let { output } = stylesheet;

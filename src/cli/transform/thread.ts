@@ -55,8 +55,7 @@ function transform({ document, destination, ...start }: Transform): Written[] {
     if (schemeOf(uri) === "file") return { path: pathOfUri(uri), bytes: each.bytes() };
     throw new ImagoError("IMAGO_XSLT_RUN", `xsl:result-document can write only files, and not ${uri}.`);
   });
-  // XSLT 3.0, section 2.3.6: beside other results, an empty principal one does not count.
-  if (others.length > 0 && result.isEmpty) return others;
+  if (!result.hasPrincipal) return others;
   return [...others, { path: destination && pathOf(destination, result.method), bytes: result.bytes() }];
 }
 

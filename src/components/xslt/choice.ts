@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { STANDARD, XALAN } from "../../engine/dialect.js";
-import type { Log } from "../../base/log.js";
 import { Unsupported } from "../../engine/xpath/error.js";
-import type { CompileOptions, Stylesheet } from "../../engine/xslt/engine.js";
+import type { Host, Stylesheet } from "../../engine/xslt/engine.js";
 import type { Modules } from "../../engine/xslt/modules.js";
+import type { Context } from "../../pipeline/context.js";
 
 /** What a sitemap asks for: our compiler in one of its dialects, or SaxonJS. */
 export type Processor = "xalan" | "saxon" | "saxonjs";
@@ -11,18 +12,18 @@ export type Processor = "xalan" | "saxon" | "saxonjs";
 export async function compileStylesheet(
   modules: Modules,
   processor: Processor,
-  options: CompileOptions,
-  log: Log,
+  host: Host,
+  { site, log }: Context,
 ): Promise<Stylesheet> {
   if (processor !== "saxonjs") {
     const { compilerEngine } = await import("../../engine/xslt/compiler.js");
     try {
-      return await compilerEngine.compile(modules, { ...options, dialect: processor === "xalan" ? XALAN : STANDARD });
+      return await compilerEngine.compile(modules, { host, dialect: processor === "xalan" ? XALAN : STANDARD });
     } catch (thrown) {
       if (!(thrown instanceof Unsupported)) throw thrown;
       log.info(`${modules.principal.uri} runs on SaxonJS, which is slower, because of ${thrown.message}`);
     }
   }
-  const { saxonJsEngine } = await import("./saxonjs/engine.js");
-  return saxonJsEngine.compile(modules, options);
+  const { compileForSaxonJs } = await import("./saxonjs/engine.js");
+  return compileForSaxonJs(modules, host, join(site.stateFolder, "xslt"));
 }

@@ -1,17 +1,9 @@
-import { join } from "node:path";
 import { isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { decodeText } from "../../engine/xml/plain-text.js";
 import { listCollection } from "./collection.js";
-import type { CompileOptions, Host } from "../../engine/xslt/engine.js";
-
-export function compileOptions(context: Context, stylesheetUri: string): CompileOptions {
-  return {
-    host: requestHost(context, stylesheetUri),
-    cacheFolder: join(context.site.stateFolder, "xslt"),
-  };
-}
+import type { Host } from "../../engine/xslt/engine.js";
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {

@@ -5,7 +5,7 @@ import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { compileStylesheet, type Processor } from "./choice.js";
 import type { Stylesheet } from "../../engine/xslt/engine.js";
-import { compileOptions, requestHost } from "./host.js";
+import { requestHost } from "./host.js";
 import { loadModules } from "../../engine/xslt/modules.js";
 
 /** Applies the stylesheet at `src`. */
@@ -35,7 +35,7 @@ export function stylesheetAt(src: string, processor: Processor, context: Context
   const { uri } = context.open(src);
   return context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
     const modules = await loadModules(src, (href, base) => inner.open(href, base));
-    return compileStylesheet(modules, processor, compileOptions(inner, modules.principal.uri), inner.log);
+    return compileStylesheet(modules, processor, requestHost(inner, modules.principal.uri), inner);
   });
 }
 

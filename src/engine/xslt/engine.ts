@@ -20,6 +20,8 @@ export interface Host {
   resultDocument(href: string, result: XmlWriter, output?: OutputDefinition): void;
   /** The result may depend on the time or on random numbers. */
   clockRead(): void;
+  /** The URIs of the versions of a package. Without it, a package's name is its URI, as an import's href is. */
+  locatePackage?(name: string): readonly string[];
   readonly grants?: Grants;
 }
 
@@ -76,8 +78,6 @@ export interface CompileOptions {
   readonly host: Host;
   /** Values for the parameters that are declared static. Others are ignored. */
   readonly staticParameters?: ReadonlyMap<QName, Sequence>;
-  /** Where the engine may keep its work. The folder may be missing or read-only. */
-  readonly cacheFolder: string;
 }
 
 export interface Engine {

@@ -1,39 +1,43 @@
 import { XmlNode } from "../../engine/xml/node.js";
-import type { Tree } from "../../engine/xml/tree.js";
-import type { OutputDefinition } from "../../engine/xslt/output.js";
-import { defaultMethod, serializeResult } from "../../engine/xslt/serialize.js";
-import { decodeText } from "../../engine/xml/plain-text.js";
-import type { Transformation, Value } from "./api.js";
+import { Tree } from "../../engine/xml/tree.js";
+import { serializeToText } from "../../engine/xpath/serialize/index.js";
+import { hasPrincipal, type Result as Made, type Results } from "../../engine/xslt/all-results.js";
+import { serializeResult, withDefaults } from "../../engine/xslt/serialize.js";
+import type { Result, Transformation, Value } from "./api.js";
 import { fromItem } from "./values.js";
 
-export class LocalResult implements Transformation {
-  readonly documents: ReadonlyMap<string, LocalResult>;
-  readonly #content: Tree;
-  readonly #output: OutputDefinition;
+class LocalResult implements Result {
+  readonly #made: Made;
 
-  constructor(content: Tree, output: OutputDefinition = {}, documents = new Map<string, LocalResult>()) {
-    this.#content = content;
-    this.#output = output;
-    this.documents = documents;
-  }
-
-  get isEmpty(): boolean {
-    return this.#content.size === 1;
+  constructor(made: Made) {
+    this.#made = made;
   }
 
   get method(): string {
-    return this.#output.method ?? defaultMethod(new XmlNode(this.#content).children());
+    return withDefaults(this.#made.content, this.#made.output)[1].method ?? "xml";
   }
 
   bytes(): Uint8Array {
-    return serializeResult(this.#content, this.#output);
+    return serializeResult(this.#made.content, this.#made.output);
   }
 
   text(): string {
-    return decodeText(this.bytes(), { uri: "", encoding: this.#output.encoding });
+    return serializeToText(...withDefaults(this.#made.content, this.#made.output));
   }
 
   values(): Value[] {
-    return [fromItem(new XmlNode(this.#content))];
+    const { content } = this.#made;
+    return (content instanceof Tree ? [new XmlNode(content)] : content).map(fromItem);
+  }
+}
+
+export class LocalTransformation extends LocalResult implements Transformation {
+  readonly documents: ReadonlyMap<string, Result>;
+  readonly hasPrincipal: boolean;
+
+  constructor(results: Results) {
+    super(results.principal);
+    this.documents = new Map([...results.others].map(([uri, made]) => [uri, new LocalResult(made)]));
+    this.hasPrincipal = hasPrincipal(results);
   }
 }

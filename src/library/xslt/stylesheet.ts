@@ -3,15 +3,15 @@ import { folderUri } from "../../base/uri.js";
 import { NO_NAME, type QName, qname } from "../../engine/xml/names.js";
 import { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
-import { toTree } from "../../engine/xml/xml.js";
 import { type Sequence, untyped } from "../../engine/xpath/values/items.js";
+import { allResults } from "../../engine/xslt/all-results.js";
 import { compilerEngine } from "../../engine/xslt/compiler.js";
 import type { Stylesheet as Compiled, Run } from "../../engine/xslt/engine.js";
 import { modulesFrom, XSLT_NAMESPACE } from "../../engine/xslt/modules.js";
 import type { Bindings, CompileOptions, Input, Stylesheet, TransformOptions } from "./api.js";
 import { LocalFiles, uriOf } from "./files.js";
 import { isMarkup, localHost, nodeOf } from "./host.js";
-import { LocalResult } from "./result.js";
+import { LocalTransformation } from "./result.js";
 import { nameOf, toSequence } from "./values.js";
 
 const WITH_POSITIONS = { positions: true };
@@ -41,7 +41,6 @@ export class LocalStylesheet implements Stylesheet {
     const namespaces = XSL.merge(modules.principal.root.namespaces);
     const compiled = await compilerEngine.compile(modules, {
       host: localHost(files, options.onMessage),
-      cacheFolder: "",
       staticParameters: parametersOf(options.parameters, namespaces),
     });
     return new LocalStylesheet(compiled, options, namespaces);
@@ -58,29 +57,20 @@ export class LocalStylesheet implements Stylesheet {
     return this.#compiled.output?.method;
   }
 
-  transform(document?: Input, options: TransformOptions = {}): LocalResult {
+  transform(document?: Input, options: TransformOptions = {}): LocalTransformation {
     const { template, mode, output, onMessage = this.#options.onMessage } = options;
     const files = new LocalFiles(this.#options.catalogs);
     const source = document === undefined ? undefined : nodeOf(document, files, options.base);
-    const documents = new Map<string, LocalResult>();
-    const baseOutputUri = output === undefined ? folderUri(process.cwd()) : uriOf(output);
-    let definition = this.#compiled.output;
     const run: Run = {
       parameters: new Map(),
       typedParameters: this.#parameters(options.parameters),
       initialTemplate: template === undefined ? undefined : nameOf(template, this.#namespaces),
       initialMode: mode === undefined || mode === "#default" ? undefined : this.#modeNamed(mode),
-      baseOutputUri,
-      host: {
-        ...localHost(files, onMessage, source),
-        resultDocument: (uri, result, own) => documents.set(uri, new LocalResult(toTree(result, uri), own)),
-      },
-      onPrincipalOutput: (asked) => {
-        definition = asked;
-      },
+      baseOutputUri: output === undefined ? folderUri(process.cwd()) : uriOf(output),
+      host: localHost(files, onMessage, source),
+      ...(source && source.index > 0 && { contextItem: source, selection: [source] }),
     };
-    const result = toTree((out) => this.#compiled.transform(source?.tree, out, run), baseOutputUri);
-    return new LocalResult(result, definition, documents);
+    return new LocalTransformation(allResults(this.#compiled, source?.tree, run));
   }
 
   #modeNamed(mode: string): QName {

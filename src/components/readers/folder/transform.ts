@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { isUnavailable, messageOf } from "../../../base/errors.js";
 import type { Output } from "../../../pipeline/component.js";
 import type { Context } from "../../../pipeline/context.js";
@@ -31,9 +30,8 @@ export async function transformPage(address: string, href: string, context: Cont
 
 async function compile(uri: string, id: string | undefined, context: Context): Promise<Stylesheet> {
   const modules = await loadModules(uri, (href, base = uri) => openModule(addressOf(href, base), context), id);
-  const cacheFolder = join(context.site.stateFolder, "xslt");
   // Like the browsers' processors, Xalan is one of XSLT 1.0.
-  return compileStylesheet(modules, "xalan", { host: hostFor(uri, context), cacheFolder }, context.log);
+  return compileStylesheet(modules, "xalan", hostFor(uri, context), context);
 }
 
 function hostFor(stylesheetUri: string, context: Context): Host {

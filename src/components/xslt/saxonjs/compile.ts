@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { ImagoError } from "../../../base/errors.js";
-import type { CompileOptions } from "../../../engine/xslt/engine.js";
 import { compileError } from "../../../engine/xslt/modules.js";
 import { runProgram } from "../../../threads/program.js";
 import { type Copies, MISSING_FILE } from "./copies.js";
@@ -12,10 +11,10 @@ import { compilerCommand, type Sef } from "./library.js";
 
 const EXPORT_FILE = "export.json";
 
-/** Compiles with the xslt3 command, unless the result for the same text is on disk. */
-export async function compileCopies(copies: Copies, options: CompileOptions): Promise<Sef> {
+/** Compiles with the xslt3 command, unless the result for the same text is in the folder, which may be read-only. */
+export async function compileCopies(copies: Copies, cacheFolder: string): Promise<Sef> {
   const key = hash("sha256", JSON.stringify([compilerCommand().version, ...copies.files]));
-  const path = join(options.cacheFolder, `${key}.sef`);
+  const path = join(cacheFolder, `${key}.sef`);
   let json = await readKept(path);
   if (json === undefined) {
     json = await exportSef(copies);

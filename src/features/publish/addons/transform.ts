@@ -4,7 +4,7 @@ import type { Tree } from "../../../engine/xml/tree.js";
 import { toTree } from "../../../engine/xml/xml.js";
 import { compileStylesheet } from "../../../components/xslt/choice.js";
 import type { Host, Run, Stylesheet } from "../../../engine/xslt/engine.js";
-import { compileOptions, requestHost } from "../../../components/xslt/host.js";
+import { requestHost } from "../../../components/xslt/host.js";
 import { loadModules } from "../../../engine/xslt/modules.js";
 import type { OutputDefinition } from "../../../engine/xslt/output.js";
 import { serializeResult } from "../../../engine/xslt/serialize.js";
@@ -44,7 +44,7 @@ export async function transform(request: Request, context: Context, locate: Loca
 
 async function compile(uri: string, context: Context, locate: Locate): Promise<Stylesheet> {
   const modules = await loadModules(uri, (each, base = uri) => context.open(locate(each, base), base));
-  return compileStylesheet(modules, "xalan", compileOptions(context, uri), context.log);
+  return compileStylesheet(modules, "xalan", requestHost(context, uri), context);
 }
 
 function resultOf(tree: Tree, output: OutputDefinition | undefined): Result {

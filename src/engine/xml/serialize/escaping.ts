@@ -47,6 +47,10 @@ export const XML_1_0 = syntax(IN_TEXT, IN_ATTRIBUTE, "replace");
 export const XML_1_1 = syntax(IN_TEXT, IN_ATTRIBUTE, "reference");
 // XSLT 1.0, 16.2: "<" is not escaped in an attribute.
 export const HTML = syntax(MARKUP, { "&": "&amp;", '"': "&quot;" }, "replace");
+// HTML 3.2 lacks "&quot;", so Saxon writes a number.
+const QUOTE = { '"': "&#34;" };
+export const STANDARD_HTML = syntax(MARKUP, { "&": "&amp;", ...QUOTE }, "replace");
+export const STANDARD_XHTML = syntax(IN_TEXT, { ...IN_ATTRIBUTE, ...QUOTE }, "replace");
 
 /** Text with output escaping disabled. What the encoding lacks is escaped all the same (XSLT 1.0, 16.4). */
 export const UNESCAPED = escaping({});

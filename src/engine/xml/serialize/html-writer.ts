@@ -25,8 +25,8 @@ export class HtmlWriter extends MarkupWriter {
   /** The depth of an open `meta` that names an encoding. Ours replaces it (Serialization 3.1, 7.4.13). */
   #replacedMetaDepth = -1;
 
-  constructor(sink: ByteSink, options: SerializeOptions) {
-    super(sink, options, options.method === "html" ? HTML : undefined);
+  constructor(sink: ByteSink, options: SerializeOptions, syntax = options.method === "html" ? HTML : undefined) {
+    super(sink, options, syntax);
     this.#isXml = options.method !== "html";
     this.#literalScripts = !this.#isXml || options.literalScripts === true;
     this.#escapesUris = options.escapeUriAttributes ?? true;
@@ -140,6 +140,6 @@ function isMinimizable({ lowerCase }: Tag, value: string): boolean {
   return value.length === lowerCase.length && BOOLEAN_ATTRIBUTES.has(lowerCase) && value.toLowerCase() === lowerCase;
 }
 
-function percentEncoded(text: string): string {
+export function percentEncoded(text: string): string {
   return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
 }

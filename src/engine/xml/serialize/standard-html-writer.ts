@@ -1,9 +1,9 @@
 import { type QName, qname, XHTML_NAMESPACE } from "../names.js";
 import { Namespaces } from "../namespaces.js";
 import type { Doctype } from "../receiver.js";
-import { HTML } from "./escaping.js";
+import { STANDARD_HTML, STANDARD_XHTML, type Syntax, XML_1_1 } from "./escaping.js";
 import { FOREIGN_NAMESPACES, htmlElement } from "./html-vocabulary.js";
-import { HtmlWriter } from "./html-writer.js";
+import { HtmlWriter, percentEncoded } from "./html-writer.js";
 import type { SerializeOptions } from "./options.js";
 import type { ByteSink } from "./sink.js";
 import { type Tag, tagOf } from "./tags.js";
@@ -19,7 +19,7 @@ export class StandardHtmlWriter extends HtmlWriter {
   #startsWithText = false;
 
   constructor(sink: ByteSink, options: SerializeOptions) {
-    super(sink, options);
+    super(sink, options, syntaxFor(options));
     this.#isHtml5 = options.htmlVersion === 5;
     this.#isXml = options.method === "xhtml";
   }
@@ -53,14 +53,14 @@ export class StandardHtmlWriter extends HtmlWriter {
     this.markup(` ${tag.name.lexical}="`);
     for (const [index, piece] of value.split("&{").entries()) {
       if (index > 0) this.markup("&{");
-      this.sink.content(piece, HTML.attribute);
+      this.sink.content(piece, STANDARD_HTML.attribute);
     }
     this.markup('"');
   }
 
   /** Cocoon does not compose accents, which would break links to files whose names are decomposed. */
   protected override escapeUri(uri: string): string {
-    return super.escapeUri(uri.normalize("NFC"));
+    return uri.normalize("NFC").replace(/[^ -~]+/g, percentEncoded);
   }
 
   protected override isVerbatim(parent: Tag): boolean {
@@ -96,4 +96,9 @@ export class StandardHtmlWriter extends HtmlWriter {
     }
     return kept;
   }
+}
+
+function syntaxFor({ method, version }: SerializeOptions): Syntax {
+  if (method === "html") return STANDARD_HTML;
+  return version === "1.1" ? XML_1_1 : STANDARD_XHTML;
 }

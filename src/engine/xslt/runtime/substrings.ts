@@ -13,6 +13,7 @@ export function substringsOf(input: string, pattern: string, flags: string): Sub
   const regex = regexOf(pattern, flags);
   const substrings: Substring[] = [];
   let end = 0;
+  if (input === "") return substrings;
   regex.lastIndex = 0;
   for (let match = regex.exec(input); match; match = regex.exec(input)) {
     if (match.index > end) substrings.push({ text: input.slice(end, match.index), captures: undefined });

@@ -20,6 +20,17 @@ export interface StaticContext {
   readonly decimalFormats?: ReadonlyMap<QName, DecimalFormat>;
   /** Name tests ignore namespaces: `p:a` matches what a document writes so, and `a` matches with any prefix too. */
   readonly namesAsWritten?: boolean;
+  readonly package?: PackageScope;
+}
+
+/** What names refer to in one package of a stylesheet. See xslt/packages/names.ts. */
+export interface PackageScope {
+  /** 0 for the top-level package. */
+  readonly number: number;
+  /** For each component's symbol, its name in the program. Empty if there is only one package. */
+  readonly bindings: Map<string, QName>;
+  /** What xsl:original stands for. It has no name if it is abstract. */
+  readonly original?: { readonly symbol: string; readonly name: QName | undefined };
 }
 
 /** What a host may show beyond what has a URI. A site is shown none of it. */

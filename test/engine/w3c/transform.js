@@ -17,7 +17,7 @@ const load = (element) => loadModules(uriIn(element, "file"), openModule);
  * `host` and `baseOutputUri`.
  */
 export async function transform(testCase) {
-  const host = new CaseHost(testCase);
+  const host = Object.assign(new CaseHost(testCase), { locatePackage: (name) => locatePackage(testCase, name) });
   const [destination] = settingsOf(testCase, "output");
   const file = destination?.attribute("file") ?? "results/principal.xml";
   const baseOutputUri = file === "#absent" ? undefined : new URL(file, testCase.uri).href;
@@ -32,7 +32,7 @@ export async function transform(testCase) {
   const typedParameters = valuesOf(parameters.filter((each) => !isYes(each, "static")));
   const start = { ...focus, ...entryPointOf(testCase), typedParameters, parameters: new Map(), host, baseOutputUri };
   try {
-    const options = { host, staticParameters, findPackages: (name) => findPackages(testCase, name) };
+    const options = { host, staticParameters };
     const stylesheet = await compilerEngine.compile(await load(principal), options);
     const outcome = { output: stylesheet.output, host, baseOutputUri };
     const run = { ...start, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
@@ -48,14 +48,11 @@ export async function transform(testCase) {
   }
 }
 
-/** Each version of a package that the case offers. Where the catalog gives no version, the package itself does. */
-function findPackages(testCase, name) {
-  const offered = settingsOf(testCase, "package").filter(isSecondary);
-  return Promise.all(
-    offered
-      .filter((each) => (each.attribute("name") ?? each.attribute("uri")) === name)
-      .map(async (each) => ({ version: each.attribute("package-version"), modules: await load(each) })),
-  );
+/** Each version of a package that the case offers. */
+function locatePackage(testCase, name) {
+  return settingsOf(testCase, "package")
+    .filter((each) => isSecondary(each) && (each.attribute("name") ?? each.attribute("uri")) === name)
+    .map((each) => uriIn(each, "file"));
 }
 
 function sourceOf(testCase, host) {

@@ -1,6 +1,6 @@
 import { describePlace } from "../../../base/errors.js";
 import type { QName } from "../../xml/names.js";
-import { choiceIn, declaredName, expressionIn, flagIn, parseName, patternIn, typeIn } from "./attributes.js";
+import { choiceIn, declaredName, expressionIn, flagIn, nameIn, parseName, patternIn, typeIn } from "./attributes.js";
 import { type ReadBody, readContent } from "./bindings.js";
 import type { StyleElement } from "./element.js";
 import { tokensOf } from "./place.js";
@@ -9,8 +9,8 @@ import type { Accumulator, ByName } from "./program.js";
 import type { Reading } from "./reading.js";
 
 export function declareAccumulators(declarations: readonly Ranked[], { accumulatorNames }: Reading): void {
-  for (const name of declarations.map(({ element }) => declaredName(element)))
-    accumulatorNames.set(name.fingerprint, name);
+  for (const { element } of declarations)
+    accumulatorNames.set(nameIn(element, "name").fingerprint, declaredName(element));
 }
 
 /** Section 18.2.1. */

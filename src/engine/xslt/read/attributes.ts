@@ -1,10 +1,11 @@
-import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
+import { isNCName, NO_NAME, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
 import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
 import type { SequenceType } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
+import { type ComponentKind, linkedName, symbolOf } from "../packages/names.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
 import { parseExpandedName } from "../runtime/names.js";
 import { isBeyondXalan, isSpeltBeyondXalan, probesProcessor } from "./dialect.js";
@@ -98,9 +99,19 @@ export function namespaceOf(element: StyleElement, prefix: string): string {
   return element.namespaces.uriOf(prefix) ?? element.fail("XTSE0280", `the prefix "${prefix}" is not declared.`);
 }
 
-/** The name that a declaration or a variable gives to what it declares. */
+/** The name that a declaration or a variable gives to what it declares, as the program has it. */
 export function declaredName(element: StyleElement): QName {
-  return unreserved(element, nameIn(element, "name"));
+  const name = unreserved(element, nameIn(element, "name"));
+  return element.reading.linkedNames.get(element) ?? name;
+}
+
+export function declaredNameOrNone(element: StyleElement): QName {
+  return element.has("name") ? declaredName(element) : (element.reading.linkedNames.get(element) ?? NO_NAME);
+}
+
+/** The name in the program of the component that the element refers to. */
+export function referenceTo(kind: ComponentKind, name: QName, element: StyleElement): QName {
+  return element.attempt(() => linkedName(element.statics, kind, name));
 }
 
 export function unreserved(element: StyleElement, name: QName): QName {
@@ -131,7 +142,8 @@ export function choiceIn<Choice extends string>(
 export function attributeSetsIn(element: StyleElement): QName[] {
   return tokensOf(element.standard("use-attribute-sets")).flatMap((token) => {
     const name = parseName(element, token, "XTSE0710");
-    if (element.reading.hasAttributeSet(name)) return name;
+    const isOriginal = element.statics.package?.original?.symbol === symbolOf("attribute-set", name);
+    if (isOriginal || element.reading.hasAttributeSet(name)) return referenceTo("attribute-set", name, element);
     element.failStrictly("XTSE0710", `no attribute set is named "${token}".`);
     return [];
   });

@@ -30,12 +30,19 @@ const READERS = new Map(
 
 /** Reads a sequence constructor: the element's content, or what is left of it. */
 export function readBody(element: StyleElement, content: readonly Child[] = element.content): Body {
+  if (content.length === 0 && element.isXslt && element.attribute("visibility")?.trim() === "abstract")
+    return absentBody(element);
   const body: Instruction[] = [];
   for (const child of content) {
     if (typeof child === "string") body.push(readText(element, child));
     else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
   }
   return withConditions(element, body);
+}
+
+function absentBody(element: StyleElement): Body {
+  const message = `${element.attribute("name")} is abstract, and no xsl:override gives it a body.`;
+  return [{ kind: "error", ...element.placed, code: "XTDE3052", message }];
 }
 
 function readInstruction(element: StyleElement): Instruction {

@@ -1,5 +1,5 @@
 import { NO_NAME, type QName } from "../../xml/names.js";
-import { expressionIn, nameIn, optional, textIn, unreserved } from "./attributes.js";
+import { expressionIn, nameIn, optional, referenceTo, textIn, unreserved } from "./attributes.js";
 import { type ReadBody, readBinding, readWithParams } from "./bindings.js";
 import type { InstructionReaders } from "./constructors.js";
 import { probesProcessor } from "./dialect.js";
@@ -25,11 +25,12 @@ export const CONTROL: InstructionReaders = {
 
   "apply-templates"(element, readBody) {
     const parts = element.parts("sort", "with-param");
+    const mode = modeIn(element);
     return {
       kind: "apply-templates",
       ...element.placed,
       select: optional(expressionIn, element, "select"),
-      mode: modeIn(element),
+      mode: mode === "current" ? mode : referenceTo("mode", mode, element),
       sorts: readSorts(
         parts.filter((part) => part.xslt === "sort"),
         readBody,
@@ -54,7 +55,7 @@ export const CONTROL: InstructionReaders = {
     const call: InstructionOf<"call-template"> = {
       kind: "call-template",
       ...element.placed,
-      name: nameIn(element, "name"),
+      name: referenceTo("template", nameIn(element, "name"), element),
       parameters: readWithParams(element.parts("with-param"), readBody),
     };
     element.reading.calls.push({ call, element });

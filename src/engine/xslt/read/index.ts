@@ -1,7 +1,12 @@
-import { STANDARD } from "../../dialect.js";
+import { type Dialect, STANDARD } from "../../dialect.js";
+import { NO_NAME, nameOfCode } from "../../xml/names.js";
 import type { CompileOptions } from "../engine.js";
 import type { Modules } from "../modules.js";
-import { declaredName } from "./attributes.js";
+import type { OutputDefinition } from "../output.js";
+import { link, privateComponents } from "../packages/link.js";
+import { nameInPackage } from "../packages/names.js";
+import { type Package, readPackages } from "../packages/package.js";
+import { declaredName, nameIn } from "./attributes.js";
 import { declareAccumulators, readAccumulators } from "./accumulators.js";
 import { readBody } from "./body.js";
 import { readGlobalContextItem } from "./context-item.js";
@@ -11,8 +16,8 @@ import type { StyleElement } from "./element.js";
 import { readAliases } from "./literal.js";
 import { readModes } from "./modes.js";
 import { readCharacterMaps, readOutputs } from "./outputs.js";
-import { defaultModeOf, groupedByName, rankDeclarations } from "./precedence.js";
-import type { Program } from "./program.js";
+import type { Ranked } from "./precedence.js";
+import type { Program, SpaceRule } from "./program.js";
 import { BeyondXalan, Reading } from "./reading.js";
 import { readSpaceRules } from "./space.js";
 import { isStatic } from "./static-variables.js";
@@ -24,46 +29,76 @@ export function readProgram(
   modules: Modules,
   { dialect = STANDARD, host, staticParameters }: Partial<CompileOptions> = {},
 ): Program {
+  const readAs = (chosen: Dialect) => read(modules, readPackages(modules, new Reading(chosen, host, staticParameters)));
   try {
-    return read(modules, new Reading(dialect, host, staticParameters));
+    return readAs(dialect);
   } catch (thrown) {
-    if (thrown instanceof BeyondXalan) return read(modules, new Reading(STANDARD, host, staticParameters));
+    if (thrown instanceof BeyondXalan) return readAs(STANDARD);
     throw thrown;
   }
 }
 
-function read(modules: Modules, reading: Reading): Program {
-  const declarations = rankDeclarations(modules, reading);
-  const all = (...kinds: string[]) => declarations.filter(({ element }) => kinds.includes(kindOf(element)));
-
-  all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
-  readAliases(all("namespace-alias"), reading);
-  readDecimalFormats(all("decimal-format"), reading);
-  readCharacterMaps(all("character-map"), reading);
-  for (const name of groupedByName(all("attribute-set")).keys()) reading.attributeSetNames.add(name);
-  declareAccumulators(all("accumulator"), reading);
+function read(modules: Modules, packages: readonly Package[]): Program {
+  const [top, ...libraries] = packages.toReversed();
+  const all = byKind(link(packages));
+  const own = byKind(top.declarations);
+  packages.forEach(readLocals);
 
   const program: Program = {
     uri: modules.principal.uri,
-    dialect: reading.dialect,
+    dialect: top.reading.dialect,
     ...readTemplates(all("template")),
     modes: readModes(all("mode")),
-    defaultMode: defaultModeOf(modules.principal, reading),
-    globalContextItem: readGlobalContextItem(all("global-context-item")),
+    defaultMode: top.root?.scope.defaultMode ?? NO_NAME,
+    globalContextItem: readGlobalContextItem(own("global-context-item")),
     globals: readGlobals(all("variable", "param")),
-    staticParameters: all("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
+    staticParameters: own("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
     functions: readFunctions(all("function")),
     keys: readKeys(all("key")),
     accumulators: readAccumulators(all("accumulator"), readBody),
     attributeSets: readAttributeSets(all("attribute-set")),
-    outputs: readOutputs(all("output"), reading),
-    spaceRules: readSpaceRules(all("strip-space", "preserve-space")),
-    collations: reading.collations,
+    outputs: new Map(packages.flatMap(outputsOf)),
+    spaceRules: spaceRulesOf(top),
+    librarySpaceRules: new Map(libraries.map((each) => [each.reading.package.number, spaceRulesOf(each)])),
+    privates: privateComponents(top),
+    collations: new Map(packages.flatMap(({ reading }) => [...reading.collations])),
   };
-  for (const { call, element } of reading.calls) {
+  for (const { call, element } of packages.flatMap(({ reading }) => reading.calls)) {
     checkCall(call, element, program.namedTemplates.get(call.name.fingerprint));
   }
   return program;
+}
+
+/** What only a package's own instructions see, and must know while they are read. */
+function readLocals({ declarations, reading }: Package): void {
+  const all = byKind(declarations);
+  all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
+  readAliases(all("namespace-alias"), reading);
+  readDecimalFormats(all("decimal-format"), reading);
+  readCharacterMaps(all("character-map"), reading);
+  for (const { element } of all("attribute-set")) reading.attributeSetNames.add(nameIn(element, "name").fingerprint);
+  declareAccumulators(all("accumulator"), reading);
+  if (reading.package.number > 0 && readGlobalContextItem(all("global-context-item"))?.use === "required") {
+    all("global-context-item")[0].element.fail(
+      "XTTE0590",
+      "a package that is used cannot require a global context item.",
+    );
+  }
+}
+
+function outputsOf({ declarations, reading }: Package): [number, OutputDefinition][] {
+  return [...readOutputs(byKind(declarations)("output"), reading)].map(([name, output]) => [
+    nameInPackage(reading.package.number, nameOfCode(name)).fingerprint,
+    output,
+  ]);
+}
+
+function spaceRulesOf({ declarations }: Package): SpaceRule[] {
+  return readSpaceRules(byKind(declarations)("strip-space", "preserve-space"));
+}
+
+function byKind(declarations: readonly Ranked[]): (...kinds: string[]) => Ranked[] {
+  return (...kinds) => declarations.filter(({ element }) => kinds.includes(kindOf(element)));
 }
 
 /** The declaration of XSLT that a top-level element is or stands for; "" for the stylesheet's own data. */

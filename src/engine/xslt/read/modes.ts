@@ -1,6 +1,6 @@
-import { NO_NAME } from "../../xml/names.js";
 import { YES, YES_OR_NO } from "../output.js";
-import { choiceIn, declaredName, flagIn, optional } from "./attributes.js";
+import { accumulatorsIn } from "./accumulators.js";
+import { choiceIn, declaredNameOrNone, flagIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
 import { groupedByName, type Ranked, winners } from "./precedence.js";
 import type { ByName, ModeDeclaration } from "./program.js";
@@ -18,12 +18,21 @@ function readMode(group: readonly Ranked[]): ModeDeclaration {
   const flag = (attribute: string) => agreed(group, attribute, (element) => flagIn(element, attribute)) ?? false;
 
   flag("streamable");
+  agreed(group, "visibility", (element) => element.attribute("visibility")?.trim());
+  agreed(group, "use-accumulators", (element) =>
+    accumulatorsIn(element)
+      .map(({ code }) => code)
+      .sort((a, b) => a - b)
+      .join(),
+  );
+  const using = group.findLast(({ element }) => element.has("use-accumulators"));
   const withoutFailing = flag("warning-on-multiple-match") ? "warn" : "use-last";
   return {
-    name: optional(declaredName, group[0].element, "name") ?? NO_NAME,
+    name: declaredNameOrNone(group[0].element),
     onNoMatch: choice("on-no-match", BUILT_IN_RULES) ?? "text-only-copy",
     warnsOfNoMatch: flag("warning-on-no-match"),
     onMultipleMatch: choice("on-multiple-match", ["use-last", "fail"]) === "fail" ? "fail" : withoutFailing,
+    accumulators: using ? accumulatorsIn(using.element) : [],
     typed: ["yes", "strict", "lax"].includes(agreed(group, "typed", typingIn) ?? ""),
   };
 }

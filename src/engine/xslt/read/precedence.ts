@@ -1,7 +1,6 @@
-import { NO_NAME, type QName } from "../../xml/names.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
 import { baseUriOf, type Module, type Modules } from "../modules.js";
-import { checkValidation, choiceIn, declaredName, optional, textIn } from "./attributes.js";
+import { checkValidation, choiceIn, declaredNameOrNone, textIn } from "./attributes.js";
 import { readCollations } from "./collations.js";
 import { StyleElement } from "./element.js";
 import { trim } from "./place.js";
@@ -28,7 +27,15 @@ export function rankDeclarations(modules: Modules, reading: Reading): Ranked[] {
   function addLevel(module: Module, chain: readonly string[]): void {
     const lowestImported = precedence;
     const level = { isComplete: false };
-    for (const element of expand(module, level, chain)) ranked.push({ element, precedence, lowestImported });
+    for (const element of expand(module, level, chain)) {
+      if (element.xslt === "use-package" && chain.length > 0) {
+        element.fail(
+          "XTSE3008",
+          `${element.name.lexical} cannot stand in an imported module. Include that module instead.`,
+        );
+      }
+      ranked.push({ element, precedence, lowestImported });
+    }
     level.isComplete = true;
     precedence++;
   }
@@ -37,6 +44,9 @@ export function rankDeclarations(modules: Modules, reading: Reading): Ranked[] {
   function expand(module: Module, level: Level, outer: readonly string[]): StyleElement[] {
     const root = rootOf(module, reading, variables);
     if (!root || module.simplified) return root ? [root] : [];
+    if (root.xslt === "package" && outer.length > 0) {
+      root.fail("XTSE0165", "a package cannot be imported or included. Use it with xsl:use-package.");
+    }
     typeAnnotations.add(choiceIn(root, "input-type-annotations", ["preserve", "strip", "unspecified"]) ?? "");
     if (typeAnnotations.has("preserve") && typeAnnotations.has("strip")) {
       root.fail("XTSE0265", "the modules disagree on input-type-annotations.");
@@ -98,18 +108,13 @@ export function checkAgreement(declarations: readonly Ranked[], attributes: read
 export function groupedByName(declarations: readonly Ranked[]): Map<number, Ranked[]> {
   const groups = new Map<number, Ranked[]>();
   for (const declaration of declarations) {
-    const { fingerprint } = optional(declaredName, declaration.element, "name") ?? NO_NAME;
+    const { fingerprint } = declaredNameOrNone(declaration.element);
     groups.set(fingerprint, [...(groups.get(fingerprint) ?? []), declaration]);
   }
   return groups;
 }
 
-/** The mode in which a transformation starts unless it names one. */
-export function defaultModeOf(principal: Module, reading: Reading): QName {
-  return rootOf(principal, reading, new StaticVariables())?.scope.defaultMode ?? NO_NAME;
-}
-
-function rootOf(module: Module, reading: Reading, { values }: StaticVariables): StyleElement | undefined {
+export function rootOf(module: Module, reading: Reading, { values } = new StaticVariables()): StyleElement | undefined {
   const outer = moduleScope(module, reading, values);
   const place = preprocess(module.root, outer);
   const root = place && new StyleElement(place, outer);

@@ -36,6 +36,10 @@ export interface Program {
   readonly outputs: ByName<OutputDefinition>;
   /** The first whose test an element passes decides. Empty if nothing is stripped. */
   readonly spaceRules: readonly SpaceRule[];
+  /** The same for the documents that each used package reads, by its number. */
+  readonly librarySpaceRules: ReadonlyMap<number, readonly SpaceRule[]>;
+  /** The symbols (see packages/names.ts) of what a caller cannot start with. */
+  readonly privates: ReadonlySet<string>;
   /** From saxon:collation: for each name, as written and as an absolute URI, a URI that `collationNamed` knows. */
   readonly collations: ReadonlyMap<string, string>;
 }
@@ -72,6 +76,8 @@ export interface ModeDeclaration {
   readonly onMultipleMatch: "use-last" | "warn" | "fail";
   /** It takes only elements and attributes that a schema has validated, and so none. */
   readonly typed: boolean;
+  /** Those that apply to the documents that a transformation starts with in this mode. */
+  readonly accumulators: readonly QName[];
 }
 
 /** What an xsl:context-item or an xsl:global-context-item asks for. */

@@ -1,5 +1,6 @@
 import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
+import type { PackageScope } from "../../xpath/context.js";
 import type { DecimalFormat } from "../../xpath/format/number.js";
 import type { Sequence } from "../../xpath/values/items.js";
 import type { Host } from "../engine.js";
@@ -15,7 +16,7 @@ export interface Alias {
 /** Ends a reading in Xalan's dialect: the stylesheet can only have run on Saxon. */
 export class BeyondXalan extends Error {}
 
-/** What all the elements of a stylesheet share while it is read. */
+/** What all the elements of a package share while it is read. */
 export class Reading {
   readonly dialect: Dialect;
   /** For static expressions. Without one, they read nothing. */
@@ -30,11 +31,21 @@ export class Reading {
   readonly decimalFormats = new Map<QName, DecimalFormat>();
   readonly attributeSetNames = new Set<number>();
   readonly accumulatorNames = new Map<number, QName>();
+  readonly package: PackageScope;
+  /** Where there are several packages: the name in the program of each declaration, and what mode="#all" means. */
+  readonly linkedNames = new Map<Place, QName>();
+  allModes: readonly QName[] | undefined;
   /** They are checked once all templates are known. */
   readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];
   #guarded = false;
 
-  constructor(dialect: Dialect, host: Host | undefined, staticParameters: ReadonlyMap<QName, Sequence> = new Map()) {
+  constructor(
+    dialect: Dialect,
+    host: Host | undefined,
+    staticParameters: ReadonlyMap<QName, Sequence> = new Map(),
+    packageNumber = 0,
+  ) {
+    this.package = { number: packageNumber, bindings: new Map() };
     this.dialect = dialect;
     this.host = host;
     this.staticParameters = staticParameters;

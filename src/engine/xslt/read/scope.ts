@@ -37,6 +37,7 @@ export function moduleScope(module: Module, reading: Reading, staticValues: Scop
     defaultCollation: CODEPOINT_COLLATION,
     decimalFormats: reading.decimalFormats,
     dialect: reading.dialect,
+    package: reading.package,
   };
   return {
     reading,
@@ -81,6 +82,7 @@ function staticsOf(element: Place, { reading, module, statics, version }: Scope)
     defaultCollation: defaultCollationOf(element, baseUri, reading) ?? statics.defaultCollation,
     decimalFormats: reading.decimalFormats,
     dialect: isCompatible && !reading.dialect.compatible ? COMPATIBLE : reading.dialect,
+    package: statics.package,
   };
 }
 

@@ -1,7 +1,7 @@
 import { describePlace } from "../../../base/errors.js";
 import { NO_NAME, type QName } from "../../xml/names.js";
 import { parsePattern } from "../patterns/pattern.js";
-import { declaredName, optional, parseName, patternIn, typeIn, unreserved } from "./attributes.js";
+import { declaredName, optional, parseName, patternIn, referenceTo, typeIn, unreserved } from "./attributes.js";
 import { readParameters } from "./bindings.js";
 import { readBody } from "./body.js";
 import { readContextItem } from "./context-item.js";
@@ -71,7 +71,9 @@ function readTemplate({ element, precedence, lowestImported }: Ranked): Template
     precedence,
     lowestImported,
   };
-  return match ? { match, priority: priorityOf(element), modes: modesOf(element), ...template } : template;
+  return match
+    ? { match, priority: priorityOf(element), modes: linkedModes(element, modesOf(element)), ...template }
+    : template;
 }
 
 function readSimplified({ element, precedence, lowestImported }: Ranked): TemplateRule {
@@ -87,7 +89,7 @@ function readSimplified({ element, precedence, lowestImported }: Ranked): Templa
     lowestImported,
     match: { pattern: parsePattern("/", statics), statics },
     priority: undefined,
-    modes: [NO_NAME],
+    modes: linkedModes(element, [NO_NAME]),
   };
 }
 
@@ -99,6 +101,12 @@ function priorityOf(element: StyleElement): number | undefined {
   if (Number.isNaN(priority)) element.fail("XTSE0530", message);
   if (!isDecimal(text)) element.failStrictly("XTSE0530", message);
   return priority;
+}
+
+function linkedModes(element: StyleElement, modes: TemplateRule["modes"]): TemplateRule["modes"] {
+  return modes === "all"
+    ? (element.reading.allModes ?? modes)
+    : modes.map((mode) => referenceTo("mode", mode, element));
 }
 
 function modesOf(element: StyleElement): TemplateRule["modes"] {

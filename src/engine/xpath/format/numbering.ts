@@ -30,7 +30,7 @@ const WORD_CASES = new Map<string, (words: string) => string>([
 
 const formats = new LRUCache<string, Format>({ max: 500 });
 
-/** XSLT 2.0, section 12.3. The numbers are integers, and not negative. */
+/** XSLT 2.0, section 12.3. The numbers are integers. */
 export function formatNumbers(numbers: readonly (number | bigint)[], options: NumberingOptions): string {
   const { format = "1" } = options;
   let parsed = formats.get(format);
@@ -39,7 +39,8 @@ export function formatNumbers(numbers: readonly (number | bigint)[], options: Nu
   let text = prefix;
   for (let index = 0; index < numbers.length; index++) {
     const { separator, write } = tokens[Math.min(index, tokens.length - 1)];
-    text += (index === 0 ? "" : separator) + write(numbers[index], options);
+    const number = numbers[index];
+    text += (index === 0 ? "" : separator) + (number < 0 ? `-${write(-number, options)}` : write(number, options));
   }
   return text + suffix;
 }

@@ -5,6 +5,7 @@ import { fail } from "../../xpath/error.js";
 import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
 import type { Atomic } from "../../xpath/values/items.js";
 import { type Candidates, CandidateTable } from "./candidates.js";
+import { CompositeIndex } from "./composite-index.js";
 import { type CompareStrings, KeyIndex, merged } from "./key-index.js";
 import { TreeMemory } from "./memory.js";
 import { countLow } from "../../xpath/runtime/search.js";
@@ -27,6 +28,8 @@ export interface KeyOptions {
   readonly dialect: Dialect;
   /** Code points, if left out. */
   readonly collation?: CompareStrings;
+  /** The values of a node, and those that are looked up, are the parts of one key. */
+  readonly composite?: boolean;
   /** The rules read nothing but the tree, so that an index serves later transformations too. */
   readonly lasting: boolean;
 }
@@ -35,7 +38,7 @@ export interface KeyOptions {
 export class Key<State extends object> {
   readonly #rules: CandidateTable<KeyRule<State>>;
   readonly #options: KeyOptions;
-  readonly #indexes = new TreeMemory<KeyIndex | "building">();
+  readonly #indexes = new TreeMemory<KeyIndex | CompositeIndex | "building">();
 
   constructor(rules: readonly KeyRule<State>[], options: KeyOptions) {
     this.#rules = new CandidateTable(rules);
@@ -44,15 +47,17 @@ export class Key<State extends object> {
 
   /** The nodes with any of these values, among `top` and what is below it, in document order. */
   find(values: KeyValues, top: XmlNode, state: State): readonly XmlNode[] {
-    const index = this.#indexOf(top.tree, state);
-    const nodes =
-      typeof values === "string"
-        ? index.get(values)
-        : merged(listOf(values).map((value) => index.get(this.#comparable(value))));
+    const nodes = this.#lookUp(this.#indexOf(top.tree, state), values);
     return top.index === 0 ? nodes : within(top, nodes);
   }
 
-  #indexOf(tree: Tree, state: State): KeyIndex {
+  #lookUp(index: KeyIndex | CompositeIndex, values: KeyValues): readonly XmlNode[] {
+    if (!(index instanceof KeyIndex)) return index.get(listOf(values).map(this.#comparable, this));
+    if (typeof values === "string") return index.get(values);
+    return merged(listOf(values).map((value) => index.get(this.#comparable(value))));
+  }
+
+  #indexOf(tree: Tree, state: State): KeyIndex | CompositeIndex {
     const owner = this.#options.lasting ? this : state;
     const known = this.#indexes.get(owner, tree);
     if (known === "building") fail("XTDE0640", `the key ${this.#options.name} is defined in terms of itself`);
@@ -66,15 +71,18 @@ export class Key<State extends object> {
     }
   }
 
-  #build(tree: Tree, state: State): KeyIndex {
-    const index = new KeyIndex(this.#options.collation);
+  #build(tree: Tree, state: State): KeyIndex | CompositeIndex {
+    const { composite, collation } = this.#options;
+    const index = composite ? new CompositeIndex(collation) : new KeyIndex(collation);
     for (let row = 0, size = tree.size; row < size; row++) {
       const rules = this.#rules.for(tree.type(row));
       if (rules.length === 0) continue;
       const node = new XmlNode(tree, row);
       for (const { test, use } of rules) {
         if (test && !test(node, state)) continue;
-        for (const value of listOf(use(node, state))) index.add(this.#comparable(value), node);
+        const values = listOf(use(node, state));
+        if (index instanceof KeyIndex) for (const value of values) index.add(this.#comparable(value), node);
+        else index.add(values.map(this.#comparable, this), node);
       }
     }
     return index;

@@ -1,4 +1,5 @@
 import { OUTPUT_PARAMETERS, YES_OR_NO } from "../output.js";
+import { startsIn } from "../runtime/numbers.js";
 import { checkValidation, choiceIn, expressionIn, optional, patternIn } from "./attributes.js";
 import type { ReadBody } from "./bindings.js";
 import type { InstructionReaders } from "./constructors.js";
@@ -12,6 +13,9 @@ export const REPORTING: InstructionReaders = {
   number(element) {
     const counting = element.has("value") && ["select", "level", "count", "from"].find((each) => element.has(each));
     if (counting) element.failStrictly("XTSE0975", `${element.name.lexical} cannot have both value and ${counting}.`);
+    const startAt = optional(templateIn, element, "start-at");
+    const fixedStart = startAt && fixedValue(startAt);
+    if (fixedStart !== undefined) element.attempt(() => startsIn(fixedStart, "XTSE0020"));
     return {
       kind: "number",
       ...element.placed,
@@ -21,7 +25,7 @@ export const REPORTING: InstructionReaders = {
       count: optional(patternIn, element, "count"),
       from: optional(patternIn, element, "from"),
       format: optional(templateIn, element, "format") ?? ["1"],
-      startAt: optional(templateIn, element, "start-at"),
+      startAt,
       lang: optional(templateIn, element, "lang"),
       letterValue: choiceTemplateIn(element, "letter-value", ["alphabetic", "traditional"]),
       ordinal: optional(templateIn, element, "ordinal"),

@@ -9,7 +9,7 @@ import { languageOf } from "./names.js";
 
 // The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
 
-type Attributes = { readonly [Name in keyof NumberingOptions]?: string };
+type Attributes = { readonly [Name in keyof NumberingOptions | "startAt"]?: string };
 
 export function numberedNode(items: Sequence): XmlNode {
   if (items.length === 1 && items[0] instanceof XmlNode) return items[0];
@@ -30,15 +30,27 @@ function numberOf(value: Atomic): number {
 }
 
 export function numberText(numbers: readonly (number | bigint)[], attributes: Attributes): string {
-  const { letterValue, groupingSize } = attributes;
+  const { letterValue, groupingSize, startAt } = attributes;
   if (letterValue !== undefined && letterValue !== "alphabetic" && letterValue !== "traditional") {
     fail("XTDE0030", `letter-value is "${letterValue}", but must be "alphabetic" or "traditional".`);
   }
-  return formatNumbers(numbers, {
+  return formatNumbers(startAt === undefined ? numbers : rebased(numbers, startAt), {
     ...attributes,
     lang: languageOf(attributes.lang),
     groupingSize: groupingSize ? Number(groupingSize) : undefined,
   });
+}
+
+/** XSLT 3.0, 12.1. The last start serves all further levels. */
+function rebased(numbers: readonly (number | bigint)[], startAt: string): bigint[] {
+  const starts = startsIn(startAt);
+  return numbers.map((number, level) => BigInt(number) + starts[Math.min(level, starts.length - 1)] - 1n);
+}
+
+export function startsIn(startAt: string, code = "XTDE0030"): bigint[] {
+  const tokens = startAt.trim().split(/\s+/);
+  if (tokens.every((token) => /^-?\d+$/.test(token))) return tokens.map(BigInt);
+  return fail(code, `start-at is "${startAt}", but must be one or more integers.`);
 }
 
 /** Where nothing is counted, Xalan writes 0 for level="any", and for other levels not even punctuation. */

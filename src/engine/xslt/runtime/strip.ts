@@ -1,8 +1,9 @@
 import { TreeBuilder } from "../../xml/builder.js";
 import { qname, XML_NAMESPACE } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
-import { ATTRIBUTE, ELEMENT, nodeType, TEXT, type Tree, type TreeFacts } from "../../xml/tree.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, nodeType, TEXT, type Tree, type TreeFacts } from "../../xml/tree.js";
 import { passesTest } from "../../xpath/runtime/nodes.js";
+import type { Sequence } from "../../xpath/values/items.js";
 import type { Program } from "../read/program.js";
 
 // Stripping white space from source trees (XSLT 2.0, 4.4).
@@ -32,6 +33,31 @@ export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => T
     copies.set(tree, copy);
     return copy;
   };
+}
+
+/** The same nodes in the stripped trees. A text node that is stripped is left out. */
+export function strippedItems(items: Sequence, strip: (tree: Tree) => Tree): Sequence {
+  const rowsByTree = new Map<Tree, Int32Array>();
+  return items.flatMap((item) => {
+    if (!(item instanceof XmlNode) || item.tree.kind(0) !== DOCUMENT) return [item];
+    const { tree, index } = item;
+    const copy = strip(tree);
+    if (copy === tree || index === 0) return [new XmlNode(copy, index)];
+    const rows = rowsByTree.get(tree) ?? rowsIn(copy, tree);
+    rowsByTree.set(tree, rows);
+    return rows[index] < 0 ? [] : [new XmlNode(copy, rows[index])];
+  });
+}
+
+/** For each row of a tree, that in its stripped copy, or -1. */
+function rowsIn(copy: Tree, tree: Tree): Int32Array {
+  const rows = new Int32Array(tree.size);
+  for (let row = 1, next = 1; row < tree.size; row++) {
+    const isKept =
+      next < copy.size && copy.kind(next) === tree.kind(row) && copy.parent(next) === rows[tree.parent(row)];
+    rows[row] = isKept ? next++ : -1;
+  }
+  return rows;
 }
 
 interface OpenElement {

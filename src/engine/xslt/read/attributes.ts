@@ -150,8 +150,8 @@ export function attributeSetsIn(element: StyleElement): QName[] {
 }
 
 /** Section 21.1: a basic processor validates nothing. As in Saxon-HE, "preserve" and "lax" do no harm. */
-export function checkValidation(element: StyleElement, attribute = "validation"): void {
-  const validation = choiceIn(element, attribute, ["strict", "lax", "preserve", "strip"]);
+export function checkValidation(element: StyleElement): void {
+  const validation = choiceIn(element, "validation", ["strict", "lax", "preserve", "strip"]);
   const hasType = element.standard("type") !== undefined;
   if (hasType && validation) element.fail("XTSE1505", "type and validation exclude each other.");
   if (hasType || validation === "strict") element.fail("XTSE1660", "Imago does not validate against schemas.");

@@ -36,6 +36,7 @@ export function readBody(element: StyleElement, content: readonly Child[] = elem
   for (const child of content) {
     if (typeof child === "string") body.push(readText(element, child));
     else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
+    else passOver(child);
   }
   return withConditions(element, body);
 }
@@ -43,6 +44,11 @@ export function readBody(element: StyleElement, content: readonly Child[] = elem
 function absentBody(element: StyleElement): Body {
   const message = `${element.attribute("name")} is abstract, and no xsl:override gives it a body.`;
   return [{ kind: "error", ...element.placed, code: "XTDE3052", message }];
+}
+
+/** What is never run must still have static expressions that work. */
+function passOver(element: StyleElement): void {
+  for (const child of element.content) if (typeof child !== "string") passOver(child);
 }
 
 function readInstruction(element: StyleElement): Instruction {

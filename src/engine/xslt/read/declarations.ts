@@ -1,5 +1,15 @@
 import { describePlace } from "../../../base/errors.js";
-import { declaredName, attributeSetsIn, expressionIn, flagIn, optional, patternIn, typeIn } from "./attributes.js";
+import { YES, YES_OR_NO } from "../output.js";
+import {
+  choiceIn,
+  declaredName,
+  attributeSetsIn,
+  expressionIn,
+  flagIn,
+  optional,
+  patternIn,
+  typeIn,
+} from "./attributes.js";
 import { hasDefault, readParameter, readParameters } from "./bindings.js";
 import { readBody } from "./body.js";
 import type { StyleElement } from "./element.js";
@@ -43,7 +53,7 @@ export function readFunctions(declarations: readonly Ranked[]): StylesheetFuncti
 
 function readFunction(element: StyleElement): StylesheetFunction {
   const name = declaredName(element);
-  if (name.prefix === "") element.fail("XTSE0740", `the name of the function ${name.lexical}() needs a prefix.`);
+  if (name.uri === "") element.fail("XTSE0740", `the name of the function ${name.lexical}() needs a prefix.`);
   const [parameters, rest] = element.leading("param");
   if (element.isXslt) parameters.forEach(checkFunctionParameter);
   return {
@@ -52,9 +62,24 @@ function readFunction(element: StyleElement): StylesheetFunction {
     parameters: readParameters(parameters, readBody),
     as: typeIn(element),
     body: readBody(element, rest),
-    override: flagIn(element, "override", true),
+    override: overrides(element),
+    isMemoized: isMemoized(element),
     isExslt: !element.isXslt,
   };
+}
+
+function overrides(element: StyleElement): boolean {
+  const override = flagIn(element, "override-extension-function", flagIn(element, "override", true));
+  if (override !== flagIn(element, "override", override)) {
+    element.fail("XTSE0020", "override and override-extension-function mean the same, and must not differ.");
+  }
+  return override;
+}
+
+/** Sections 10.3.7 and 10.3.8. */
+function isMemoized(element: StyleElement): boolean {
+  const isNew = choiceIn(element, "new-each-time", [...YES_OR_NO, "maybe"]) ?? "maybe";
+  return flagIn(element, "cache") || (isNew !== "maybe" && !YES.includes(isNew));
 }
 
 function checkFunctionParameter(parameter: StyleElement): void {
@@ -114,6 +139,7 @@ function usedBy(sets: readonly AttributeSet[] = []): number[] {
 }
 
 function readAttributeSet(element: StyleElement): AttributeSet {
+  flagIn(element, "streamable");
   return {
     ...element.placed,
     name: declaredName(element),

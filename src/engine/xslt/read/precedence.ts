@@ -1,13 +1,15 @@
+import type { XmlNode } from "../../xml/node.js";
 import { ELEMENT, TEXT } from "../../xml/tree.js";
-import { baseUriOf, type Module, type Modules } from "../modules.js";
-import { checkValidation, choiceIn, declaredNameOrNone, textIn } from "./attributes.js";
+import { baseUriOf, type Module, type Modules, XSLT_NAMESPACE } from "../modules.js";
+import { choiceIn, declaredNameOrNone, textIn } from "./attributes.js";
 import { readCollations } from "./collations.js";
 import { StyleElement } from "./element.js";
-import { trim } from "./place.js";
+import { Place, trim } from "./place.js";
 import { preprocess } from "./preprocess.js";
 import type { Reading } from "./reading.js";
 import { moduleScope } from "./scope.js";
 import { isStatic, type Level, StaticVariables } from "./static-variables.js";
+import { syntaxOf } from "./syntax.js";
 
 /** A top-level element, or the root of a simplified module, with its import precedence. */
 export interface Ranked {
@@ -117,9 +119,10 @@ export function groupedByName(declarations: readonly Ranked[]): Map<number, Rank
 export function rootOf(module: Module, reading: Reading, { values } = new StaticVariables()): StyleElement | undefined {
   const outer = moduleScope(module, reading, values);
   const place = preprocess(module.root, outer);
-  const root = place && new StyleElement(place, outer);
-  if (root && !module.simplified) checkValidation(root.check(), "default-validation");
-  return root;
+  // Its own use-when excludes only its content.
+  const root = new StyleElement(place ?? new Place(module.root.tree, module.root.index), outer);
+  if (!module.simplified) root.check();
+  return place && root;
 }
 
 /** One at a time, as each can depend on the static variables of those before it. */
@@ -129,10 +132,16 @@ function* declarationsIn(root: StyleElement, variables: StaticVariables): Genera
     const text = node.kind === TEXT && trim(node.stringValue);
     if (text) root.fail("XTSE0120", `${root.name.lexical} cannot hold text, such as "${text.slice(0, 40)}".`);
     if (scope.staticValues !== variables.values) scope = { ...scope, staticValues: variables.values };
-    const place = node.kind === ELEMENT && preprocess(node, scope);
+    if (node.kind !== ELEMENT || (root.isForwardsCompatible && isOfLaterVersion(node))) continue;
+    const place = preprocess(node, scope);
     const child = place && new StyleElement(place, scope);
     if (child && isDeclaration(child, root)) yield child;
   }
+}
+
+/** Not even its use-when need make sense to us. */
+function isOfLaterVersion(node: XmlNode): boolean {
+  return node.name.uri === XSLT_NAMESPACE && !syntaxOf(node.name) && node.attribute("version") === undefined;
 }
 
 /** False for what a later version of XSLT may allow here. */

@@ -99,6 +99,8 @@ export interface StylesheetFunction extends Placed {
   readonly body: Body;
   /** If false, a built-in function of the same name is preferred. */
   readonly override: boolean;
+  /** Within a transformation, a call with the same arguments gives the earlier result. */
+  readonly isMemoized: boolean;
   /** A func:function: it keeps the caller's focus, its parameters have defaults, and func:result gives its value. */
   readonly isExslt: boolean;
 }

@@ -57,6 +57,7 @@ export function scopeOf(element: Place, outer: Scope): Scope {
   if (!changesScope(element, outer)) return outer;
   const version = versionOf(element) ?? outer.version;
   if (version >= 2) outer.reading.needsSaxon();
+  checkDefaultValidation(element);
   const extensions = extensionsOf(element);
   const space = element.attribute("space", XML_NAMESPACE);
   return {
@@ -109,6 +110,14 @@ function versionOf(element: Place): number | undefined {
   if (version === undefined || (element.isXslt && element.name.local === "output")) return undefined;
   if (!isDecimal(version)) element.fail("XTSE0110", `the version "${version}" is not a number. Write 1.0, 2.0 or 3.0.`);
   return Number(version);
+}
+
+function checkDefaultValidation(element: Place): void {
+  const value = trim(element.standard("default-validation") ?? "strip");
+  if (value === "strict") element.fail("XTSE1660", "Imago does not validate against schemas.");
+  if (!["strip", "preserve", "lax"].includes(value)) {
+    element.fail("XTSE0020", `default-validation is "${value}", but must be strip or preserve.`);
+  }
 }
 
 function defaultModeOf(element: Place): QName | undefined {

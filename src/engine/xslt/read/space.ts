@@ -14,8 +14,19 @@ export function readSpaceRules(declarations: readonly Ranked[]): SpaceRule[] {
       test: nameTest(element, token),
       strip: element.xslt === "strip-space",
       precedence,
+      element,
+      token,
     })),
   );
+  const earlier = new Map<string, boolean>();
+  for (const { test, strip, precedence, element, token } of rules) {
+    const key = JSON.stringify([precedence, test.uri, test.local]);
+    // XSLT 1.0 lets the later one win.
+    if (earlier.get(key) === !strip && !element.statics.dialect.compatible) {
+      element.fail("XTSE0270", `white space in "${token}" is both stripped and preserved. Remove one of the two.`);
+    }
+    earlier.set(key, strip);
+  }
   if (!rules.some(({ strip }) => strip)) return [];
   return rules
     .sort((a, b) => a.precedence - b.precedence || specificity(a.test) - specificity(b.test))

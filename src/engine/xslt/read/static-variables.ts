@@ -1,11 +1,10 @@
 import { describePlace } from "../../../base/errors.js";
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
-import { XPathError } from "../../xpath/error.js";
-import { compileXPath } from "../../xpath/index.js";
+import { convertSequence } from "../../xpath/runtime/calls.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import { EMPTY, isAtomic, type Item, type Sequence, typeOf } from "../../xpath/values/items.js";
-import { declaredName, flagIn, textIn, typeIn } from "./attributes.js";
+import { choiceIn, declaredName, flagIn, textIn, typeIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
 import type { Global } from "./program.js";
 import { evaluateStatic } from "./static-expressions.js";
@@ -30,6 +29,7 @@ export class StaticVariables {
   declare(element: StyleElement, level: Level): void {
     const name = declaredName(element);
     const value = staticValue(element, name);
+    element.reading.staticValues.set(element, value);
     const earlier = this.#declared.get(name.fingerprint);
     if (earlier && earlier.level !== level && !earlier.level.isComplete) return;
     if (earlier?.level.isComplete && (earlier.element.xslt !== element.xslt || !areIdentical(earlier.value, value))) {
@@ -41,7 +41,6 @@ export class StaticVariables {
     }
     this.#declared.set(name.fingerprint, { element, level, value });
     this.values = new Map(this.values).set(name.fingerprint, value);
-    element.reading.staticValues.set(element, value);
   }
 }
 
@@ -72,7 +71,10 @@ function suppliedTo({ xslt, reading }: StyleElement, { fingerprint }: QName): Se
 
 function staticValue(element: StyleElement, name: QName): Sequence {
   const what = `the static $${name.lexical}`;
-  if (element.content.length > 0) element.fail("XTSE0010", `${what} cannot have content. Use select.`);
+  if (element.content.length > 0) {
+    element.fail(element.has("select") ? "XTSE0620" : "XTSE0010", `${what} cannot have content, only a select.`);
+  }
+  choiceIn(element, "visibility", ["private"]);
   const supplied = suppliedTo(element, name);
   if (supplied) return converted(supplied, element, "XTTE0590", `the value that was given for ${what}`);
   if (element.has("select")) {
@@ -87,18 +89,9 @@ function staticValue(element: StyleElement, name: QName): Sequence {
   return occurs ? EMPTY : [""];
 }
 
-/** The function conversion rules, as a call applies them. */
-function converted(value: Sequence, element: StyleElement, code: string, what: string): Sequence {
-  if (!typeIn(element)) return value;
-  const as = textIn(element, "as");
-  const options = { ...element.statics, variables: ["value"] };
-  const convert = element.attempt(() => compileXPath(`(function($item as ${as}) { $item })($value)`, options));
-  try {
-    return convert(undefined, { variables: new Map([["value", value]]) });
-  } catch (thrown) {
-    if (!(thrown instanceof XPathError)) throw thrown;
-    return element.fail(thrown.code === "XPTY0004" ? code : thrown.code, `${what} is not of the type ${as}.`);
-  }
+function converted(value: Sequence, element: StyleElement, errorCode: string, what: string): Sequence {
+  const type = typeIn(element);
+  return type ? element.attempt(() => convertSequence(value, type, { errorCode, what })) : value;
 }
 
 function areIdentical(these: Sequence, those: Sequence): boolean {

@@ -1,0 +1,101 @@
+import { nameOfCode, type QName, qname } from "../../xml/names.js";
+import { Namespaces } from "../../xml/namespaces.js";
+import { type AtomicType, xs } from "../values/atomic-types.js";
+import { cast } from "../values/cast.js";
+import { TypedValue } from "../values/items.js";
+
+// Constants as data that survives structured cloning, and means the same on any thread and after a restart.
+
+/** Marks a value that is made anew from its parts. */
+const KIND = "\0";
+
+type Tagged =
+  | { readonly [KIND]: "export"; readonly name: string }
+  | { readonly [KIND]: "name"; readonly parts: [local: string, uri: string, prefix: string] }
+  | { readonly [KIND]: "namespaces"; readonly bindings: [prefix: string, uri: string][] }
+  | { readonly [KIND]: "atomic"; readonly type: unknown; readonly text: string };
+
+/** The functions, classes and types of ours that code may refer to, by names that last as long as this version. */
+export class Exports {
+  readonly #byName = new Map<string, unknown>();
+  readonly #names = new Map<unknown, string>();
+  readonly #outer: Exports | undefined;
+
+  constructor(groups: Readonly<Record<string, object>>, outer?: Exports) {
+    this.#outer = outer;
+    for (const [group, members] of Object.entries(groups)) {
+      for (const [key, value] of Object.entries(members)) {
+        if (typeof value !== "function" && members !== xs) continue;
+        this.#byName.set(`${group} ${key}`, value);
+        this.#names.set(value, `${group} ${key}`);
+      }
+    }
+  }
+
+  nameOf(value: unknown): string | undefined {
+    return this.#names.get(value) ?? this.#outer?.nameOf(value);
+  }
+
+  named(name: string): unknown {
+    return this.#byName.get(name) ?? this.#outer?.named(name);
+  }
+}
+
+/** Copies data. `special` gives what stands for an object, or undefined if its members are to be copied. */
+function copied(whole: unknown, special: (value: object, copy: (part: unknown) => unknown) => unknown): unknown {
+  const copies = new Map<object, unknown>();
+
+  function copy(value: unknown): unknown {
+    if (Object(value) !== value) return value;
+    const original = value as object;
+    const made = copies.get(original) ?? special(original, copy) ?? copyMembers(original);
+    copies.set(original, made);
+    return made;
+  }
+
+  function copyMembers(value: object): unknown {
+    if (Array.isArray(value)) return value.map(copy);
+    if (value instanceof Map) return new Map([...value].map(([key, member]) => [copy(key), copy(member)]));
+    if (value instanceof Set) return new Set([...value].map(copy));
+    if (Object.getPrototypeOf(value) !== Object.prototype) {
+      const name = typeof value === "function" ? `the function ${value.name}` : `a ${value.constructor.name}`;
+      throw new Error(`Compiled code refers to ${name}, which is neither data nor among the runtime's exports.`);
+    }
+    const members: Record<string, unknown> = { ...value };
+    for (const key in members) members[key] = copy(members[key]);
+    return members;
+  }
+
+  return copy(whole);
+}
+
+function isName(value: object): value is QName {
+  return "fingerprint" in value && nameOfCode((value as QName).code) === value;
+}
+
+export function toPortable(constants: unknown, nameOf: (value: object) => string | undefined): unknown {
+  return copied(constants, (value, copy): Tagged | undefined => {
+    const name = nameOf(value);
+    if (name !== undefined) return { [KIND]: "export", name };
+    if (isName(value)) return { [KIND]: "name", parts: [value.local, value.uri, value.prefix] };
+    if (value instanceof Namespaces) return { [KIND]: "namespaces", bindings: [...value.bindings] };
+    return value instanceof TypedValue ? { [KIND]: "atomic", type: copy(value.type), text: String(value) } : undefined;
+  });
+}
+
+export function fromPortable(data: unknown, exports: Exports): unknown {
+  return copied(data, (value, copy) => {
+    if (!(KIND in value)) return undefined;
+    const tagged = value as Tagged;
+    switch (tagged[KIND]) {
+      case "export":
+        return exports.named(tagged.name);
+      case "name":
+        return qname(...tagged.parts);
+      case "namespaces":
+        return Namespaces.of(tagged.bindings);
+      case "atomic":
+        return cast(tagged.text, copy(tagged.type) as AtomicType);
+    }
+  });
+}

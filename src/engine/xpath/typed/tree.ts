@@ -1,0 +1,129 @@
+import type { Axis, NodeTest } from "../syntax/tree.js";
+import type { Comparison } from "../values/operators.js";
+import type { Type } from "./types.js";
+
+// The typed tree, for expressions and instructions alike. `check/` makes it from syntax, `rewrite/` makes it cheaper,
+// and `emit/` writes it as JavaScript. Names are resolved, conversions are spelt out, and no dialect is left in it.
+
+export interface Variable {
+  readonly type: Type;
+  /** Ours, never a stylesheet's. */
+  readonly name: string;
+  /** The code has it under this very name, and not under a new one for each declaration. */
+  readonly isFixed?: boolean;
+  readonly isMutable?: boolean;
+}
+
+/** What a loop sets for each item. The position and the size are of the type INT. */
+export interface Binder {
+  readonly item: Variable;
+  readonly position: Variable;
+  readonly size: Variable;
+}
+
+export type RuntimeFunction = (...args: never[]) => unknown;
+
+/** The members of each kind of term. The comments name its operands. */
+interface Members {
+  /** A primitive, a function or class of the runtime, or data that portable.ts can store. */
+  constant: { readonly value: unknown };
+  variable: { readonly variable: Variable };
+  /** The arguments. `name` tells a library's function from others. */
+  call: { readonly callee: RuntimeFunction; readonly name?: string };
+  /** An expression of JavaScript: the operands stand between the pieces. */
+  code: { readonly pieces: readonly string[] };
+  /** The same for a statement. Its void operands are written as statements. */
+  statement: { readonly pieces: readonly string[] };
+  /** A value that is made once, when the code is linked. Unless it `hasState`, equal ones are one. */
+  once: { readonly hasState: boolean };
+  /** The body of a JavaScript function. */
+  lambda: { readonly parameters: readonly Variable[] };
+  /** The value. Only in a block, for what follows it there. */
+  declare: { readonly variable: Variable };
+  /** Terms that run in turn. The last gives the value. */
+  block: object;
+  /** A test and its branch, any number of times, and then the branch for none. All branches have one shape. */
+  if: object;
+  /** The value that the enclosing lambda gives. */
+  return: object;
+  /** An array, and the void term to run for each of its items. */
+  loop: { readonly binder: Binder };
+
+  /** Parts of any shape, none raw. */
+  sequence: object;
+  /** The two ends, each an optional bigint. */
+  range: object;
+  /** The origin; then lambdas that a node must pass, and at most one join. Nodes come in the axis's own direction. */
+  step: { readonly axis: Axis; readonly test: NodeTest; readonly limit?: number };
+  /** Lambdas for a node's keys and for the values, one of which a key must equal. */
+  join: { readonly signature: string };
+  /** An element. `nodeType` of the name. */
+  attribute: object;
+  /** An array, and a boolean. An array that `lasts` is a variable's, and so worth an index. */
+  filter: { readonly binder: Binder; readonly lasts?: boolean };
+  /** An array, and what each item gives, which is not raw. */
+  map: { readonly binder: Binder };
+  /** Nodes, to be put in document order. */
+  ordered: object;
+  reversed: object;
+  /** Two arrays of nodes. */
+  union: object;
+  /** A node that is costly to make, and its string value. */
+  spelt: object;
+
+  /** An array, and a position as a JavaScript number. */
+  at: object;
+  last: object;
+  exists: object;
+  count: object;
+  /** The string value of one node at most. */
+  text: object;
+
+  /** It becomes other terms late, since a rewrite wants to know it first, or more of the program must be known. */
+  deferred: {
+    readonly lower: (operands: readonly Term[]) => Term;
+    /** Set for a comparison of two operands. */
+    readonly compares?: { readonly operator: Comparison; readonly isGeneral: boolean; readonly byCodePoints: boolean };
+    /** Set for a call that can be made a tail call. */
+    readonly markAsTail?: () => void;
+  };
+}
+
+export type TermOf<Kind extends keyof Members> = Type &
+  Members[Kind] & {
+    readonly kind: Kind;
+    readonly operands: readonly Term[];
+    /** A "steady" term has no effect although it uses the dynamic context. One with "effect" has one without it. */
+    readonly nature?: "steady" | "effect";
+  };
+
+export type Term = { [Kind in keyof Members]: TermOf<Kind> }[keyof Members];
+
+export function term<Kind extends keyof Members>(
+  kind: Kind,
+  { item, occurs, raw, order, isVoid }: Type,
+  operands: readonly Term[],
+  members?: Members[Kind],
+): Term {
+  return { kind, item, occurs, raw, order, isVoid, operands, ...members } as Term;
+}
+
+/** The same JavaScript value, known as another type. */
+export function retyped(original: Term, { item, occurs, raw, order }: Type): Term {
+  return { ...original, item, occurs, raw, order };
+}
+
+export function withOperands<Kind extends Term>(original: Kind, operands: readonly Term[]): Kind {
+  return { ...original, operands };
+}
+
+/** The term itself, if `change` changes no operand. */
+export function mapOperands(original: Term, change: (operand: Term, index: number) => Term): Term {
+  const { operands } = original;
+  let changed: Term[] | undefined;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = change(operands[index], index);
+    if (operand !== operands[index]) (changed ??= [...operands])[index] = operand;
+  }
+  return changed ? withOperands(original, changed) : original;
+}

@@ -1,7 +1,7 @@
 // XPath that pays no heed to types, so that each operator and function meets each kind of value.
 import fc from "fast-check";
 import type { FunctionDefinition } from "../../dist/engine/xpath/functions/definition.js";
-import { parseSignature } from "../../dist/engine/xpath/compile/signature.js";
+import { parseSignature } from "../../dist/engine/xpath/check/signature.js";
 import { XPATH_2 } from "../engine/xslt/differential/expressions.js";
 import type { Grammar } from "../support/grammar.js";
 import { damaged, kind, list, sentences } from "./inputs.js";

@@ -4,6 +4,8 @@ import type { QName } from "../xml/names.js";
 import type { Namespaces } from "../xml/namespaces.js";
 import type { Tree } from "../xml/tree.js";
 import type { DecimalFormat } from "./format/number-picture.js";
+import type { Expr, SequenceType } from "./syntax/tree.js";
+import type { Item, Sequence } from "./values/items.js";
 
 export const FN_NAMESPACE = "http://www.w3.org/2005/xpath-functions";
 export const CODEPOINT_COLLATION = `${FN_NAMESPACE}/collation/codepoint`;
@@ -58,3 +60,25 @@ export interface DynamicContext {
   numberOf?(tree: Tree): number;
   readonly grants?: Grants;
 }
+
+export interface DeclaredVariable {
+  readonly name: QName;
+  /** It decides the shape of the value: see typed/types.ts. */
+  readonly type: SequenceType;
+}
+
+/** `values` are those of the declared variables. */
+export type CompiledExpression = (
+  dynamic: DynamicContext,
+  values: readonly unknown[],
+  item: Item | undefined,
+  position: number,
+  size: number,
+) => Sequence;
+
+/** Throws XPathError for a static error. */
+export type Compiler = (
+  expr: Expr,
+  statics: StaticContext,
+  variables: readonly DeclaredVariable[],
+) => CompiledExpression;

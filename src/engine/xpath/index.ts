@@ -1,17 +1,17 @@
 import { STANDARD } from "../dialect.js";
-import type { QName } from "../xml/names.js";
+import { qname } from "../xml/names.js";
 import { Namespaces } from "../xml/namespaces.js";
-import { ANYTHING, ITEM } from "./compile/code.js";
-import { asArray } from "./compile/convert.js";
-import type { Environment } from "./compile/environment.js";
-import { compileExpression } from "./compile/expression.js";
-import { Library } from "./compile/library.js";
-import { literal, Unit } from "./compile/unit.js";
-import { CODEPOINT_COLLATION, type DynamicContext, type StaticContext } from "./context.js";
+import type { Environment } from "./check/environment.js";
+import { checkExpression } from "./check/expression.js";
+import { Library } from "./check/library.js";
+import { compileAlone } from "./compile.js";
+import { CODEPOINT_COLLATION, type Compiler, type DynamicContext, type StaticContext } from "./context.js";
 import { fail } from "./error.js";
 import type { FunctionSet } from "./functions/definition.js";
 import { standardFunctions } from "./functions/index.js";
 import { parseXPath } from "./syntax/parser.js";
+import { constant } from "./typed/build.js";
+import { ANYTHING } from "./typed/types.js";
 import { XS_NAMESPACE } from "./values/atomic-types.js";
 import { EMPTY, type Item, type Sequence } from "./values/items.js";
 
@@ -54,22 +54,31 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
     decimalFormats: options.decimalFormats,
     namesAsWritten: options.namesAsWritten,
   };
-  const unit = new Unit();
   const library = options.functions ? new Library([...options.functions, ...standardFunctions]) : core;
-  const env: Environment = {
-    unit,
-    statics,
-    dynamic: "dynamic",
-    focus: { item: { js: "item", item: ITEM, occurs: "optional" }, position: "1", size: "1" },
-    variable: ({ lexical }: QName) =>
-      options.variables?.includes(lexical)
-        ? { ...ANYTHING, js: `(variables?.get(${literal(lexical)}) ?? ${unit.constant(EMPTY)})` }
-        : undefined,
-    call: (call, inner) => library.compile(call, inner),
-  };
-  const js = asArray(compileExpression(parseXPath(text, statics), env), env);
-  const run = unit.link<
-    (item: Item | undefined, variables: XPathInput["variables"], dynamic: DynamicContext) => Sequence
-  >(`return (item, variables, dynamic) => ${js};`);
-  return (item, input) => run(item, input?.variables, input?.dynamic ?? CLOSED);
+  const names = options.variables ?? [];
+  const variables = names.map((name) => ({ name: qname(name), type: ANYTHING }));
+  const run = compilerWith(library)(parseXPath(text, statics), statics, variables);
+  return (item, input) =>
+    run(
+      input?.dynamic ?? CLOSED,
+      names.map((name) => input?.variables?.get(name) ?? EMPTY),
+      item,
+      1,
+      1,
+    );
+}
+
+function compilerWith(library: Library): Compiler {
+  const compiler: Compiler = (expr, statics, variables) =>
+    compileAlone(variables, (focus, values) => {
+      const env: Environment = {
+        statics,
+        focus,
+        variable: ({ lexical }) => values[variables.findIndex(({ name }) => name.lexical === lexical)],
+        callee: (name, arity) => library.callee(name, arity),
+        compiler: constant(compiler),
+      };
+      return checkExpression(expr, env);
+    });
+  return compiler;
 }

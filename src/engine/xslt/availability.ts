@@ -1,5 +1,5 @@
 import type { QName } from "../xml/names.js";
-import { FN_NAMESPACE, type StaticContext } from "../xpath/context.js";
+import { type DynamicContext, FN_NAMESPACE, type StaticContext } from "../xpath/context.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
 import { atomicTypeNamed, XS_NAMESPACE } from "../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "./modules.js";
@@ -18,14 +18,16 @@ const PROPERTIES = new Map([
 const OTHER_TYPES = ["anyType", "anySimpleType", "untyped"];
 
 /** The functions by which a stylesheet asks what the processor has (sections 16.6.5 and 18). */
-export function availabilityFunctions(hasFunction: (name: QName, arity?: number) => boolean): FunctionDefinition[] {
+export function availabilityFunctions(
+  hasFunction: (dynamic: DynamicContext, name: QName, arity?: number) => boolean,
+): FunctionDefinition[] {
   const options = { needs: ["static"] } as const;
   return [
     define(
       "function-available(xs:string [, int]) as xs:boolean",
-      (statics: StaticContext, text: string, arity?: number) =>
-        hasFunction(resolveName(text, statics.namespaces, "XTDE1400", FN_NAMESPACE), arity),
-      options,
+      (dynamic: DynamicContext, statics: StaticContext, text: string, arity?: number) =>
+        hasFunction(dynamic, resolveName(text, statics.namespaces, "XTDE1400", FN_NAMESPACE), arity),
+      { needs: ["dynamic", "static"], steady: true },
     ),
     define(
       "element-available(xs:string) as xs:boolean",

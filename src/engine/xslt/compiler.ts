@@ -1,15 +1,26 @@
-import type { Engine, Run } from "./engine.js";
-import { generate } from "./generate/index.js";
+import { emit } from "../xpath/emit/emitter.js";
+import { rewrite } from "../xpath/rewrite/index.js";
+import { toPortable } from "../xpath/typed/portable.js";
+import { checkProgram } from "./check/index.js";
+import type { CompileOptions, Engine, Run } from "./engine.js";
+import { XSLT_EXPORTS } from "./exports.js";
+import { type Compiled, linkStylesheet } from "./link.js";
+import type { Modules } from "./modules.js";
 import { readProgram } from "./read/index.js";
 import { transform } from "./runtime/start.js";
-import { stripperFor } from "./runtime/strip.js";
 
-/** Compiles XSLT 1.0 and 2.0 to JavaScript. */
+/** The passes, in their order. */
+export function compileModules(modules: Modules, options: CompileOptions): Compiled {
+  const { code, constants } = emit(rewrite(checkProgram(readProgram(modules, options))));
+  return { code, constants: toPortable(constants, (value) => XSLT_EXPORTS.nameOf(value)) };
+}
+
+/** Compiles XSLT to JavaScript. */
 export const compilerEngine: Engine = {
   async compile(modules, options) {
-    const program = readProgram(modules, options);
-    const executable = { ...generate(program), program, strip: stripperFor(program) };
-    const parameters = [...program.globals.values()].filter(({ isParameter, name }) => isParameter && name.uri === "");
+    const executable = linkStylesheet(compileModules(modules, options));
+    const { program } = executable;
+    const parameters = executable.globals.filter(({ isParameter, name }) => isParameter && name.uri === "");
     const statics = [...(options.staticParameters ?? [])].filter(([{ fingerprint }]) =>
       program.staticParameters.some((name) => name.fingerprint === fingerprint),
     );

@@ -29,13 +29,14 @@ function unparsedEntity(item: Item, name: string, errorCode: string): UnparsedEn
 }
 
 const STATE = { needs: ["dynamic"] } as const;
+const STEADY = { ...STATE, steady: true } as const;
 const READS = { needs: ["dynamic", "static"] } as const;
 
 export const xsltFunctions: readonly FunctionDefinition[] = [
   define("document(item()* [, node()]) as node()*", documents, { ...READS, ordered: true }),
-  define("current-group() as item()*", (t: Transformation) => t.group?.items ?? EMPTY, STATE),
-  define("current-grouping-key() as xs:anyAtomicType?", (t: Transformation) => t.group?.key, STATE),
-  define("regex-group(int) as xs:string", (t: Transformation, group: number) => t.captures?.[group] ?? "", STATE),
+  define("current-group() as item()*", (t: Transformation) => t.group?.items ?? EMPTY, STEADY),
+  define("current-grouping-key() as xs:anyAtomicType?", (t: Transformation) => t.group?.key, STEADY),
+  define("regex-group(int) as xs:string", (t: Transformation, group: number) => t.captures?.[group] ?? "", STEADY),
   define(
     "unparsed-entity-uri(xs:string) as xs:anyURI",
     (item: Item, name: string) => new TextValue(xs.anyURI, unparsedEntity(item, name, "XTDE1370")?.uri ?? ""),

@@ -7,7 +7,6 @@ import { keepingOrder } from "../typed/sequences.js";
 import { retyped, type Term } from "../typed/tree.js";
 import {
   atomic,
-  holds,
   ITEM,
   isArray,
   isRawNumber,
@@ -70,7 +69,9 @@ export function withOccurrence(value: Term, occurs: Occurrence, requirement: Req
   if (isArray({ occurs })) {
     const type = { item, occurs, order };
     const isCertain = occurs === "any" || !mayBeEmpty(value);
-    return isCertain ? retyped(asArray(value), type) : call(type, checks.notEmpty, asArray(value), constant(requirement));
+    return isCertain
+      ? retyped(asArray(value), type)
+      : call(type, checks.notEmpty, asArray(value), constant(requirement));
   }
   const single = isArray(value) ? call(optional(item), checks.atMostOne, value, constant(requirement)) : value;
   const type = { item, occurs, raw };

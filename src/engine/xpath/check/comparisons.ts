@@ -3,7 +3,19 @@ import { CODEPOINT_COLLATION, type StaticContext } from "../context.js";
 import { compareOrder } from "../runtime/nodes.js";
 import { compareGenerally, equalsWithin, hasText } from "../runtime/operators.js";
 import type { ExprOf } from "../syntax/tree.js";
-import { bind, call, conditional, constant, FALSE, infix, isPresent, js, NOTHING, once, record } from "../typed/build.js";
+import {
+  bind,
+  call,
+  conditional,
+  constant,
+  FALSE,
+  infix,
+  isPresent,
+  js,
+  NOTHING,
+  once,
+  record,
+} from "../typed/build.js";
 import { asArray, asBoolean, asNumber, asOptionalText, boxed } from "../typed/convert.js";
 import { type Term, term } from "../typed/tree.js";
 import { BOOLEAN, holds, INT, isArray, isRawNumber, NODE, OPAQUE, optional, type Type } from "../typed/types.js";
@@ -41,7 +53,9 @@ function comparesPlainText(operator: Comparison, left: Term, right: Term, static
 function withBoth(left: Term, right: Term, otherwise: Term, body: (a: Term, b: Term) => Term): Term {
   const type = otherwise === FALSE ? BOOLEAN : typeOfResult(left, right);
   const present = (value: Term, use: (value: Term) => Term): Term =>
-    value.occurs === "one" ? use(value) : bind(value, (held) => conditional(type, isPresent(held), use(held), otherwise));
+    value.occurs === "one"
+      ? use(value)
+      : bind(value, (held) => conditional(type, isPresent(held), use(held), otherwise));
   return present(left, (a) => present(right, (b) => body(a, b)));
 }
 

@@ -30,6 +30,8 @@ export interface Environment {
   readonly variable: (name: QName) => Term | undefined;
   /** The functions that are not built into the compiler, as a rule from a Library. */
   readonly callee: (name: QName, arity: number) => Callee | undefined;
+  /** Gives the Compiler for an expression that is known only when the code runs. */
+  readonly compiler: Term;
 }
 
 /** Checks an operand. It is passed down so that the parts of this pass need not import each other in a circle. */

@@ -100,7 +100,11 @@ function checkRange({ left, right }: ExprOf<"range">, env: Environment): Term {
   const integer = atomic(xs.integer);
   const ends = [left, right].map((expr) => {
     const value = checkExpression(expr, env);
-    const end = coerce(env.statics.dialect.compatible ? firstOf(value) : value, optional(integer), required('an operand of "to"'));
+    const end = coerce(
+      env.statics.dialect.compatible ? firstOf(value) : value,
+      optional(integer),
+      required('an operand of "to"'),
+    );
     return mapItems(end, integer, cast, constant(xs.integer));
   });
   return term("range", { item: integer, occurs: "any" }, ends);

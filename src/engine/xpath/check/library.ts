@@ -78,7 +78,10 @@ function callOf(name: QName, overload: Overload, signature: Signature, args: rea
   const { result } = signature;
   const raw = !isArray(result) && (result.isInt || isExactly(result, "string"));
   const type = { item: result.item, occurs: result.occurs, raw, order: ordered && "document" } as const;
-  const called = term("call", type, [...needs.map((need) => needed(need, env)), ...passed], { callee, name: overload.key });
+  const called = term("call", type, [...needs.map((need) => needed(need, env)), ...passed], {
+    callee,
+    name: overload.key,
+  });
   return steady || !isStandard ? { ...called, nature: steady ? "steady" : "effect" } : called;
 }
 

@@ -111,7 +111,11 @@ function ordered(items: Term): Term {
   return item.kind === "node" ? term("ordered", { item, occurs, order: "document" }, [items]) : items;
 }
 
-export function checkSetOperation(expr: ExprOf<"union" | "intersect" | "except">, env: Environment, check: Check): Term {
+export function checkSetOperation(
+  expr: ExprOf<"union" | "intersect" | "except">,
+  env: Environment,
+  check: Check,
+): Term {
   const { kind } = expr;
   const requirement = required(`an operand of "${kind}"`);
   const [left, right] = [expr.left, expr.right].map((each) => asNodes(check(each, env), requirement));

@@ -23,7 +23,9 @@ export interface Predicate {
 
 function mayBeNumber(value: Term): boolean {
   const { item } = value;
-  return item.kind === "item" || (item.kind === "atomic" && (item.type === xs.anyAtomicType || holds(value, xs.numeric)));
+  return (
+    item.kind === "item" || (item.kind === "atomic" && (item.type === xs.anyAtomicType || holds(value, xs.numeric)))
+  );
 }
 
 function isCallOf(expr: Expr, local: string): boolean {
@@ -38,7 +40,9 @@ function placeOf(expr: Expr): Expr {
 /** Recognises `2` and `last()`. */
 function keptPosition(place: Expr): Predicate["keeps"] {
   if (isCallOf(place, "last")) return "last";
-  return place.kind === "literal" && typeof place.value === "bigint" && place.value > 0 ? Number(place.value) : undefined;
+  return place.kind === "literal" && typeof place.value === "bigint" && place.value > 0
+    ? Number(place.value)
+    : undefined;
 }
 
 export function checkPredicate(written: Expr, item: ItemType, env: Environment, check: Check): Predicate {

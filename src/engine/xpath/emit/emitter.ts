@@ -1,5 +1,5 @@
 import type { Term, TermOf, Variable } from "../typed/tree.js";
-import { isStream, searchOf } from "./loops.js";
+import { isStream, searchOf } from "../typed/loops.js";
 import { plainFormOf } from "./plain.js";
 import { type Emitted, type Js, Unit } from "./unit.js";
 
@@ -34,7 +34,9 @@ class Emitter {
     switch (term.kind) {
       case "block":
         // Every name is new, so they need no braces.
-        return operands.map((each, index) => this.statements(each, returns && index === operands.length - 1)).join("\n");
+        return operands
+          .map((each, index) => this.statements(each, returns && index === operands.length - 1))
+          .join("\n");
       case "declare":
         return this.#declaration(term);
       case "if":

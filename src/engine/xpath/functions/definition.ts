@@ -23,6 +23,8 @@ export interface FunctionDefinition {
   readonly implied?: "item" | "string";
   /** The result is nodes in document order, each once. */
   readonly ordered?: true;
+  /** It needs the dynamic context, but has no effect, and gives the same throughout a predicate. */
+  readonly steady?: true;
 }
 
 /** Functions that share a namespace. A name may come more than once, with different numbers of arguments. */

@@ -35,7 +35,8 @@ export function consumed(consumer: Term): Term {
     case "exists":
       return exists(items);
     case "at":
-      if (position.kind !== "constant" || !Number.isInteger(position.value) || Number(position.value) < 1) return consumer;
+      if (position.kind !== "constant" || !Number.isInteger(position.value) || Number(position.value) < 1)
+        return consumer;
       if (position.value === 1) return retyped(first(items), consumer);
       return withOperands(consumer, [limited(items, Number(position.value)), position]);
     case "last":
@@ -81,7 +82,8 @@ function anyPasses(items: Term, binder: Binder, test: Term, inOrder: boolean): T
       return exists(withOperands(items, [...items.operands, lambda([binder.item], test)]));
     }
     if (items.kind === "map") return anyPasses(base, items.binder, anyPasses(body, binder, test, inOrder), inOrder);
-    if (!inOrder && (items.kind === "ordered" || items.kind === "reversed")) return anyPasses(base, binder, test, false);
+    if (!inOrder && (items.kind === "ordered" || items.kind === "reversed"))
+      return anyPasses(base, binder, test, false);
   }
   return term("exists", BOOLEAN, [filtered(items, binder, test)]);
 }
@@ -131,7 +133,8 @@ function count(items: Term): Term {
 function countOfStep(step: Step): Term | undefined {
   const { axis, test, limit } = step;
   const conditions = conditionsOf(step);
-  if (!isLongAxis(axis) || limit !== undefined || !conditions.every((each) => dependsOnlyOn(each, []))) return undefined;
+  if (!isLongAxis(axis) || limit !== undefined || !conditions.every((each) => dependsOnlyOn(each, [])))
+    return undefined;
   const signature = signatureOf([staysInFamily(axis), test], conditions);
   return call(INT, countAlong, indexed(step, signature), step.operands[0], acceptOf(step));
 }

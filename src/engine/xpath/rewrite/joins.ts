@@ -13,7 +13,8 @@ export function signatureOf(facts: unknown, terms: readonly Term[]): string {
   const numbers = new Map<Variable, number>();
   const describe = (part: Term): unknown => {
     if (part.kind === "deferred") return describe(part.lower(part.operands));
-    if (part.kind === "constant") return toPortable(part.value, (value) => (typeof value === "function" ? value.name : undefined));
+    if (part.kind === "constant")
+      return toPortable(part.value, (value) => (typeof value === "function" ? value.name : undefined));
     if (part.kind === "variable" && !numbers.has(part.variable)) numbers.set(part.variable, numbers.size);
     return [part.kind, detailOf(part, numbers), part.operands.map(describe)];
   };

@@ -24,7 +24,9 @@ function sideways(term: Term): Sideways | undefined {
   }
   if (term.kind !== "map" || term.item.kind !== "node") return undefined;
   const inner = sideways(base);
-  return inner && dependsOnlyOn(body, [term.binder.item]) ? { ...inner, key: mapped(inner.key, term.binder, body) } : undefined;
+  return inner && dependsOnlyOn(body, [term.binder.item])
+    ? { ...inner, key: mapped(inner.key, term.binder, body) }
+    : undefined;
 }
 
 /**

@@ -38,7 +38,8 @@ export function mapItems(value: Term, item: ItemType, convert: RuntimeFunction, 
   const { occurs } = value;
   const each = (single: Term): Term => call(one(item), convert, single, ...more);
   if (occurs === "one") return each(value);
-  if (!isArray(value)) return bind(value, (held) => conditional({ item, occurs }, isPresent(held), each(held), NOTHING));
+  if (!isArray(value))
+    return bind(value, (held) => conditional({ item, occurs }, isPresent(held), each(held), NOTHING));
   const binder = newBinder(value.item);
   return term("map", { item, occurs }, [value, each(use(binder.item))], { binder });
 }

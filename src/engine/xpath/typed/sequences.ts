@@ -20,7 +20,8 @@ export function choiceOf(test: Term, whenTrue: Term, whenFalse: Term): Term {
   const branches = [whenTrue, whenFalse];
   const item = commonItemType(whenTrue, whenFalse);
   const occurs = occurrenceOf(branches.some(mayBeEmpty), branches.some(isArray));
-  const raw = item.kind === "atomic" && branches.every((each) => isNothing(each) || (each.raw && isWithin(item, each.item)));
+  const raw =
+    item.kind === "atomic" && branches.every((each) => isNothing(each) || (each.raw && isWithin(item, each.item)));
   return conditional({ item, occurs, raw }, test, ...(raw ? branches : branches.map((each) => widened(each, occurs))));
 }
 

@@ -4,7 +4,22 @@ import { ALL, ANY_NODE, BY_KIND, BY_NAME, WALKS } from "../runtime/axes.js";
 import { walkByValue } from "../runtime/indexes.js";
 import { passesTest } from "../runtime/nodes.js";
 import type { NodeTest } from "../syntax/tree.js";
-import { and, bind, block, call, constant, declare, js, lambda, NOTHING, newVariable, once, record, TRUE, use } from "./build.js";
+import {
+  and,
+  bind,
+  block,
+  call,
+  constant,
+  declare,
+  js,
+  lambda,
+  NOTHING,
+  newVariable,
+  once,
+  record,
+  TRUE,
+  use,
+} from "./build.js";
 import type { Term, TermOf } from "./tree.js";
 import { BOOLEAN, NODE, OPAQUE, one } from "./types.js";
 

@@ -1,5 +1,6 @@
 import type { Tree } from "../../xml/tree.js";
-import { isBuiltIn, Library } from "../../xpath/compile/library.js";
+import { isBuiltIn } from "../../xpath/check/built-ins.js";
+import { Library } from "../../xpath/check/library.js";
 import { CODEPOINT_COLLATION, type DynamicContext, FN_NAMESPACE } from "../../xpath/context.js";
 import type { FunctionSet } from "../../xpath/functions/definition.js";
 import { standardFunctions } from "../../xpath/functions/index.js";
@@ -22,7 +23,7 @@ const functions: FunctionSet[] = [
   ...extensionFunctions,
   {
     namespace: FN_NAMESPACE,
-    functions: availabilityFunctions((name, arity): boolean => isBuiltIn(name, arity) || library.has(name, arity)),
+    functions: availabilityFunctions((_, name, arity): boolean => isBuiltIn(name, arity) || library.has(name, arity)),
   },
 ];
 const library = new Library([...functions, ...standardFunctions]);

@@ -1,11 +1,17 @@
+import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, ELEMENT, TEXT } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
 import type { Output } from "./output.js";
+import { finish } from "./tail-calls.js";
 import type { Inherited, Parameters, TemplateMode, Transformation } from "./transformation.js";
 
 // Applying template rules (XSLT 2.0, 6.3, 6.6 and 6.7).
+
+export function parameterKey({ uri, local }: QName): string {
+  return `${local} ${uri}`;
+}
 
 export function applyTemplates(
   t: Transformation,
@@ -23,6 +29,28 @@ export function applyTemplates(
   }
   t.mode = outerMode;
   t.rule = outerRule;
+}
+
+/** Applies templates to one item at most, as a tail call. So recursion along siblings needs no stack. */
+export function applyInTail(
+  t: Transformation,
+  out: Output,
+  mode: TemplateMode,
+  item: Item | undefined,
+  parameters: Parameters | undefined,
+  depth: number,
+): unknown {
+  if (!(item instanceof XmlNode)) return applyTemplates(t, out, mode, item === undefined ? [] : [item], parameters);
+  const { mode: outerMode, rule: outerRule } = t;
+  t.mode = mode;
+  const rule = mode.find(item, t);
+  t.rule = rule;
+  const rest = rule
+    ? rule.template(t, out, item, 1, 1, parameters, depth)
+    : invoke(t, out, mode, rule, item, 1, 1, parameters);
+  t.mode = outerMode;
+  t.rule = outerRule;
+  return rest;
 }
 
 /** Applies templates to `node()`, or to `@*|node()`. */
@@ -81,7 +109,9 @@ function invoke(
 ): void {
   if (rule !== undefined) {
     t.rule = rule;
-    return rule.template(t, out, node, position, size, parameters);
+    const rest = rule.template(t, out, node, position, size, parameters, 0);
+    if (rest !== undefined) finish(t, rest);
+    return;
   }
   const { tree, index } = node;
   const kind = tree.kind(index);

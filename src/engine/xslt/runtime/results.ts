@@ -27,7 +27,7 @@ import type { Transformation } from "./transformation.js";
 
 // The principal result, and those of xsl:result-document (XSLT 3.0, 2.3.6 and 25.1).
 
-type ResultDocument = InstructionOf<"result-document">;
+type ResultDocument = Pick<InstructionOf<"result-document">, "statics" | "characterMap">;
 
 /** The attribute value templates of an xsl:result-document, evaluated. */
 interface Attributes {

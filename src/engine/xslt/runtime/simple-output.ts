@@ -1,3 +1,4 @@
+import { stringValueOf } from "../../xpath/runtime/items.js";
 import { currentLimits, outputTooLarge } from "../../../base/limits.js";
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
@@ -106,6 +107,8 @@ export class SimpleOutput implements Output {
 
 /** The simple content of a sequence in which text nodes may be adjacent. */
 export function simpleContent(items: Sequence, separator: string): string {
+  const only = items.length === 1 ? items[0] : undefined;
+  if (typeof only === "string" || only instanceof XmlNode) return stringValueOf(only);
   const out = new SimpleOutput(separator, false);
   for (const item of items) out.item(item);
   return out.value;

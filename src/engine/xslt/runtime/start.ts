@@ -8,6 +8,7 @@ import { applyTemplates } from "./apply.js";
 import { runError } from "./failure.js";
 import type { Output } from "./output.js";
 import { writePrincipalResult } from "./results.js";
+import { finish } from "./tail-calls.js";
 import { type Executable, Transformation } from "./transformation.js";
 
 // Initiating a transformation (XSLT 2.0, 2.3 and 2.4).
@@ -35,24 +36,25 @@ export function suppliedValue({ run }: Transformation, name: QName): Sequence | 
 }
 
 function requireParameters(t: Transformation): void {
-  for (const { name, required } of t.executable.program.globals.values()) {
+  for (const { name, required } of t.executable.globals) {
     if (required && !suppliedValue(t, name)) fail("XTDE0050", `the parameter $${name.lexical} is required.`);
   }
 }
 
 function callInitialTemplate(t: Transformation, out: Output, name: QName): void {
-  const template = t.executable.namedTemplates.get(name.fingerprint);
-  if (!template) fail("XTDE0040", `no template is named ${name.lexical}.`);
+  const { templates, templateRoutines } = t.executable;
+  const index = templates.findIndex((each) => each.name.fingerprint === name.fingerprint);
+  if (index < 0) fail("XTDE0040", `no template is named ${name.lexical}.`);
   if (t.run.initialMode) fail("XTDE0047", "a transformation starts with a template or in a mode, not both.");
-  const required = t.executable.program.namedTemplates.get(name.fingerprint)?.parameters.find((each) => each.required);
+  const required = templates[index].parameters.find((each) => each.required);
   if (required) fail("XTDE0060", `the initial template cannot require the parameter $${required.name.lexical}.`);
-  template(t, out, t.source, 1, 1);
+  finish(t, templateRoutines[index](t, out, t.source, 1, 1, 0));
 }
 
 function applyInitialMode(t: Transformation, out: Output, name: QName): void {
   const { modes, program } = t.executable;
   const isNamed = (each: QName): boolean => each.fingerprint === name.fingerprint;
-  const isDeclared = name === NO_NAME || program.rules.some((rule) => rule.modes !== "all" && rule.modes.some(isNamed));
+  const isDeclared = name === NO_NAME || program.declaredModes.some(isNamed);
   const mode = modes.get(name.fingerprint);
   if (!mode || !isDeclared) fail("XTDE0045", `no template has the mode ${name.lexical}.`);
   applyTemplates(t, out, mode, [t.source ?? fail("XTDE0044", "there is neither a source nor an initial template.")]);

@@ -15,7 +15,7 @@ const NOT_WHITE = /[^ \t\r\n]/;
 type Verdict = (tree: Tree, element: number) => boolean | undefined;
 
 /** Gives a function that strips a tree, once for each. */
-export function stripperFor({ spaceRules, dialect }: Program): (tree: Tree) => Tree {
+export function stripperFor({ spaceRules, dialect }: Pick<Program, "spaceRules" | "dialect">): (tree: Tree) => Tree {
   const copies = new WeakMap<Tree, Tree>();
   const verdicts = new Map<number, boolean | undefined>();
   const verdict: Verdict = (tree, element) => {

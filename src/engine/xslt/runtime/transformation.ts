@@ -1,21 +1,24 @@
 import type { Dialect } from "../../dialect.js";
+import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Tree } from "../../xml/tree.js";
-import type { DynamicContext, Grants } from "../../xpath/context.js";
+import type { Compiler, DynamicContext, Grants } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
 import type { Key } from "../patterns/keys.js";
 import type { Mode, Rule } from "../patterns/mode.js";
-import type { ByName, Program } from "../read/program.js";
+import type { ByName } from "../read/program.js";
 import { Accumulations } from "./accumulators.js";
+import type { FunctionHead, GlobalHead, Manifest, TemplateHead } from "./executable.js";
 import { outOfReach } from "./failure.js";
 import type { Group } from "./grouping.js";
 import type { Output } from "./output.js";
 
-/** Supplied values, each under `p` and the fingerprint of its name. */
+/** Supplied values, each under the `parameterKey` of its name. */
 export type Parameters = Readonly<Record<string, Sequence>>;
 
+/** `depth` counts the tail calls that have led to it. Its result is for `finish`. */
 export type RuleFunction = (
   t: Transformation,
   out: Output,
@@ -23,10 +26,19 @@ export type RuleFunction = (
   position: number,
   size: number,
   parameters: Parameters | undefined,
-) => void;
+  depth: number,
+) => unknown;
 
-/** Its parameters follow, in the order of their declaration. */
-type NamedTemplate = (t: Transformation, out: Output, item: Item | undefined, position: number, size: number) => void;
+/** Its parameters follow, in the order of their declaration. Its result is for `finish`. */
+type NamedTemplate = (
+  t: Transformation,
+  out: Output,
+  item: Item | undefined,
+  position: number,
+  size: number,
+  depth: number,
+  ...values: (Sequence | undefined)[]
+) => unknown;
 
 export type TemplateMode = Mode<RuleFunction, Transformation>;
 
@@ -37,17 +49,26 @@ interface CurrentRule extends Rule<RuleFunction, Transformation> {
 
 /** What the generated code gives. */
 export interface Linked {
+  readonly program: Manifest;
   readonly modes: ByName<TemplateMode>;
-  readonly namedTemplates: ByName<NamedTemplate>;
   readonly keys: ByName<Key<Transformation>>;
-  /** The functions for globals and stylesheet functions, by their identifiers, for expressions compiled later. */
-  readonly declarations: Readonly<Record<string, unknown>>;
+  readonly keyNames: readonly QName[];
+  // Each head has its routine at the same place.
+  readonly globals: readonly GlobalHead[];
+  readonly globalRoutines: readonly ((t: Transformation) => unknown)[];
+  readonly functions: readonly FunctionHead[];
+  /** Arguments and result have the shapes of their types. The result is for `finish`. */
+  readonly functionRoutines: readonly ((t: Transformation, depth: number, ...values: unknown[]) => unknown)[];
+  readonly templates: readonly TemplateHead[];
+  readonly templateRoutines: readonly NamedTemplate[];
 }
 
 /** What all transformations with one stylesheet share. */
 export interface Executable extends Linked {
-  readonly program: Program;
   readonly strip: (tree: Tree) => Tree;
+  /** For an expression that sees the stylesheet's globals and functions. */
+  readonly compile: Compiler;
+  readonly hasFunction: (name: QName, arity?: number) => boolean;
 }
 
 /** The parts of the dynamic context that pass from a template to those that it calls. */
@@ -108,7 +129,7 @@ export class Transformation implements DynamicContext, Inherited {
     this.source = source && new XmlNode(executable.strip(source));
     this.source?.tree.rankLast();
     this.#ranked.add(this.source?.tree);
-    this.globals = Array.from({ length: executable.program.globals.size });
+    this.globals = Array.from({ length: executable.globals.length });
   }
 
   get accumulations(): Accumulations<Transformation> {
@@ -117,13 +138,14 @@ export class Transformation implements DynamicContext, Inherited {
   }
 
   /** The value of a global, which is computed on its first use. */
-  global(slot: number, name: string, compute: (t: Transformation) => unknown): unknown {
+  global(slot: number): unknown {
     const state = this.#globalStates[slot];
-    if (state === "started") fail("XTDE0640", `$${name} is defined in terms of itself.`);
+    if (state === "started")
+      fail("XTDE0640", `$${this.executable.globals[slot].name.lexical} is defined in terms of itself.`);
     if (state === undefined) {
       this.#globalStates[slot] = "started";
       try {
-        this.globals[slot] = compute(this);
+        this.globals[slot] = this.executable.globalRoutines[slot](this);
       } catch (thrown) {
         // Whoever asked may carry on, and the next to ask must get this error too.
         this.#globalStates[slot] = undefined;

@@ -71,12 +71,6 @@ describe("extensions", () => {
     expect(run("<no/>")).toBe("fine");
     expect(() => run("<yes/>")).toThrow(/XTDE1425.*f:java/);
   });
-
-  it("leave a function of XSLT 3.0 to another engine, unless the stylesheet tests for it", async () => {
-    await expect(compiled(root(value("head(*)")))).rejects.toMatchObject({ name: "Unsupported" });
-    const guarded = `<xsl:if test="function-available('head')" version="1.0">${value("head(*)")}</xsl:if>fine`;
-    expect(await result(root(guarded))).toBe("fine");
-  });
 });
 
 describe("document()", () => {

@@ -2,16 +2,14 @@ import { STANDARD } from "../../../../src/engine/dialect.js";
 import { Namespaces } from "../../../../src/engine/xml/namespaces.js";
 import { XmlNode } from "../../../../src/engine/xml/node.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
-import { NODE, one } from "../../../../src/engine/xpath/compile/code.js";
-import { asArray } from "../../../../src/engine/xpath/compile/convert.js";
-import { compileExpression } from "../../../../src/engine/xpath/compile/expression.js";
-import { Library } from "../../../../src/engine/xpath/compile/library.js";
-import { Unit } from "../../../../src/engine/xpath/compile/unit.js";
+import { compileAlone } from "../../../../src/engine/xpath/compile.js";
+import { compileXPath } from "../../../../src/engine/xpath/index.js";
+import { invoke } from "../../../../src/engine/xpath/typed/build.js";
+import { BOOLEAN, ITEM, one } from "../../../../src/engine/xpath/typed/types.js";
+import { matcherOf } from "../../../../src/engine/xslt/check/patterns.js";
+import { StylesheetNames } from "../../../../src/engine/xslt/check/names.js";
 import { CODEPOINT_COLLATION } from "../../../../src/engine/xpath/context.js";
-import { coreFunctions } from "../../../../src/engine/xpath/functions/index.js";
-import { parseXPath } from "../../../../src/engine/xpath/syntax/parser.js";
 import { XS_NAMESPACE } from "../../../../src/engine/xpath/values/atomic-types.js";
-import { compilePattern } from "../../../../src/engine/xslt/patterns/compile.js";
 import { parsePattern } from "../../../../src/engine/xslt/patterns/pattern.js";
 
 const STATICS = {
@@ -22,8 +20,6 @@ const STATICS = {
   dialect: STANDARD,
 };
 
-const library = new Library([coreFunctions]);
-
 export const pattern = (text) => parsePattern(text, STATICS);
 
 /** Every node of a document, attributes too, in document order. */
@@ -33,19 +29,18 @@ export function nodesOf(xml) {
 }
 
 /** A function of a node and of the one item that every variable holds. */
-function link(generate) {
-  const unit = new Unit();
-  const env = {
-    unit,
-    statics: STATICS,
-    dynamic: unit.constant({}),
-    focus: { item: one("node", NODE), position: "1", size: "1" },
-    variable: () => one("variable", { kind: "item" }),
-    call: (call, inner) => library.compile(call, inner),
-  };
-  return unit.link(`return (node, variable) => ${generate(env)};`);
+export function matcher(text) {
+  const run = compileAlone([{ type: one(ITEM) }], ({ item }, [variable]) => {
+    const names = new StylesheetNames({ functions: [], keys: [], global: () => variable });
+    // To a pattern, variables are global unless there are local ones.
+    const locals = { name: { fingerprint: -1 } };
+    return invoke(BOOLEAN, matcherOf({ pattern: pattern(text), statics: STATICS }, { names, locals }), item);
+  });
+  const dynamic = {};
+  return (node, variable) => run(dynamic, [variable], node, 1, 1)[0];
 }
 
-export const matcher = (text) => link((env) => compilePattern(pattern(text), "node", env));
-
-export const selector = (text) => link((env) => asArray(compileExpression(parseXPath(text, STATICS), env), env));
+export function selector(text) {
+  const run = compileXPath(text, { ...STATICS, variables: ["v"] });
+  return (node, variable) => run(node, { variables: new Map([["v", [variable]]]) });
+}

@@ -1,0 +1,106 @@
+import type { QName } from "../../xml/names.js";
+import {
+  call,
+  constant,
+  DYNAMIC,
+  DYNAMIC_VARIABLE,
+  declare,
+  fixedVariable,
+  js,
+  newVariable,
+  returning,
+  statements,
+  use,
+} from "../../xpath/typed/build.js";
+import { asArray } from "../../xpath/typed/convert.js";
+import type { Term } from "../../xpath/typed/tree.js";
+import { ANYTHING, NODE, optional, type Type, typeOfValue } from "../../xpath/typed/types.js";
+import type { Global } from "../read/program.js";
+import type { GlobalHead } from "../runtime/executable.js";
+import { suppliedValue } from "../runtime/start.js";
+import { changing, FRESH_CONTEXT, traced } from "./context.js";
+import { declareFunction } from "./routines.js";
+import { type Checking, focusOn, placed, topScope } from "./scope.js";
+import { parameterValue } from "./templates.js";
+import { valueOfBinding } from "./values.js";
+
+const SOURCE_FOCUS = focusOn(js(optional(NODE))`${DYNAMIC}.source`);
+
+/** The value of the global in a slot, which is computed on its first use. */
+export function globalAt(slot: number, type: Type): Term {
+  return {
+    ...js(type)`(${DYNAMIC}.globals[${constant(slot)}] ?? ${DYNAMIC}.global(${constant(slot)}))`,
+    nature: "steady",
+  };
+}
+
+interface Entry {
+  readonly global: Global;
+  readonly slot: number;
+  isStarted?: boolean;
+  type?: Type;
+  definition?: Term;
+}
+
+/** Global variables and parameters (XSLT 3.0, 9.5). Each is checked at its first use, so that its type is known. */
+export class Globals {
+  readonly #checking: Checking;
+  readonly #entries = new Map<number, Entry>();
+
+  constructor(checking: Checking) {
+    this.#checking = checking;
+    for (const [fingerprint, global] of checking.program.globals) {
+      this.#entries.set(fingerprint, { global, slot: this.#entries.size });
+    }
+  }
+
+  reference(name: QName): Term | undefined {
+    const entry = this.#entries.get(name.fingerprint);
+    return entry && globalAt(entry.slot, this.#typeOf(entry));
+  }
+
+  /** Checks those that nothing has used yet. */
+  finish(): { heads: GlobalHead[]; definitions: Term[]; routines: Term[] } {
+    const entries = [...this.#entries.values()];
+    const heads = entries.map((entry) => {
+      const { name, isParameter, required } = entry.global;
+      return { name, isParameter, required, type: this.#typeOf(entry) };
+    });
+    return {
+      heads,
+      definitions: entries.flatMap(({ definition }) => definition ?? []),
+      routines: entries.map(routineOf),
+    };
+  }
+
+  #typeOf(entry: Entry): Type {
+    if (!entry.isStarted) this.#check(entry);
+    // Only a global that refers to itself has no type yet.
+    entry.type ??= entry.global.as ?? ANYTHING;
+    return entry.type;
+  }
+
+  #check(entry: Entry): void {
+    entry.isStarted = true;
+    const { global } = entry;
+    const { name, isParameter, location } = global;
+    const scope = topScope(
+      this.#checking,
+      `${isParameter ? "param" : "variable"} name="${name.lexical}"`,
+      SOURCE_FOCUS,
+    );
+    const supplied = newVariable("supplied", ANYTHING);
+    const value = placed(location, () =>
+      isParameter ? parameterValue(global, use(supplied), scope) : valueOfBinding(global, scope),
+    );
+    const result = entry.type && !global.as ? asArray(value) : value;
+    entry.type ??= typeOfValue(value);
+    const lookUp = isParameter ? [declare(supplied, call(ANYTHING, suppliedValue, DYNAMIC, constant(name)))] : [];
+    const body = statements([...lookUp, changing(scope, FRESH_CONTEXT, returning(result))]);
+    entry.definition = declareFunction(routineOf(entry), [DYNAMIC_VARIABLE], traced(scope, location, body));
+  }
+}
+
+function routineOf({ slot }: Entry): Term {
+  return use(fixedVariable(`global${slot}`));
+}

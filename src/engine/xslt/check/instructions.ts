@@ -1,0 +1,143 @@
+import {
+  assign,
+  call,
+  conditional,
+  constant,
+  DYNAMIC,
+  fixedVariable,
+  js,
+  list,
+  statements,
+  stringConstant,
+} from "../../xpath/typed/build.js";
+import { asArray, boxed } from "../../xpath/typed/convert.js";
+import type { Term, Variable } from "../../xpath/typed/tree.js";
+import { OPAQUE, VOID } from "../../xpath/typed/types.js";
+import type { Body, Instruction, InstructionKind, InstructionOf } from "../read/instructions.js";
+import {
+  buildDocument,
+  copyItems,
+  copyItemsAsXslt1,
+  writeComment,
+  writeItems,
+  writeNamespace,
+  writeProcessingInstruction,
+} from "../runtime/construct.js";
+import { sendMessage, writeResult } from "../runtime/results.js";
+import { observe, reach } from "./context.js";
+import { conditionOf, failure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
+import { applyOverriddenRule, applyTemplatesTo, callTemplate } from "./invocations.js";
+import { analyzeString, entriesOf, forEach, forEachGroup, inOrder } from "./loops.js";
+import { attribute, copy, element, literalElement } from "./nodes.js";
+import { numberOf } from "./number.js";
+import { OUT, placed, type Scope } from "./scope.js";
+import { simpleContentOf, valueOfText, writerOf } from "./strings.js";
+import { declareVariable, sequenceOf, untypedValue } from "./values.js";
+
+/** What func:result sets. */
+export const FUNCTION_RESULT: Variable = { ...fixedVariable("result"), isMutable: true };
+
+/** A void term that writes a sequence constructor to OUT. */
+export function checkBody(body: Body, outer: Scope, isTail = false): Term {
+  let scope = outer;
+  const parts = body.map((instruction, index): (() => Term[]) => {
+    if (instruction.kind === "variable") {
+      const variable = declareVariable(instruction, scope);
+      scope = variable.scope;
+      return variable.statements;
+    }
+    const checked = checkInstruction(instruction, scope, isTail && index === body.length - 1);
+    return () => checked;
+  });
+  return statements(parts.flatMap((part) => part()));
+}
+
+type Checker<Given> = (instruction: Given, scope: Scope, isTail: boolean) => Term;
+type Checkers = { readonly [Kind in Exclude<InstructionKind, "variable">]?: Checker<InstructionOf<Kind>> };
+
+function checkInstruction(
+  instruction: Instruction & { readonly kind: keyof Checkers },
+  scope: Scope,
+  isTail: boolean,
+): Term[] {
+  const { kind, location } = instruction;
+  const check = CHECKERS[kind] as Checker<Instruction> | undefined;
+  if (!check) return [failure(VOID, "XTSE0010", `xsl:${kind} is not compiled yet.`)];
+  const checked = placed(location, () => check(instruction, scope, isTail));
+  return kind === "text" || kind === "choose" ? [checked] : [reach(scope, location), checked];
+}
+
+const CHECKERS: Checkers = {
+  text: ({ text, raw }) => writeText(stringConstant(text), raw),
+  "value-of": (instruction, scope) => writeText(valueOfText(instruction, scope), instruction.raw),
+  number: (instruction, scope) => writeText(numberOf(instruction, scope), false),
+  "literal-element": literalElement,
+  element,
+  attribute,
+  copy,
+  comment: (instruction, scope) => run(writeComment, OUT, simpleContentOf(instruction, SPACE, scope)),
+  "processing-instruction": (instruction, scope) =>
+    run(writeProcessingInstruction, DYNAMIC, OUT, ...nameAndValue(instruction, scope)),
+  namespace: (instruction, scope) => run(writeNamespace, OUT, ...nameAndValue(instruction, scope)),
+  document: ({ body, statics }, scope) =>
+    statements([
+      js(VOID)`${OUT}.startDocument(${constant(statics.baseUri)})`,
+      checkBody(body, scope),
+      js(VOID)`${OUT}.endDocument()`,
+    ]),
+  "copy-of": copyOf,
+  sequence: ({ select }, scope) => write(termOf(select, scope)),
+  choose,
+  block: ({ body }, scope, isTail) => checkBody(body, scope, isTail),
+  "for-each": forEach,
+  "for-each-group": forEachGroup,
+  "analyze-string": analyzeString,
+  "perform-sort": (instruction, scope) =>
+    write(inOrder(entriesOf(sequenceOf(instruction, scope)), instruction.sorts, scope).list),
+  "apply-templates": applyTemplatesTo,
+  "apply-imports": applyOverriddenRule,
+  "next-match": applyOverriddenRule,
+  "call-template": callTemplate,
+  message({ body, terminate }, scope) {
+    const content = call(OPAQUE, buildDocument, DYNAMIC, constant(undefined), writerOf(body, scope));
+    return run(sendMessage, DYNAMIC, content, templateText(terminate, scope));
+  },
+  "result-document": resultDocument,
+  "function-result": (instruction, scope) => assign(FUNCTION_RESULT, asArray(untypedValue(instruction, scope))),
+  error: ({ code, message }) => failure(VOID, code, message),
+};
+
+/** Writes items as they are. */
+export function write(items: Term): Term {
+  return items.occurs === "one" ? js(VOID)`${OUT}.item(${boxed(items)})` : run(writeItems, OUT, asArray(items));
+}
+
+function writeText(text: Term, raw: boolean): Term {
+  return raw ? js(VOID)`${OUT}.rawText(${text})` : js(VOID)`${OUT}.text(${text})`;
+}
+
+function nameAndValue(instruction: InstructionOf<"namespace" | "processing-instruction">, scope: Scope): Term[] {
+  return [templateText(instruction.name, scope), simpleContentOf(instruction, SPACE, scope)];
+}
+
+function choose({ branches, otherwise }: InstructionOf<"choose">, scope: Scope, isTail: boolean): Term {
+  const parts = branches.flatMap((branch) => [conditionOf(branch, scope), checkBody(branch.body, scope, isTail)]);
+  return conditional(VOID, ...parts, checkBody(otherwise, scope, isTail));
+}
+
+function copyOf({ select, copyNamespaces, statics }: InstructionOf<"copy-of">, scope: Scope): Term {
+  const items = termOf(select, scope);
+  if (items.occurs === "one" && items.item.kind === "node")
+    return js(VOID)`${OUT}.copy(${items}, ${constant(copyNamespaces)})`;
+  return run(statics.dialect.oldNumbers ? copyItemsAsXslt1 : copyItems, OUT, asArray(items), constant(copyNamespaces));
+}
+
+function resultDocument(instruction: InstructionOf<"result-document">, scope: Scope): Term {
+  const { href, format, body, statics, characterMap } = instruction;
+  observe(scope, "temporary");
+  const parameters = [...instruction.parameters].map(([name, value]) =>
+    list([constant(name), templateText(value, scope)]),
+  );
+  const attributes = templateTexts({ href, format }, scope, { parameters: list(parameters) });
+  return run(writeResult, DYNAMIC, constant({ statics, characterMap }), attributes, writerOf(body, scope));
+}

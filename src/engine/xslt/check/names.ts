@@ -1,0 +1,149 @@
+import type { QName } from "../../xml/names.js";
+import { isBuiltIn } from "../../xpath/check/built-ins.js";
+import { coerce, required } from "../../xpath/check/coerce.js";
+import type { Callee, Environment } from "../../xpath/check/environment.js";
+import { FN_NAMESPACE } from "../../xpath/context.js";
+import { fail } from "../../xpath/error.js";
+import { call, constant, DYNAMIC, NOTHING, stringConstant } from "../../xpath/typed/build.js";
+import { asString } from "../../xpath/typed/convert.js";
+import type { Term } from "../../xpath/typed/tree.js";
+import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, STRING } from "../../xpath/typed/types.js";
+import { XS_NAMESPACE, xs } from "../../xpath/values/atomic-types.js";
+import { findByKey, keyRoot } from "../functions.js";
+import { LIBRARY } from "../library.js";
+import type { FunctionHead } from "../runtime/executable.js";
+import { resolveName } from "../runtime/names.js";
+import { checkEvaluation, isEvaluation } from "./evaluate.js";
+import { currentItem, failure, keyValues } from "./expressions.js";
+import { callRoutine, type Routine } from "./routines.js";
+import { type ExpressionScope, focusArguments, type Names } from "./scope.js";
+import { conformed } from "./values.js";
+
+const NODES = { item: NODE, occurs: "any", order: "document" } as const;
+const KEY_PARAMETERS = [one(STRING.item), { item: atomic(xs.anyAtomicType), occurs: "any" }, one(NODE)] as const;
+
+const NOT_IN_PATTERNS = new Map([
+  ["current-group", "XTSE1060"],
+  ["current-grouping-key", "XTSE1070"],
+]);
+
+/** What a stylesheet declares, while it is checked or while it runs. */
+export interface Declared {
+  readonly functions: readonly FunctionHead[];
+  /** Of the function at this place among them. */
+  routine(index: number): Routine;
+  readonly keys: readonly QName[];
+  global(name: QName): Term | undefined;
+}
+
+/** Finds the globals and all the functions that a stylesheet can see. */
+export class StylesheetNames implements Names {
+  readonly #declared: Declared;
+
+  constructor(declared: Declared) {
+    this.#declared = declared;
+  }
+
+  global(name: QName): Term | undefined {
+    return this.#declared.global(name);
+  }
+
+  callee(name: QName, arity: number, scope: ExpressionScope): Callee {
+    const own = this.#placeOf(name, arity);
+    if (own >= 0 && (this.#declared.functions[own].override || !LIBRARY.has(name, arity))) return this.#own(own, arity);
+    if (isEvaluation(name, arity)) return untyped(arity, (args, env) => checkEvaluation(name, args, env, scope));
+    const standard = name.uri === FN_NAMESPACE ? name.local : "";
+    const forbidden = scope.isPattern && NOT_IN_PATTERNS.get(standard);
+    if (forbidden) fail(forbidden, `a pattern cannot call ${standard}().`);
+    if (scope.isPattern && standard === "regex-group") return untyped(arity, () => stringConstant(""));
+    return this.#scoped(name, arity, scope) ?? LIBRARY.callee(name, arity) ?? this.#missing(name, arity);
+  }
+
+  has(name: QName, arity?: number): boolean {
+    const arities = arity === undefined ? [0, 2] : [arity];
+    const isScoped = arities.some((each) =>
+      this.#scoped(name, each, { names: this, focus: undefined, locals: undefined }),
+    );
+    return (
+      isBuiltIn(name, arity) ||
+      LIBRARY.has(name, arity) ||
+      isEvaluation(name, arity) ||
+      isScoped ||
+      this.#placeOf(name, arity) >= 0
+    );
+  }
+
+  #placeOf({ fingerprint }: QName, arity: number | undefined): number {
+    const takes = ({ parameters: { length }, isExslt }: FunctionHead): boolean =>
+      arity === undefined || arity === length || (isExslt && arity < length);
+    return this.#declared.functions.findIndex((each) => each.name.fingerprint === fingerprint && takes(each));
+  }
+
+  #own(index: number, arity: number): Callee {
+    const { name, parameters, as = ANYTHING, isExslt } = this.#declared.functions[index];
+    return {
+      parameters: parameters.slice(0, arity).map((type) => type ?? ANYTHING),
+      result: as,
+      call: (args, env) => {
+        const values = args.map((value, at) =>
+          conformed(value, {
+            as: parameters[at],
+            requirement: required(`argument ${at + 1} of ${name.lexical}()`, "XTTE0790"),
+          }),
+        );
+        return callRoutine(
+          as,
+          this.#declared.routine(index),
+          [DYNAMIC],
+          isExslt ? [...focusArguments(env.focus), ...values] : values,
+        );
+      },
+    };
+  }
+
+  /** The functions that need to know the scope of their call. */
+  #scoped({ uri, local }: QName, arity: number, scope: ExpressionScope): Callee | undefined {
+    if (uri !== FN_NAMESPACE) return undefined;
+    if (local === "current" && arity === 0) {
+      return { parameters: [], result: one(ITEM), call: () => currentItem(scope, "XTDE1360", "current()") };
+    }
+    if (local !== "key" || arity < 2 || arity > 3) return undefined;
+    return { parameters: KEY_PARAMETERS.slice(0, arity), result: NODES, call: (args, env) => this.#key(args, env) };
+  }
+
+  /** XSLT 3.0, 20.2.2. */
+  #key([name, values, top]: readonly Term[], { statics, focus }: Environment): Term {
+    const known = this.#declared.keys.find(
+      ({ uri, local }) => uri === "" && name.kind === "constant" && name.value === local,
+    );
+    const resolved = known
+      ? constant(known)
+      : call(OPAQUE, resolveName, asString(name, statics.dialect), constant(statics.namespaces), constant("XTDE1260"));
+    const within = top
+      ? coerce(top, one(NODE), required("argument 3 of key()"))
+      : call(OPAQUE, keyRoot, focus?.item ?? NOTHING);
+    return call(NODES, findByKey, DYNAMIC, resolved, keyValues(values), within);
+  }
+
+  /** Stylesheets keep calls of Java and of other processors' extensions in branches that are never taken. */
+  #missing(name: QName, arity: number): Callee {
+    const message = `there is no function ${name.lexical}() with ${arity} argument${arity === 1 ? "" : "s"}`;
+    const isStandard = name.uri.startsWith(FN_NAMESPACE) || name.uri === XS_NAMESPACE;
+    const callee = untyped(arity, (_, { statics: { dialect } }) => {
+      const isMistake = dialect.compatible
+        ? isStandard && this.has(name)
+        : isStandard || this.#declared.functions.some((each) => each.name.uri === name.uri);
+      if (isMistake) fail("XPST0017", `${message}.`);
+      return failure(
+        ANYTHING,
+        dialect.compatible ? "XTDE1425" : "XPST0017",
+        `${message} in the namespace ${name.uri}.`,
+      );
+    });
+    return { ...callee, isMissing: true };
+  }
+}
+
+function untyped(arity: number, lower: Callee["call"]): Callee {
+  return { parameters: Array.from({ length: arity }, () => ANYTHING), result: ANYTHING, call: lower };
+}

@@ -1,0 +1,114 @@
+import type { QName } from "../../xml/names.js";
+import { collationOf } from "../../xpath/check/comparisons.js";
+import { containsExpr } from "../../xpath/check/variables.js";
+import { FN_NAMESPACE } from "../../xpath/context.js";
+import type { Expr } from "../../xpath/syntax/tree.js";
+import {
+  constant,
+  DYNAMIC_VARIABLE,
+  declare,
+  instance,
+  lambda,
+  list,
+  newVariable,
+  record,
+  returning,
+  use,
+} from "../../xpath/typed/build.js";
+import type { Term, Variable } from "../../xpath/typed/tree.js";
+import { NODE, one } from "../../xpath/typed/types.js";
+import { Key as KeyTable } from "../patterns/keys.js";
+import { Mode } from "../patterns/mode.js";
+import { type Alternative, expressionsOf } from "../patterns/pattern.js";
+import type { Match } from "../read/instructions.js";
+import type { Key, TemplateRule } from "../read/program.js";
+import { traced } from "./context.js";
+import { keyValues } from "./expressions.js";
+import { ruleTestOf } from "./patterns.js";
+import { newRoutine } from "./routines.js";
+import { type Checking, focusOn, placed, type Scope, topScope } from "./scope.js";
+import { ruleFunction } from "./templates.js";
+import { sequenceOf } from "./values.js";
+
+// The tables that are looked up by pattern: modes and keys.
+
+export interface CheckedRule {
+  readonly rule: TemplateRule;
+  readonly definitions: readonly Term[];
+  /** Each holds the Rule for one alternative of the pattern. */
+  readonly entries: readonly Variable[];
+}
+
+export function checkRule(rule: TemplateRule, index: number, checking: Checking): CheckedRule {
+  const { match, precedence, lowestImported, priority } = rule;
+  if (rule.modes !== "all") for (const mode of rule.modes) checking.mode(mode);
+  const scope = topScope(checking, rule.label);
+  const routine = newRoutine(`rule${index}`);
+  const entries = match.pattern.map(() => newVariable("entry"));
+  const records = match.pattern.map((alternative) =>
+    record({
+      template: routine.reference,
+      ...placed(rule.location, () => matchingMembers(match, alternative, scope)),
+      precedence: constant(precedence),
+      lowestImported: constant(lowestImported),
+      priority: constant(priority ?? alternative.priority),
+      hasOwnPriority: constant(priority !== undefined),
+    }),
+  );
+  const definitions = [
+    ruleFunction(rule, routine, checking),
+    ...entries.map((entry, at) => declare(entry, records[at])),
+  ];
+  return { rule, definitions, entries };
+}
+
+export function modeTable({ fingerprint }: QName, rules: readonly CheckedRule[]): Term {
+  const isInMode = ({ rule: { modes } }: CheckedRule): boolean =>
+    modes === "all" || modes.some((mode) => mode.fingerprint === fingerprint);
+  return instance(Mode, list(rules.filter(isInMode).flatMap(({ entries }) => entries.map(use))));
+}
+
+function matchingMembers(match: Match, alternative: Alternative, scope: Scope): Record<string, Term> {
+  return { candidates: constant(alternative.candidates), test: ruleTestOf(match, alternative, scope) };
+}
+
+/** The Key for all the declarations of a name. */
+export function keyTable(declarations: readonly Key[], checking: Checking): Term {
+  const [{ name, collation }] = declarations;
+  const { statics } = declarations.find((key) => key.statics.dialect.compatible) ?? declarations[0];
+  const lasting = declarations.every(
+    ({ select, match }) => select && [select.expr, ...expressionsOf(match.pattern)].every(readsOnlyTree),
+  );
+  const options = record({
+    name: constant(name.lexical),
+    dialect: constant(statics.dialect),
+    collation: collationOf(collation),
+    lasting: constant(lasting),
+  });
+  return instance(
+    KeyTable,
+    list(declarations.flatMap((key) => placed(key.location, () => keyRules(key, checking)))),
+    options,
+  );
+}
+
+function keyRules(key: Key, checking: Checking): Term[] {
+  const node = newVariable("node", one(NODE));
+  const scope = topScope(checking, `key name="${key.name.lexical}"`, focusOn(use(node)));
+  const values = lambda(
+    [node, DYNAMIC_VARIABLE],
+    traced(scope, key.location, returning(keyValues(sequenceOf(key, scope)))),
+  );
+  return key.match.pattern.map((each) => record({ ...matchingMembers(key.match, each, scope), use: values }));
+}
+
+/** Functions that depend on more than their arguments and the tree. */
+const WORLDLY =
+  /^(doc|collection|uri-coll|key$|unparsed-text|json-doc|current-|implicit-|trace|generate-id|random|accum|function-l|transform)/;
+
+function readsOnlyTree(expr: Expr): boolean {
+  const isWorldly = ({ uri, local }: QName): boolean => uri !== FN_NAMESPACE || WORLDLY.test(local);
+  const mayCall = (part: Expr): part is Expr & { name: QName } =>
+    part.kind === "call" || part.kind === "function-reference";
+  return !containsExpr(expr, (part) => part.kind === "variable" || (mayCall(part) && isWorldly(part.name)));
+}

@@ -1,0 +1,57 @@
+import { XmlNode } from "../xml/node.js";
+import { XPATH_EXPORTS } from "../xpath/exports.js";
+import { Exports } from "../xpath/typed/portable.js";
+import { ITERATIONS } from "./extensions/dynamic.js";
+import * as functions from "./functions.js";
+import { LIBRARY } from "./library.js";
+import * as candidates from "./patterns/candidates.js";
+import * as keys from "./patterns/keys.js";
+import * as matching from "./patterns/matching.js";
+import * as mode from "./patterns/mode.js";
+import * as numbering from "./patterns/numbering.js";
+import * as siblings from "./patterns/siblings.js";
+import * as apply from "./runtime/apply.js";
+import * as construct from "./runtime/construct.js";
+import * as evaluation from "./runtime/evaluation.js";
+import * as executable from "./runtime/executable.js";
+import * as failure from "./runtime/failure.js";
+import * as grouping from "./runtime/grouping.js";
+import * as names from "./runtime/names.js";
+import * as numbers from "./runtime/numbers.js";
+import * as results from "./runtime/results.js";
+import * as simpleOutput from "./runtime/simple-output.js";
+import * as sorting from "./runtime/sorting.js";
+import * as start from "./runtime/start.js";
+import * as substrings from "./runtime/substrings.js";
+import * as tailCalls from "./runtime/tail-calls.js";
+
+/** All that the code of a stylesheet may refer to. */
+export const XSLT_EXPORTS: Exports = new Exports(
+  {
+    apply,
+    candidates,
+    construct,
+    evaluation,
+    executable,
+    failure,
+    functions,
+    grouping,
+    iterations: Object.fromEntries(ITERATIONS),
+    keys,
+    library: LIBRARY.exports,
+    matching,
+    mode,
+    names,
+    numbering,
+    numbers,
+    results,
+    siblings,
+    simpleOutput,
+    sorting,
+    start,
+    substrings,
+    tailCalls,
+    xml: { XmlNode },
+  },
+  XPATH_EXPORTS,
+);

@@ -1,0 +1,18 @@
+import { Library } from "../xpath/check/library.js";
+import { FN_NAMESPACE } from "../xpath/context.js";
+import { standardFunctions } from "../xpath/functions/index.js";
+import { availabilityFunctions } from "./availability.js";
+import { extensionFunctions } from "./extensions/index.js";
+import { xsltFunctions } from "./functions.js";
+import type { Transformation } from "./runtime/transformation.js";
+
+const availability = availabilityFunctions((t, name, arity) =>
+  (t as Transformation).executable.hasFunction(name, arity),
+);
+
+/** The functions of ours that a stylesheet can call. */
+export const LIBRARY: Library = new Library([
+  ...standardFunctions,
+  { namespace: FN_NAMESPACE, functions: [...xsltFunctions, ...availability] },
+  ...extensionFunctions,
+]);

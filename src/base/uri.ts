@@ -12,6 +12,10 @@ export function schemeOf(uri: string): string | undefined {
   return SCHEME.exec(uri)?.[1].toLowerCase();
 }
 
+export function hasSiteScheme(uri: string): boolean {
+  return SITE_SCHEME.test(uri);
+}
+
 export function isRemote(uri: string): boolean {
   return /^https?:/i.test(uri);
 }

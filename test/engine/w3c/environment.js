@@ -50,6 +50,8 @@ export class CaseHost {
 
   constructor(testCase) {
     this.#case = testCase;
+    // The catalog gives the default collection an empty URI, which resolves to that of the set.
+    this.grants = { defaultCollection: testCase.uri, loadEntity };
   }
 
   /** The tree of a `source` element. */
@@ -73,7 +75,7 @@ export class CaseHost {
   }
 
   collection(uri) {
-    const declared = this.#declared("collection", uri || this.#case.uri);
+    const declared = this.#declared("collection", uri);
     if (!declared) throw new ImagoError("IMAGO_NOT_FOUND", `there is no collection ${uri}.`);
     return declared.elements("source").map((each) => uriIn(each, "file"));
   }

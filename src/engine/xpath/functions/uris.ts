@@ -1,14 +1,17 @@
-import { resolveUri, schemeOf } from "../../../base/uri.js";
+import { hasSiteScheme, resolveUri, schemeOf } from "../../../base/uri.js";
 import type { StaticContext } from "../context.js";
 import { fail } from "../error.js";
 import { xs } from "../values/atomic-types.js";
 import { TextValue } from "../values/items.js";
 import { define, type FunctionDefinition } from "./definition.js";
 
-// F&O 7.4.10 to 7.4.12, and 8: escaping and resolving URIs.
+// F&O 6: escaping and resolving URIs.
 
 /** A colon in a first segment that is no scheme, or a second fragment. */
 const MALFORMED = /^(?![a-z][a-z0-9+.-]*:)[^/?#]*:|#.*#/i;
+/** What comes before the path of a hierarchical URI. One scheme may wrap another, as in jar:file:. */
+const ORIGIN = /^((?:[a-z][a-z0-9+.-]+:)+)(?:\/\/[^/?#]*|(?=\/))/i;
+const STAND_IN = "any://host";
 
 export function anyUri(uri: string | undefined): TextValue | undefined {
   return uri === undefined ? undefined : new TextValue(xs.anyURI, uri);
@@ -30,8 +33,16 @@ export function absoluteUri(
 }
 
 /** Leaves spaces and other characters escaped or not, as they were written. */
-function resolveVerbatim(reference: string, base: string): string {
+function resolveUnescaped(reference: string, base: string): string {
   return decodeURIComponent(resolveUri(reference.replaceAll("%", "%25"), base.replaceAll("%", "%25")));
+}
+
+/** RFC 3986, 5.2. The web's URLs would respell the scheme, the host and the port, so only the path goes through them. */
+function resolveVerbatim(reference: string, base: string): string {
+  const [origin, scheme] = ORIGIN.exec(base) ?? [];
+  if (origin === undefined || hasSiteScheme(base)) return resolveUnescaped(reference, base);
+  if (reference.startsWith("//")) return scheme + reference;
+  return origin + resolveUnescaped(reference, STAND_IN + (base.slice(origin.length) || "/")).slice(STAND_IN.length);
 }
 
 function resolve(statics: StaticContext, reference?: string, base = statics.baseUri): TextValue | undefined {

@@ -61,7 +61,7 @@ function withPattern(work: () => string): string {
   try {
     return work();
   } catch (error) {
-    if (error instanceof DateFormatError) fail("XTDE1340", error.message);
+    if (error instanceof DateFormatError) fail("FOFD1340", error.message);
     throw error;
   }
 }

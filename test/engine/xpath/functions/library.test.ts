@@ -22,6 +22,9 @@ describe("functions on values", () => {
     ["parse-ietf-date('30 Feb 2021 08:05')", "FORG0010"],
     ["Q{http://www.w3.org/2005/xpath-functions/math}pow(-1, xs:double('INF'))", "1"],
     ["Q{http://www.w3.org/2005/xpath-functions/math}exp10(-5)", "0.00001"],
+    ["resolve-uri('../c d', 'HTTP://Host:80/a/b/'), resolve-uri('//g', 'http://h/')", "HTTP://Host:80/a/c d|http://g"],
+    ["resolve-uri('c', 'file:/a/b'), resolve-uri('../c', 'context://a/b')", "file:/a/c|context://c"],
+    ["resolve-uri('c', 'http://host/a#b')", "FORG0002"],
     ["load-xquery-module('urn:module')", "FOQM0006"],
   ])("%s gives %j", (expression, expected) => {
     expect(evaluate(expression)).toBe(expected);

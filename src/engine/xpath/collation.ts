@@ -53,9 +53,11 @@ export function collationNamed(uri: string, baseUri?: string): Collation | undef
   return collationNamed(new URL(uri, baseUri).href);
 }
 
-/** The collation that a function's argument names, or else the default one. */
-export function collationIn(statics: StaticContext, uri = statics.defaultCollation): Collation {
-  return collationNamed(uri, statics.baseUri) ?? fail("FOCH0002", `"${uri}" is not a known collation.`);
+/** The collation that an argument or an attribute names, or else the default one. */
+export function collationIn(statics: StaticContext, uri = statics.defaultCollation, errorCode = "FOCH0002"): Collation {
+  if (uri === CODEPOINT_COLLATION) return CODE_POINTS;
+  const collation = collationNamed(statics.collations?.get(uri) ?? uri, statics.baseUri);
+  return collation ?? fail(errorCode, `"${uri}" is not a known collation.`);
 }
 
 /** The order of a dictionary, as Xalan and Saxon have it from Java. */

@@ -51,6 +51,7 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
     baseUri: options.baseUri,
     defaultCollation: options.defaultCollation ?? CODEPOINT_COLLATION,
     dialect: options.dialect ?? STANDARD,
+    collations: options.collations,
     decimalFormats: options.decimalFormats,
     namesAsWritten: options.namesAsWritten,
   };

@@ -60,13 +60,12 @@ export function checkProgram(program: Program): Term {
     ...templates.map((template) => namedTemplate(template, checking)),
   ];
   const rules = program.rules.map((rule, index) => checkRule(rule, index, checking));
-  const { uri, dialect, spaceRules, collations, staticParameters } = program;
+  const { uri, dialect, spaceRules, staticParameters } = program;
   const linked = record({
     program: record({
       uri: constant(uri),
       dialect: constant(dialect),
       spaceRules: constant(spaceRules),
-      collations: constant(collations),
       staticParameters: constant(staticParameters),
       outputs: tableOf(program.outputs, constant),
       declaredModes: constant([...new Set(program.rules.flatMap((rule) => (rule.modes === "all" ? [] : rule.modes)))]),

@@ -120,7 +120,7 @@ function groupsOf(population: Entries, { grouping, statics }: InstructionOf<"for
   }
   const keysOf = keyFunction(population, scope, (inner) => termOf(grouping.key, inner));
   const name = templateText(grouping.collation, scope);
-  const compare = call(OPAQUE, collationOf, DYNAMIC, name, constant(statics), constant("XTDE1110"));
+  const compare = call(OPAQUE, collationOf, name, constant(statics), constant("XTDE1110"));
   return call(ANYTHING, grouping.kind === "by" ? groupBy : groupAdjacent, population.list, keysOf, compare);
 }
 

@@ -61,7 +61,6 @@ function read(modules: Modules, packages: readonly Package[]): Program {
     spaceRules: spaceRulesOf(top),
     librarySpaceRules: new Map(libraries.map((each) => [each.reading.package.number, spaceRulesOf(each)])),
     privates: privateComponents(top),
-    collations: new Map(packages.flatMap(({ reading }) => [...reading.collations])),
   };
   for (const { call, element } of packages.flatMap(({ reading }) => reading.calls)) {
     checkCall(call, element, program.namedTemplates.get(call.name.fingerprint));

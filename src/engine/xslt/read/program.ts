@@ -40,8 +40,6 @@ export interface Program {
   readonly librarySpaceRules: ReadonlyMap<number, readonly SpaceRule[]>;
   /** The symbols (see packages/names.ts) of what a caller cannot start with. */
   readonly privates: ReadonlySet<string>;
-  /** From saxon:collation: for each name, as written and as an absolute URI, a URI that `collationNamed` knows. */
-  readonly collations: ReadonlyMap<string, string>;
 }
 
 export interface Template extends Placed {

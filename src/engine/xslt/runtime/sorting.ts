@@ -1,4 +1,4 @@
-import { collationFor, collationNamed } from "../../xpath/collation.js";
+import { collationFor, collationIn } from "../../xpath/collation.js";
 import type { StaticContext } from "../../xpath/context.js";
 import { fail, XPathError } from "../../xpath/error.js";
 import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
@@ -40,14 +40,11 @@ export function sorted<Entry>(t: Transformation, entries: readonly Entry[], keys
 
 /** How the collation that an instruction names compares. Undefined stands for code points. */
 export function collationOf(
-  t: Transformation,
   name: string | undefined,
-  { baseUri, defaultCollation }: StaticContext,
+  statics: StaticContext,
   errorCode: string,
 ): CompareStrings | undefined {
-  const uri = name?.trim() ?? defaultCollation;
-  const collation = collationNamed(t.executable.program.collations.get(uri) ?? uri, baseUri);
-  return (collation ?? fail(errorCode, `the collation "${uri}" is not known.`)).compare;
+  return collationIn(statics, name?.trim(), errorCode).compare;
 }
 
 /** How the values of one key are converted and compared. */
@@ -112,9 +109,7 @@ function textOrderFor(t: Transformation, key: SortKey<never>): CompareStrings | 
   const caseOrder = choice(t, "case-order", key.caseOrder, ["upper-first", "lower-first"]);
   const lang = t.dialect.recovers ? key.lang : languageOf(key.lang);
   const isByLanguage = key.collation === undefined && (t.dialect.dictionaryOrder || lang || caseOrder);
-  return isByLanguage
-    ? collationFor({ lang, caseOrder }).compare
-    : collationOf(t, key.collation, key.statics, "XTDE1035");
+  return isByLanguage ? collationFor({ lang, caseOrder }).compare : collationOf(key.collation, key.statics, "XTDE1035");
 }
 
 /** The value of an attribute that has a fixed set of them. Xalan takes the default for any other. */

@@ -24,6 +24,14 @@ const PREDECLARED = [
 const ENVIRONMENT = new Map(Object.entries({ QTTEST: "42", QTTEST2: "other", QTTESTEMPTY: "" }));
 const DEFAULT_COLLECTION = "urn:qt3:default-collection";
 
+/** The suite's own name for a collation that ignores case. */
+const COLLATIONS = new Map([
+  [
+    "http://www.w3.org/2010/09/qt-fots-catalog/collation/caseblind",
+    "http://www.w3.org/2013/collation/UCA?strength=secondary",
+  ],
+]);
+
 const settingsOf = ({ environment }, name) => environment?.elements(name) ?? [];
 
 /** A URI of another scheme than file: is missing, for the driver never uses the network. */
@@ -48,7 +56,8 @@ export function staticContextOf(testCase) {
     namespaces: Namespaces.of([...new Map([...PREDECLARED, ...declared])]),
     defaultElementNamespace: new Map(declared).get(""),
     baseUri: baseUri === "#UNDEFINED" ? undefined : baseUri,
-    defaultCollation: collation?.attribute("uri"),
+    defaultCollation: COLLATIONS.get(collation?.attribute("uri")) ?? collation?.attribute("uri"),
+    collations: COLLATIONS,
     decimalFormats: new Map(settingsOf(testCase, "decimal-format").map(decimalFormatOf)),
     dialect: isCompatible ? COMPATIBLE : STANDARD,
   };

@@ -16,3 +16,10 @@ it("finds a decimal format by its expanded name, with its exponent's separator",
 it("refuses a decimal format that takes a digit for a sign", async () => {
   await expect(result('<xsl:decimal-format percent="7"/>')).rejects.toThrow("XTSE1300");
 });
+
+it("lets functions and instructions name a saxon:collation", async () => {
+  const collation = '<saxon:collation xmlns:saxon="http://saxon.sf.net/" name="loose" strength="primary"/>';
+  const groups = `<xsl:for-each-group select="'b', 'é', 'E'" group-by="." collation="loose">
+    <xsl:sort collation="loose" order="descending"/>${value("current-group()")}</xsl:for-each-group>`;
+  expect(await result(collation + root(value("compare('é', 'E', 'loose')") + groups))).toBe("0é Eb");
+});

@@ -1,3 +1,4 @@
+import type { QName } from "../../xml/names.js";
 import { PROCESSING_INSTRUCTION } from "../../xml/tree.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { type Expr, type ExprOf, operandsOf } from "../../xpath/syntax/tree.js";
@@ -16,6 +17,16 @@ const FUNCTIONS_1: readonly (readonly [most: number, names: string])[] = [
 ];
 const MOST_ARGUMENTS = new Map(FUNCTIONS_1.flatMap(([most, names]) => names.split(" ").map((name) => [name, most])));
 
+/** The functions that came with XPath 3 or XSLT 3.0, beside those with a namespace of their own. */
+const FUNCTIONS_3 = new Set(
+  `accumulator-after accumulator-before analyze-string apply available-environment-variables
+  available-system-properties collation-key contains-token copy-of current-merge-group current-merge-key
+  current-output-uri default-language environment-variable filter fold-left fold-right for-each for-each-pair
+  format-integer function-arity function-lookup function-name has-children head innermost json-doc json-to-xml
+  load-xquery-module outermost parse-ietf-date parse-json parse-xml parse-xml-fragment path random-number-generator
+  serialize snapshot sort stream-available tail transform unparsed-text-lines uri-collection xml-to-json`.split(/\s+/),
+);
+
 const PROBES = ["function-available", "element-available", "system-property"];
 
 /** What XPath 3 writes in new ways. Once parsed, it looks like what 1.0 has. */
@@ -31,12 +42,16 @@ export function isBeyondXalan(expr: Expr): boolean {
   return !isOfXalan(expr) || operandsOf(expr).some(isBeyondXalan);
 }
 
+export function isFunctionOf3({ uri, local }: QName): boolean {
+  return uri === FN_NAMESPACE ? FUNCTIONS_3.has(local) : uri.startsWith(`${FN_NAMESPACE}/`);
+}
+
 /** Whether the expression asks which processor runs it. */
 export function probesProcessor(expr: Expr): boolean {
   return callsIn(expr).some(({ name }) => name.uri === FN_NAMESPACE && PROBES.includes(name.local));
 }
 
-export function callsIn(expr: Expr): ExprOf<"call">[] {
+function callsIn(expr: Expr): ExprOf<"call">[] {
   const inner = operandsOf(expr).flatMap(callsIn);
   return expr.kind === "call" ? [expr, ...inner] : inner;
 }

@@ -219,8 +219,3 @@ const EXTENSIONS = new Map<string, Extension>([
 export function extensionNamed({ uri, local }: QName): Extension | undefined {
   return EXTENSIONS.get(`{${uri}}${local}`);
 }
-
-/** The answer of element-available(). */
-export function isInstruction(name: QName): boolean {
-  return syntaxOf(name)?.role === "instruction" || extensionNamed(name) !== undefined;
-}

@@ -16,6 +16,7 @@ import * as evaluation from "./runtime/evaluation.js";
 import * as executable from "./runtime/executable.js";
 import * as failure from "./runtime/failure.js";
 import * as grouping from "./runtime/grouping.js";
+import * as memos from "./runtime/memos.js";
 import * as names from "./runtime/names.js";
 import * as numbers from "./runtime/numbers.js";
 import * as results from "./runtime/results.js";
@@ -40,6 +41,7 @@ export const XSLT_EXPORTS: Exports = new Exports(
     keys,
     library: LIBRARY.exports,
     matching,
+    memos,
     mode,
     names,
     numbering,

@@ -1,10 +1,23 @@
 import { required } from "../../xpath/check/coerce.js";
-import { constant, DYNAMIC_VARIABLE, DYNAMIC, newVariable, statement, use } from "../../xpath/typed/build.js";
+import {
+  call,
+  constant,
+  lambda,
+  list,
+  returning,
+  DYNAMIC_VARIABLE,
+  DYNAMIC,
+  newVariable,
+  statement,
+  use,
+} from "../../xpath/typed/build.js";
+import { asArray } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
-import { ANYTHING } from "../../xpath/typed/types.js";
+import { ANYTHING, OPAQUE } from "../../xpath/typed/types.js";
 import type { StylesheetFunction } from "../read/program.js";
 import { buildSequence } from "../runtime/construct.js";
 import type { FunctionHead } from "../runtime/executable.js";
+import { remembered } from "../runtime/memos.js";
 import { changing, FRESH_CONTEXT, traced } from "./context.js";
 import { run } from "./expressions.js";
 import { DEPTH, defineRoutine, type Routine } from "./routines.js";
@@ -25,7 +38,12 @@ export function defineFunction(definition: StylesheetFunction, routine: Routine,
   const scope = topScope(checking, `function name="${name.lexical}"`, isExslt ? CALLERS_FOCUS : undefined, routine);
   const body = placed(location, () => (isExslt ? exsltBody : xsltBody)(definition, values.map(use), scope));
   const parameters = [DYNAMIC_VARIABLE, DEPTH, ...(isExslt ? FOCUS_PARAMETERS : []), ...values];
-  return defineRoutine(routine, parameters, traced(scope, location, body));
+  const whole = definition.isMemoized ? memoized(routine, values.map(use), body) : body;
+  return defineRoutine(routine, parameters, traced(scope, location, whole));
+}
+
+function memoized({ reference }: Routine, values: readonly Term[], body: Term): Term {
+  return returning(call(OPAQUE, remembered, DYNAMIC, reference, list(values.map(asArray)), lambda([], body)));
 }
 
 function xsltBody({ name, parameters, as, body }: StylesheetFunction, values: readonly Term[], outer: Scope): Term {

@@ -24,6 +24,10 @@ export function defer(t: Transformation, routine: Routine, args: unknown[], dept
   return new TailCall(routine, args, depthAt, inheritedOf(t));
 }
 
+export function isDeferred(result: unknown): boolean {
+  return result instanceof TailCall;
+}
+
 /** What a routine has given, once the calls that it has left are made. */
 export function finish(t: Transformation, result: unknown): unknown {
   return result instanceof TailCall ? makeCalls(t, result) : result;

@@ -34,6 +34,8 @@ export interface Dialect {
   readonly textOnlyContent: boolean;
   /** An error in the content of an xsl:message ends the transformation. */
   readonly messagesCanFail: boolean;
+  /** Text whose escaping is disabled stays so in a variable. */
+  readonly keepsRawText: boolean;
   /** A copy keeps its `xmlns=""`, and a copied attribute takes over its element's prefix. */
   readonly copiesDeclarations: boolean;
   /** document() looks beside the stylesheet for what it does not find beside the node. */
@@ -63,6 +65,7 @@ export const STANDARD: Dialect = {
   keepsIgnorableSpace: false,
   inheritsStripping: false,
   textOnlyContent: false,
+  keepsRawText: false,
   messagesCanFail: false,
   copiesDeclarations: false,
   looksBesideStylesheet: false,
@@ -91,6 +94,7 @@ export const XALAN: Dialect = {
   keepsIgnorableSpace: true,
   inheritsStripping: true,
   textOnlyContent: true,
+  keepsRawText: true,
   messagesCanFail: true,
   copiesDeclarations: true,
   looksBesideStylesheet: true,

@@ -52,6 +52,7 @@ export const FRESH_CONTEXT: Changes = {
   group: NOTHING,
   captures: NOTHING,
   temporary: TRUE,
+  outputUri: NOTHING,
 };
 
 export function inherited(part: keyof Inherited): Term {

@@ -40,6 +40,7 @@ export function checkProgram(program: Program): Term {
       routine: (index) => functionRoutines[index],
       keys: keyNames,
       global: (name) => globals.reference(name),
+      observe: (part) => checking.observed.add(part),
     }),
     observed: new Set(),
     frames: [],

@@ -23,7 +23,7 @@ import {
   writeNamespace,
   writeProcessingInstruction,
 } from "../runtime/construct.js";
-import { sendMessage, writeResult } from "../runtime/results.js";
+import { sendMessage, writeResult, writeUnescaped } from "../runtime/results.js";
 import { observe, reach } from "./context.js";
 import { conditionOf, failure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
 import { applyOverriddenRule, applyTemplatesTo, callTemplate } from "./invocations.js";
@@ -68,9 +68,9 @@ function checkInstruction(
 }
 
 const CHECKERS: Checkers = {
-  text: ({ text, raw }) => writeText(stringConstant(text), raw),
-  "value-of": (instruction, scope) => writeText(valueOfText(instruction, scope), instruction.raw),
-  number: (instruction, scope) => writeText(numberOf(instruction, scope), false),
+  text: ({ text, raw }, scope) => writeText(stringConstant(text), raw, scope),
+  "value-of": (instruction, scope) => writeText(valueOfText(instruction, scope), instruction.raw, scope),
+  number: (instruction, scope) => writeText(numberOf(instruction, scope), false, scope),
   "literal-element": literalElement,
   element,
   attribute,
@@ -112,8 +112,11 @@ export function write(items: Term): Term {
   return items.occurs === "one" ? js(VOID)`${OUT}.item(${boxed(items)})` : run(writeItems, OUT, asArray(items));
 }
 
-function writeText(text: Term, raw: boolean): Term {
-  return raw ? js(VOID)`${OUT}.rawText(${text})` : js(VOID)`${OUT}.text(${text})`;
+function writeText(text: Term, raw: boolean, scope: Scope): Term {
+  if (!raw) return js(VOID)`${OUT}.text(${text})`;
+  if (scope.checking.program.dialect.keepsRawText) return js(VOID)`${OUT}.rawText(${text})`;
+  observe(scope, "temporary");
+  return run(writeUnescaped, DYNAMIC, OUT, text);
 }
 
 function nameAndValue(instruction: InstructionOf<"namespace" | "processing-instruction">, scope: Scope): Term[] {

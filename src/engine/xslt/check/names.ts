@@ -7,12 +7,14 @@ import { fail } from "../../xpath/error.js";
 import { call, constant, DYNAMIC, NOTHING, stringConstant } from "../../xpath/typed/build.js";
 import { asString } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
-import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, STRING } from "../../xpath/typed/types.js";
+import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, optional, STRING } from "../../xpath/typed/types.js";
 import { XS_NAMESPACE, xs } from "../../xpath/values/atomic-types.js";
 import { findByKey, keyRoot } from "../functions.js";
 import { LIBRARY } from "../library.js";
 import type { FunctionHead } from "../runtime/executable.js";
 import { resolveName } from "../runtime/names.js";
+import { outputUriValue } from "../runtime/results.js";
+import type { Inherited } from "../runtime/transformation.js";
 import { checkEvaluation, isEvaluation } from "./evaluate.js";
 import { currentItem, failure, keyValues } from "./expressions.js";
 import { callRoutine, type Routine } from "./routines.js";
@@ -20,6 +22,7 @@ import { type ExpressionScope, focusArguments, type Names } from "./scope.js";
 import { conformed } from "./values.js";
 
 const NODES = { item: NODE, occurs: "any", order: "document" } as const;
+const OPTIONAL_URI = optional(atomic(xs.anyURI));
 const KEY_PARAMETERS = [one(STRING.item), { item: atomic(xs.anyAtomicType), occurs: "any" }, one(NODE)] as const;
 
 const NOT_IN_PATTERNS = new Map([
@@ -34,6 +37,8 @@ export interface Declared {
   routine(index: number): Routine;
   readonly keys: readonly QName[];
   global(name: QName): Term | undefined;
+  /** Told of each part of the context that an expression reads. Too late, once the stylesheet runs. */
+  observe?(part: keyof Inherited): void;
 }
 
 /** Finds the globals and all the functions that a stylesheet can see. */
@@ -107,8 +112,17 @@ export class StylesheetNames implements Names {
     if (local === "current" && arity === 0) {
       return { parameters: [], result: one(ITEM), call: () => currentItem(scope, "XTDE1360", "current()") };
     }
+    if (local === "current-output-uri" && arity === 0) {
+      return { parameters: [], result: OPTIONAL_URI, call: () => this.#outputUri(scope) };
+    }
     if (local !== "key" || arity < 2 || arity > 3) return undefined;
     return { parameters: KEY_PARAMETERS.slice(0, arity), result: NODES, call: (args, env) => this.#key(args, env) };
+  }
+
+  /** XSLT 3.0, 25.3. */
+  #outputUri({ isPattern }: ExpressionScope): Term {
+    this.#declared.observe?.("outputUri");
+    return call(OPTIONAL_URI, outputUriValue, isPattern ? NOTHING : DYNAMIC);
   }
 
   /** XSLT 3.0, 20.2.2. */

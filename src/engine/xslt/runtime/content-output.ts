@@ -17,6 +17,7 @@ export class ContentOutput implements Output {
   isEmpty = true;
   readonly #out: Receiver;
   readonly #dialect: Dialect;
+  readonly #isFinal: boolean;
   #pending: QName | undefined = undefined;
   #namespaces = Namespaces.NONE;
   // Reused from one element to the next.
@@ -31,7 +32,9 @@ export class ContentOutput implements Output {
   #outerDocumentDepths: number[] | undefined = undefined;
   #afterAtomic = false;
 
-  constructor(out: Receiver, dialect: Dialect) {
+  /** With `isFinal`, what stands outside any element is an item of a final result. */
+  constructor(out: Receiver, dialect: Dialect, isFinal = false) {
+    this.#isFinal = isFinal;
     this.#out = out;
     this.#dialect = dialect;
   }
@@ -119,7 +122,7 @@ export class ContentOutput implements Output {
   item(item: Item): void {
     if (item instanceof XmlNode) return this.copy(item, true);
     if (item instanceof ArrayItem) return flatten([item]).forEach((each) => this.item(each));
-    if (item instanceof FunctionItem) fail("XTDE0450", "a map or a function cannot be the content of a node.");
+    if (item instanceof FunctionItem) return this.#refuseFunction();
     this.text(this.#afterAtomic ? ` ${stringOf(item)}` : stringOf(item));
     this.#afterAtomic = true;
   }
@@ -164,6 +167,11 @@ export class ContentOutput implements Output {
     if (this.#dialect.recovers) return;
     if (this.#depth === this.#documentDepth) fail("XTDE0420", `${what} is written outside any element.`);
     fail("XTDE0410", `${what} is written after the element's children. Move it before them.`);
+  }
+
+  #refuseFunction(): never {
+    if (!this.#isFinal || this.#depth > 0) fail("XTDE0450", "a map or a function cannot be the content of a node.");
+    return fail("SENR0001", 'a result that holds a map or a function needs the output method "json" or "adaptive".');
   }
 
   #beforeChild(): void {

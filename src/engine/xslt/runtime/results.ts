@@ -4,12 +4,13 @@ import type { Receiver } from "../../xml/receiver.js";
 import type { XmlNode } from "../../xml/node.js";
 import { serializeXml } from "../../xml/serialize/index.js";
 import { Tree } from "../../xml/tree.js";
+import { toTree } from "../../xml/xml.js";
 import { fail } from "../../xpath/error.js";
+import { anyUri } from "../../xpath/functions/uris.js";
 import { withDynamicErrors } from "../../xpath/serialize/error.js";
 import { normalized, serializeToText } from "../../xpath/serialize/index.js";
-import { writeNormalized } from "../../xpath/serialize/normalize.js";
 import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
-import type { Sequence } from "../../xpath/values/items.js";
+import type { Sequence, TextValue } from "../../xpath/values/items.js";
 import {
   buildsTree,
   type OutputDefinition,
@@ -20,9 +21,10 @@ import {
   YES_OR_NO,
 } from "../output.js";
 import type { InstructionOf } from "../read/instructions.js";
-import { buildDocument, buildSequence, type Writer } from "./construct.js";
+import { buildSequence, type Writer } from "./construct.js";
 import { ContentOutput } from "./content-output.js";
 import { resolveName } from "./names.js";
+import type { Output } from "./output.js";
 import type { Transformation } from "./transformation.js";
 
 // The principal result, and those of xsl:result-document (XSLT 3.0, 2.3.6 and 25.1).
@@ -41,7 +43,7 @@ export function writePrincipalResult(t: Transformation, receiver: Receiver, writ
   const output = t.executable.program.outputs.get(NO_NAME.fingerprint) ?? {};
   const uri = t.run.baseOutputUri ?? "";
   if (buildsTree(output) && output.itemSeparator === undefined) {
-    const out = new ContentOutput(receiver, t.dialect);
+    const out = new ContentOutput(receiver, t.dialect, true);
     write(out);
     if (!out.isEmpty && t.resultUris.has(uri)) writtenTwice();
   } else {
@@ -76,10 +78,22 @@ export function writeResult(
   t.outputUri = baseOutputUri && uri;
   try {
     const isPlain = buildsTree(output) && output.itemSeparator === undefined;
-    deliver(t, uri, isPlain ? buildDocument(t, uri, write).tree : buildSequence(t, write), output);
+    const result = isPlain ? toTree((to) => write(new ContentOutput(to, t.dialect, true))) : buildSequence(t, write);
+    deliver(t, uri, result, output);
   } finally {
     t.outputUri = outer;
   }
+}
+
+/** current-output-uri(). A pattern passes no transformation. */
+export function outputUriValue(t: Transformation | undefined): TextValue | undefined {
+  return anyUri(t?.outputUri);
+}
+
+/** disable-output-escaping is ignored in temporary output state (XSLT 3.0, 26.2). */
+export function writeUnescaped(t: Transformation, out: Output, text: string): void {
+  if (t.temporary) out.text(text);
+  else out.rawText(text);
 }
 
 function deliver(t: Transformation, uri: string, result: Tree | Sequence, output: OutputDefinition): void {
@@ -87,7 +101,7 @@ function deliver(t: Transformation, uri: string, result: Tree | Sequence, output
   const isPrincipal = uri === baseOutputUri;
   if (!(result instanceof Tree)) {
     if (onRawResult && !buildsTree(output)) return onRawResult(isPrincipal ? undefined : uri, result, output);
-    return deliver(t, uri, ...withDynamicErrors(() => asDocument(t, uri, result, output)));
+    return deliver(t, uri, ...withDynamicErrors(() => asDocument(result, output)));
   }
   if (!isPrincipal) return host.resultDocument(uri, (out) => result.copy(0, out), output);
   t.principalResult = result;
@@ -95,15 +109,10 @@ function deliver(t: Transformation, uri: string, result: Tree | Sequence, output
 }
 
 /** For a caller that takes only documents, JSON and the like are text that needs no further serializing. */
-function asDocument(
-  t: Transformation,
-  uri: string,
-  items: Sequence,
-  output: OutputDefinition,
-): [Tree, OutputDefinition] {
+function asDocument(items: Sequence, output: OutputDefinition): [Tree, OutputDefinition] {
   const { method, encoding, byteOrderMark, itemSeparator } = output;
   if (!isRawMethod(method) || buildsTree(output)) {
-    return [buildDocument(t, uri, (out) => writeNormalized(items, itemSeparator, out)).tree, output];
+    return [normalized(items, itemSeparator), output];
   }
   const mediaType = output.mediaType ?? (method === "json" ? "application/json" : undefined);
   return [

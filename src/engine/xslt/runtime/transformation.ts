@@ -81,11 +81,13 @@ export interface Inherited {
   captures: readonly (string | undefined)[] | undefined;
   /** True in temporary output state. */
   temporary: true | undefined;
+  /** That of the result which is being written, if the run has a base output URI. */
+  outputUri: string | undefined;
 }
 
 /** A copy, to put back after an error: what changes these parts restores them only if it ends well. */
-export function inheritedOf({ mode, rule, tunnel, group, captures, temporary }: Inherited): Inherited {
-  return { mode, rule, tunnel, group, captures, temporary };
+export function inheritedOf({ mode, rule, tunnel, group, captures, temporary, outputUri }: Inherited): Inherited {
+  return { mode, rule, tunnel, group, captures, temporary, outputUri };
 }
 
 /** All the state of one transformation. Generated code calls it `t`. */
@@ -100,8 +102,6 @@ export class Transformation implements DynamicContext, Inherited {
   readonly resultUris = new Set<string>();
   /** The principal result, if xsl:result-document has written it. */
   principalResult: Tree | undefined = undefined;
-  /** That of the result which is being written, if the run has a base output URI. */
-  outputUri: string | undefined;
 
   /** How many xsl:try instructions are under way. */
   tryDepth = 0;
@@ -112,6 +112,7 @@ export class Transformation implements DynamicContext, Inherited {
   group: Inherited["group"] = undefined;
   captures: Inherited["captures"] = undefined;
   temporary: Inherited["temporary"] = undefined;
+  outputUri: Inherited["outputUri"];
 
   readonly #globalStates: ("started" | "done" | undefined)[] = [];
   readonly #documents = new Map<string, Tree>();

@@ -1,14 +1,16 @@
 import type { QName } from "../../xml/names.js";
 import { FN_NAMESPACE } from "../context.js";
 import { rangeLength } from "../runtime/sequences.js";
+import { LIST_TYPES } from "../syntax/types.js";
 import { block, call, FALSE, infix, js, NOTHING, not, TRUE } from "../typed/build.js";
 import { asBoolean, asExistence, asNumber, asString, atomize, firstOf } from "../typed/convert.js";
 import { retyped, type Term, term } from "../typed/tree.js";
 import { atomic, INT, isArray, mayHoldArrays, one, optional, STRING } from "../typed/types.js";
-import { type AtomicType, atomicTypeNamed, XS_NAMESPACE, xs } from "../values/atomic-types.js";
-import { castTo } from "./casts.js";
+import { atomicTypeNamed, XS_NAMESPACE, xs } from "../values/atomic-types.js";
+import { castTo, castToListOf } from "./casts.js";
 import { contextItem, required, singleValue, withOccurrence } from "./coerce.js";
 import type { Callee, Environment } from "./environment.js";
+import { checkFunctionLookup } from "./function-lookup.js";
 import { parametersFor, parseSignature, type Signature, takes } from "./signature.js";
 
 // The functions that are compiled and not called, because their arguments' types decide what they come down to.
@@ -23,6 +25,7 @@ const DEFINITIONS: Readonly<Record<string, Callee["call"]>> = {
   "exists(item()*) as xs:boolean": ([items]) => asExistence(items),
   "empty(item()*) as xs:boolean": ([items]) => not(asExistence(items)),
   "head(item()*) as item()?": ([items]) => firstOf(items),
+  "function-lookup(xs:QName, xs:integer) as function(*)?": checkFunctionLookup,
   "count(item()*) as xs:integer": ([items]) => count(items),
   "data([item()*]) as xs:anyAtomicType*": (args, env) => atomize(args.at(0) ?? contextItem(env)),
   "string([item()?]) as xs:string": (args, env) =>
@@ -66,17 +69,20 @@ const BUILT_INS = new Map(
   ]),
 );
 
-function constructorOf(type: AtomicType | undefined): BuiltIn | undefined {
+function constructorOf(local: string): BuiltIn | undefined {
+  const listed = LIST_TYPES.get(local);
+  const type = listed ?? atomicTypeNamed(local);
   if (!type || type === xs.anyAtomicType || type === xs.NOTATION) return undefined;
+  const result = { item: atomic(type), occurs: listed ? "any" : "optional" } as const;
   return {
-    signature: { parameters: [optional(atomic(xs.anyAtomicType))], result: optional(atomic(type)), fewest: 1, most: 1 },
-    call: ([value], env) => castTo(value, type, true, env),
+    signature: { parameters: [optional(atomic(xs.anyAtomicType))], result, fewest: 1, most: 1 },
+    call: ([value], env) => (listed ? castToListOf(value, type, true) : castTo(value, type, true, env)),
   };
 }
 
 function find({ uri, local }: QName, arity: number | undefined): BuiltIn | undefined {
   if (uri !== FN_NAMESPACE && uri !== XS_NAMESPACE) return undefined;
-  const found = uri === FN_NAMESPACE ? BUILT_INS.get(local) : constructorOf(atomicTypeNamed(local));
+  const found = uri === FN_NAMESPACE ? BUILT_INS.get(local) : constructorOf(local);
   return found && takes(found.signature, arity) ? found : undefined;
 }
 

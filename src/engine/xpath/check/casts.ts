@@ -5,7 +5,7 @@ import { asArray, atomize, boxed, mapItems } from "../typed/convert.js";
 import { retyped, type Term } from "../typed/tree.js";
 import { atomic, BOOLEAN, isRawText, OPAQUE } from "../typed/types.js";
 import { type AtomicType, xs } from "../values/atomic-types.js";
-import { cast, isCastable } from "../values/cast.js";
+import { cast, castToList, isCastable, isCastableToList } from "../values/cast.js";
 import { required, singleValue, withOccurrence } from "./coerce.js";
 import type { Check, Environment } from "./environment.js";
 
@@ -23,9 +23,25 @@ export function castTo(operand: Term, type: AtomicType, optional: boolean, env: 
   return mapItems(boxed(value), atomic(type), cast, ...target(type, env));
 }
 
-export function checkCastable({ operand, type, optional }: ExprOf<"castable">, env: Environment, check: Check): Term {
+/** To the list type whose items are of this type. */
+export function castToListOf(operand: Term, type: AtomicType, optional: boolean): Term {
+  const requirement = required(`the value that is cast to a list of xs:${type.name}`);
+  const value = withOccurrence(singleValue(operand, requirement), optional ? "optional" : "one", requirement);
+  return call({ item: atomic(type), occurs: "any" }, castToList, boxed(value), constant(type));
+}
+
+export function checkCastable(
+  { kind, operand, type, optional }: ExprOf<"castable" | "list-castable">,
+  env: Environment,
+  check: Check,
+): Term {
   return bind(asArray(atomize(check(operand, env))), (values) => {
-    const test = call(BOOLEAN, isCastable, js(OPAQUE)`${values}[0]`, ...target(type, env));
+    const test = call(
+      BOOLEAN,
+      kind === "castable" ? isCastable : isCastableToList,
+      js(OPAQUE)`${values}[0]`,
+      ...target(type, env),
+    );
     return js(BOOLEAN)`(${values}.length === 0 ? ${constant(optional)} : ${values}.length === 1 && ${test})`;
   });
 }

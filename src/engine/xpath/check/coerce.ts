@@ -1,6 +1,7 @@
 import { atomizeOne } from "../runtime/atomize.js";
+import { coerceFunction, convertItems } from "../runtime/calls.js";
 import * as checks from "../runtime/checks.js";
-import type { Occurrence, SequenceType } from "../syntax/tree.js";
+import type { ItemType, Occurrence, SequenceType } from "../syntax/tree.js";
 import { call, constant, isNothing, js } from "../typed/build.js";
 import { asArray, atomize, boxed, mapItems } from "../typed/convert.js";
 import { keepingOrder } from "../typed/sequences.js";
@@ -53,6 +54,16 @@ function checked(value: Term, { item }: SequenceType, requirement: Requirement):
 function withItemType(value: Term, type: SequenceType, requirement: Requirement): Term {
   const { item } = type;
   if (isNothing(value)) return retyped(value, { item, occurs: "none" });
+  if (mayFitAsItIs(value, item)) {
+    const type = { item, occurs: item.kind === "atomic" && mayHoldArrays(value) ? "any" : value.occurs } as const;
+    return keepingOrder(
+      call(type, convertItems, value, constant(item), constant(requirement)),
+      item.kind === "node" ? value : type,
+    );
+  }
+  if (item.kind === "function" && item.signature) {
+    return mapItems(boxed(value), item, coerceFunction, constant(item.signature), constant(requirement));
+  }
   if (item.kind !== "atomic") return checked(value, type, requirement);
   const values = atomize(value);
   if (isWithin(values.item, item)) return values;
@@ -60,6 +71,12 @@ function withItemType(value: Term, type: SequenceType, requirement: Requirement)
   if (item.type === xs.string && isRawText(values)) return retyped(values, { item, occurs, raw: true });
   if (item.type === xs.double && isRawNumber(values)) return retyped(values, { item, occurs });
   return mapItems(boxed(values), item, checks.converted, constant(item.type), constant(requirement));
+}
+
+/** A sequence that exists already is not copied in order to be checked, or a recursion would copy it at each level. */
+function mayFitAsItIs(value: Term, item: ItemType): boolean {
+  if (!isArray(value) || isWithin(value.item, item) || value.kind === "map" || value.kind === "filter") return false;
+  return item.kind !== "atomic" || value.item.kind !== "node";
 }
 
 export function withOccurrence(value: Term, occurs: Occurrence, requirement: Requirement): Term {

@@ -10,10 +10,12 @@ import { cast } from "../values/cast.js";
 import { type Atomic, typeOf } from "../values/items.js";
 import { checkArithmetic, checkUnary } from "./arithmetic.js";
 import { calleeNamed } from "./built-ins.js";
-import { castTo, checkCastable, checkInstanceOf } from "./casts.js";
+import { castTo, castToListOf, checkCastable, checkInstanceOf } from "./casts.js";
 import { coerce, contextItem, required, treat } from "./coerce.js";
+import { checkArray, checkLookup, checkMap } from "./collections.js";
 import { checkGeneralComparison, checkNodeComparison, checkValueComparison } from "./comparisons.js";
 import { type Environment, focusOf, withVariable } from "./environment.js";
+import { checkDynamicCall, checkFunctionReference, checkInlineFunction } from "./functions.js";
 import { checkPath, checkRoot, checkSetOperation, checkStep } from "./paths.js";
 import { checkFilter } from "./predicates.js";
 import { isWorthDelaying, variableFor } from "./variables.js";
@@ -69,7 +71,8 @@ export function checkExpression(expr: Expr, env: Environment): Term {
     case "cast":
       return castTo(operand(expr.operand), expr.type, expr.optional, env);
     case "castable":
-      return checkCastable(expr as ExprOf<"castable">, env, checkExpression);
+    case "list-castable":
+      return checkCastable(expr as ExprOf<"castable" | "list-castable">, env, checkExpression);
     case "if":
       return choiceOf(asBoolean(operand(expr.condition)), operand(expr.whenTrue), operand(expr.whenFalse));
     case "for":
@@ -85,8 +88,22 @@ export function checkExpression(expr: Expr, env: Environment): Term {
       const binder = newBinder(items.item);
       return mapped(items, binder, checkExpression(expr.right, { ...env, focus: focusOf(binder) }));
     }
-    default:
-      return fail("XPST0003", `"${expr.kind}" is not compiled yet.`);
+    case "list-cast":
+      return castToListOf(operand(expr.operand), expr.type, expr.optional);
+    case "map":
+      return checkMap(expr, env, checkExpression);
+    case "square-array":
+    case "curly-array":
+      return checkArray(expr, env, checkExpression);
+    case "lookup":
+      return checkLookup(expr, env, checkExpression);
+    case "function-reference":
+      return checkFunctionReference(expr, env);
+    case "inline-function":
+      return checkInlineFunction(expr, env, checkExpression);
+    case "dynamic-call":
+    case "partial-call":
+      return checkDynamicCall(expr, env, checkExpression);
   }
 }
 

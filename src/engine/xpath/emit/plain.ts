@@ -10,6 +10,7 @@ import {
   range,
   union,
 } from "../runtime/sequences.js";
+import { plain } from "../runtime/slices.js";
 import { call, isPresent, js, lambda, listed } from "../typed/build.js";
 import { asArray } from "../typed/convert.js";
 import { walkOf } from "../typed/steps.js";
@@ -23,6 +24,14 @@ export function focusLambda(binder: Binder, body: Term): Term {
   return lambda(usesPosition(body, binder) ? [item, position, size] : [item], body);
 }
 
+/** These always give an ordinary array. */
+const NEVER_VIEWS: readonly Term["kind"][] = ["constant", "sequence", "step", "reversed", "union"];
+
+/** For what reads all the items: see runtime/slices.ts. */
+export function withoutView(items: Term): Term {
+  return NEVER_VIEWS.includes(items.kind) ? items : call(items, plain, items);
+}
+
 /** What a term about sequences or nodes comes down to where nothing cheaper is known: calls and operators. */
 export function plainFormOf(term: Term): Term {
   const { operands } = term;
@@ -32,7 +41,11 @@ export function plainFormOf(term: Term): Term {
       if (operands.every(({ occurs }) => occurs === "one")) return listed(term, ["[", ", ", "]"], operands);
       if (operands.length === 1) return call(term, arrayOf, first);
       // concat() copies an array at once, where a spread would iterate over it.
-      return listed(term, ["[].concat(", ", ", ")"], operands.map(asArray));
+      return listed(
+        term,
+        ["[].concat(", ", ", ")"],
+        operands.map((part) => withoutView(asArray(part))),
+      );
     case "range":
       return call(term, range, first, second);
     case "step":

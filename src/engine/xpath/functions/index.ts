@@ -1,13 +1,16 @@
 import { FN_NAMESPACE, type StaticContext } from "../context.js";
 import { aggregateFunctions } from "./aggregates.js";
+import { arrayFunctions } from "./arrays.js";
 import { dateFunctions } from "./dates.js";
 import { deepEqualFunction } from "./deep-equal.js";
 import { define, type FunctionSet } from "./definition.js";
 import { diagnosticFunctions } from "./diagnostics.js";
 import { documentFunctions } from "./documents.js";
 import { formattingFunctions } from "./formatting.js";
+import { higherOrderFunctions } from "./higher-order.js";
 import { idFunctions } from "./ids.js";
 import { jsonFunctions } from "./json.js";
+import { mapFunctions } from "./maps.js";
 import { matchingFunctions } from "./matching.js";
 import { mathFunctions } from "./math.js";
 import { nodeFunctions } from "./nodes.js";
@@ -43,6 +46,7 @@ export const coreFunctions: FunctionSet = {
     ...nodeFunctions,
     ...sequenceFunctions,
     deepEqualFunction,
+    ...higherOrderFunctions,
     ...aggregateFunctions,
     ...idFunctions,
     ...documentFunctions,
@@ -55,4 +59,4 @@ export const coreFunctions: FunctionSet = {
 };
 
 /** All of F&O 3.1. */
-export const standardFunctions: readonly FunctionSet[] = [coreFunctions, mathFunctions];
+export const standardFunctions: readonly FunctionSet[] = [coreFunctions, mathFunctions, mapFunctions, arrayFunctions];

@@ -1,7 +1,7 @@
 import { fail } from "../error.js";
 import { xs } from "../values/atomic-types.js";
 import { type Atomic, FunctionItem, FunctionValue, type Item, type Sequence } from "../values/items.js";
-import type { FunctionSignature, SequenceType } from "../values/sequence-types.js";
+import type { FunctionSignature, ItemType, SequenceType } from "../values/sequence-types.js";
 import { atomizeAll } from "./atomize.js";
 import { atMostOne, converted, nothing, notEmpty, ofType, type Requirement } from "./checks.js";
 import { describe, isInstance } from "./items.js";
@@ -15,14 +15,15 @@ const RESULT: Requirement = { errorCode: "XPTY0004", what: "the result of a func
 
 /** The function conversion rules. */
 export function convertSequence(items: Sequence, type: SequenceType, requirement: Requirement): Sequence {
-  const result = convertItems(items, type, requirement);
+  const result = convertItems(items, type.item, requirement);
   const { occurs } = type;
   if (occurs === "none") nothing(result, requirement);
   if (occurs === "one" || occurs === "optional") atMostOne(result, requirement);
   return occurs === "one" || occurs === "some" ? notEmpty(result, requirement) : result;
 }
 
-function convertItems(items: Sequence, { item: type }: SequenceType, requirement: Requirement): Sequence {
+/** Gives the very same sequence where nothing needs to change. */
+export function convertItems(items: Sequence, type: ItemType, requirement: Requirement): Sequence {
   if (type.kind === "item") return items;
   const signature = type.kind === "function" ? type.signature : undefined;
   if (signature) return items.map((item) => coerceFunction(item, signature, requirement));

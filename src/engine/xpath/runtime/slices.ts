@@ -156,7 +156,7 @@ export function joined(parts: readonly Sequence[]): Sequence {
   return items;
 }
 
-const knownToPass = new WeakMap<Sequence, object>();
+const knownToPass = new WeakMap<Sequence, WeakSet<object>>();
 
 /**
  * Whether every item passes the test for the type `kind`. A long sequence and its parts are tested once, so that a
@@ -172,8 +172,8 @@ export function allPass<Kind extends object>(
   const view = viewOf(items);
   if (view instanceof Range) return test(view.at(0));
   const whole = view instanceof Window ? view.items : items;
-  if (knownToPass.get(whole) === kind) return true;
+  if (knownToPass.get(whole)?.has(kind)) return true;
   if (!whole.every(test)) return whole !== items && items.every(test);
-  knownToPass.set(whole, kind);
+  knownToPass.set(whole, (knownToPass.get(whole) ?? new WeakSet()).add(kind));
   return true;
 }

@@ -58,7 +58,8 @@ export function isCastable(value: Atomic, type: AtomicType, namespaces?: Namespa
 }
 
 /** A cast to a list type, whose items are of this type. */
-export function castToList(value: Atomic, type: AtomicType): Atomic[] {
+export function castToList(value: Atomic | undefined, type: AtomicType): Atomic[] {
+  if (value === undefined) return [];
   if (!isText(value)) fail("XPTY0004", `${describeValue(value)} cannot be cast to a list of xs:${type.name}`);
   return tokensOf(value).map((token) => cast(token, type));
 }

@@ -11,12 +11,15 @@ import * as mode from "./patterns/mode.js";
 import * as numbering from "./patterns/numbering.js";
 import * as siblings from "./patterns/siblings.js";
 import * as apply from "./runtime/apply.js";
+import * as conditionalContent from "./runtime/conditional-content.js";
 import * as construct from "./runtime/construct.js";
 import * as evaluation from "./runtime/evaluation.js";
 import * as executable from "./runtime/executable.js";
 import * as failure from "./runtime/failure.js";
 import * as grouping from "./runtime/grouping.js";
+import * as maps from "./runtime/maps.js";
 import * as memos from "./runtime/memos.js";
+import * as messages from "./runtime/messages.js";
 import * as names from "./runtime/names.js";
 import * as numbers from "./runtime/numbers.js";
 import * as results from "./runtime/results.js";
@@ -25,12 +28,15 @@ import * as sorting from "./runtime/sorting.js";
 import * as start from "./runtime/start.js";
 import * as substrings from "./runtime/substrings.js";
 import * as tailCalls from "./runtime/tail-calls.js";
+import * as recovery from "./runtime/try.js";
+import * as xslEvaluate from "./runtime/xsl-evaluate.js";
 
 /** All that the code of a stylesheet may refer to. */
 export const XSLT_EXPORTS: Exports = new Exports(
   {
     apply,
     candidates,
+    conditionalContent,
     construct,
     evaluation,
     executable,
@@ -40,12 +46,15 @@ export const XSLT_EXPORTS: Exports = new Exports(
     iterations: Object.fromEntries(ITERATIONS),
     keys,
     library: LIBRARY.exports,
+    maps,
     matching,
     memos,
+    messages,
     mode,
     names,
     numbering,
     numbers,
+    recovery,
     results,
     siblings,
     simpleOutput,
@@ -54,6 +63,7 @@ export const XSLT_EXPORTS: Exports = new Exports(
     substrings,
     tailCalls,
     xml: { XmlNode },
+    xslEvaluate,
   },
   XPATH_EXPORTS,
 );

@@ -1,13 +1,14 @@
 import { checkExpression } from "../xpath/check/expression.js";
 import { compileAlone } from "../xpath/compile.js";
-import type { Compiler } from "../xpath/context.js";
+import type { Compiler, StaticContext } from "../xpath/context.js";
 import { link } from "../xpath/emit/unit.js";
 import { constant, DYNAMIC, js } from "../xpath/typed/build.js";
 import { fromPortable } from "../xpath/typed/portable.js";
 import { OPAQUE } from "../xpath/typed/types.js";
 import { globalAt } from "./check/globals.js";
 import { StylesheetNames } from "./check/names.js";
-import { type ExpressionScope, environmentOf, withLocal } from "./check/scope.js";
+import { type ExpressionScope, environmentOf, type Names, withLocal } from "./check/scope.js";
+import { targetNames } from "./check/target-names.js";
 import { XSLT_EXPORTS } from "./exports.js";
 import { stripperFor } from "./runtime/strip.js";
 import type { Executable, Linked } from "./runtime/transformation.js";
@@ -21,24 +22,26 @@ export interface Compiled {
 export function linkStylesheet({ code, constants }: Compiled): Executable {
   const linked = link<Linked>({ code, constants: fromPortable(constants, XSLT_EXPORTS) as unknown[] });
   const names = namesOf(linked);
-  const compile: Compiler = (expr, statics, variables) =>
-    compileAlone(variables, (focus, values) => {
-      const scope = variables.reduce<ExpressionScope>(
-        (outer, { name }, index) => withLocal(outer, name, values[index]),
-        {
-          names,
-          focus,
-          locals: undefined,
-        },
-      );
-      return checkExpression(expr, environmentOf(scope, statics));
-    });
   return {
     ...linked,
     strip: stripperFor(linked.program),
-    compile,
+    compile: compilerWith(() => names),
+    compileTarget: compilerWith((statics) =>
+      targetNames(names, statics.package?.number ? undefined : linked.program.privates),
+    ),
     hasFunction: (name, arity) => names.has(name, arity),
   };
+}
+
+function compilerWith(namesAt: (statics: StaticContext) => Names): Compiler {
+  return (expr, statics, variables) =>
+    compileAlone(variables, (focus, values) => {
+      const scope = variables.reduce<ExpressionScope>(
+        (outer, { name }, index) => withLocal(outer, name, values[index]),
+        { names: namesAt(statics), focus, locals: undefined },
+      );
+      return checkExpression(expr, environmentOf(scope, statics));
+    });
 }
 
 /** For the expressions that are compiled while the stylesheet runs. */

@@ -35,7 +35,7 @@ export async function transform(testCase) {
     const options = { host, staticParameters };
     const stylesheet = await compilerEngine.compile(await load(principal), options);
     const outcome = { output: stylesheet.output, host, baseOutputUri };
-    const run = { ...start, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
+    const run = { ...start, checksAssertions: true, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
     if (destination?.attribute("tree") === "no") {
       const items = stylesheet.evaluate(source, run);
       return { ...outcome, items };

@@ -36,9 +36,13 @@ export function reach(scope: Scope, location: Location): Term {
   return assign(AT, frameOf(scope, location));
 }
 
+export function reachedFrame({ checking }: Scope): Term {
+  return js(OPAQUE)`${constant(checking.frames)}[${use(AT)}]`;
+}
+
 /** The body of a function that adds itself to the trail of an error. */
 export function traced(scope: Scope, location: Location, body: Term): Term {
-  const failure = call(OPAQUE, passing, THROWN, js(OPAQUE)`${constant(scope.checking.frames)}[${use(AT)}]`);
+  const failure = call(OPAQUE, passing, THROWN, reachedFrame(scope));
   return statement`let at = ${frameOf(scope, location)};\ntry {\n${body}\n} catch (thrown) { throw ${failure}; }`;
 }
 

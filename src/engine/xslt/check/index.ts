@@ -68,6 +68,7 @@ export function checkProgram(program: Program): Term {
       dialect: constant(dialect),
       spaceRules: constant(spaceRules),
       staticParameters: constant(staticParameters),
+      privates: constant(program.privates),
       outputs: tableOf(program.outputs, constant),
       declaredModes: constant([...new Set(program.rules.flatMap((rule) => (rule.modes === "all" ? [] : rule.modes)))]),
     } satisfies Record<keyof Linked["program"], Term>),

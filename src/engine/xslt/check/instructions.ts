@@ -1,6 +1,5 @@
 import {
   assign,
-  call,
   conditional,
   constant,
   DYNAMIC,
@@ -12,10 +11,10 @@ import {
 } from "../../xpath/typed/build.js";
 import { asArray, boxed } from "../../xpath/typed/convert.js";
 import type { Term, Variable } from "../../xpath/typed/tree.js";
-import { OPAQUE, VOID } from "../../xpath/typed/types.js";
+import { VOID } from "../../xpath/typed/types.js";
 import type { Body, Instruction, InstructionKind, InstructionOf } from "../read/instructions.js";
+import { onEmpty, onNonEmpty, writeConditionally, writePopulated } from "../runtime/conditional-content.js";
 import {
-  buildDocument,
   copyItems,
   copyItemsAsXslt1,
   writeComment,
@@ -23,15 +22,19 @@ import {
   writeNamespace,
   writeProcessingInstruction,
 } from "../runtime/construct.js";
-import { sendMessage, writeResult, writeUnescaped } from "../runtime/results.js";
+import { writeResult, writeUnescaped } from "../runtime/results.js";
+import { valueOfEvaluate, valueOfMap, valueOfMapEntry } from "./computing.js";
 import { observe, reach } from "./context.js";
 import { conditionOf, failure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
 import { applyOverriddenRule, applyTemplatesTo, callTemplate } from "./invocations.js";
+import { breakIteration, iterate, nextIteration } from "./iterate.js";
 import { analyzeString, entriesOf, forEach, forEachGroup, inOrder } from "./loops.js";
+import { assertion, message } from "./messages.js";
 import { attribute, copy, element, literalElement } from "./nodes.js";
 import { numberOf } from "./number.js";
 import { OUT, placed, type Scope } from "./scope.js";
 import { simpleContentOf, valueOfText, writerOf } from "./strings.js";
+import { tryAndCatch } from "./try.js";
 import { declareVariable, sequenceOf, untypedValue } from "./values.js";
 
 /** What func:result sets. */
@@ -98,13 +101,22 @@ const CHECKERS: Checkers = {
   "apply-imports": applyOverriddenRule,
   "next-match": applyOverriddenRule,
   "call-template": callTemplate,
-  message({ body, terminate }, scope) {
-    const content = call(OPAQUE, buildDocument, DYNAMIC, constant(undefined), writerOf(body, scope));
-    return run(sendMessage, DYNAMIC, content, templateText(terminate, scope));
-  },
+  message,
+  assert: assertion,
+  iterate,
+  "next-iteration": nextIteration,
+  break: breakIteration,
+  try: tryAndCatch,
+  "where-populated": ({ body }, scope) => run(writePopulated, DYNAMIC, OUT, writerOf(body, scope)),
+  "conditional-content": ({ body }, scope) => run(writeConditionally, DYNAMIC, OUT, writerOf(body, scope)),
+  "on-empty": ({ body }, scope) => run(onEmpty, OUT, writerOf(body, scope)),
+  "on-non-empty": ({ body }, scope) => run(onNonEmpty, OUT, writerOf(body, scope)),
+  map: (instruction, scope) => write(valueOfMap(instruction, scope)),
+  "map-entry": (instruction, scope) => write(valueOfMapEntry(instruction, scope)),
+  evaluate: (instruction, scope) => write(valueOfEvaluate(instruction, scope)),
   "result-document": resultDocument,
   "function-result": (instruction, scope) => assign(FUNCTION_RESULT, asArray(untypedValue(instruction, scope))),
-  error: ({ code, message }) => failure(VOID, code, message),
+  error: (instruction) => failure(VOID, instruction.code, instruction.message),
 };
 
 /** Writes items as they are. */

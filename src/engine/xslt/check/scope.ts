@@ -7,7 +7,7 @@ import { DYNAMIC, fixedVariable, js, ONE, use } from "../../xpath/typed/build.js
 import type { Term, Variable } from "../../xpath/typed/tree.js";
 import { INT, ITEM, OPAQUE, optional } from "../../xpath/typed/types.js";
 import { compileError } from "../modules.js";
-import type { Body } from "../read/instructions.js";
+import type { Body, Parameter } from "../read/instructions.js";
 import type { Program, Template } from "../read/program.js";
 import type { Inherited } from "../runtime/transformation.js";
 import type { Routine } from "./routines.js";
@@ -67,6 +67,14 @@ export interface Scope extends ExpressionScope {
   readonly label: string;
   /** The template or function that this is in. */
   readonly routine?: Routine;
+  /** The innermost xsl:iterate. */
+  readonly iteration?: Iteration;
+}
+
+export interface Iteration {
+  /** Each parameter, with the variable that holds its value for the next turn. */
+  readonly carried: readonly { readonly parameter: Parameter; readonly next: Variable }[];
+  readonly isBroken: Variable;
 }
 
 export function topScope(checking: Checking, label: string, focus?: Focus, routine?: Routine): Scope {

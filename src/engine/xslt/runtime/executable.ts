@@ -5,7 +5,8 @@ import type { ByName, Program } from "../read/program.js";
 
 // What a compiled stylesheet says of itself. It is all that is left of the Program when the stylesheet runs.
 
-export interface Manifest extends Pick<Program, "uri" | "dialect" | "outputs" | "spaceRules" | "staticParameters"> {
+export interface Manifest
+  extends Pick<Program, "uri" | "dialect" | "outputs" | "spaceRules" | "staticParameters" | "privates"> {
   /** Those that a template names. */
   readonly declaredModes: readonly QName[];
 }

@@ -1,8 +1,6 @@
 import { resolveUri } from "../../../base/uri.js";
 import { NO_NAME } from "../../xml/names.js";
 import type { Receiver } from "../../xml/receiver.js";
-import type { XmlNode } from "../../xml/node.js";
-import { serializeXml } from "../../xml/serialize/index.js";
 import { Tree } from "../../xml/tree.js";
 import { toTree } from "../../xml/xml.js";
 import { fail } from "../../xpath/error.js";
@@ -11,15 +9,7 @@ import { withDynamicErrors } from "../../xpath/serialize/error.js";
 import { normalized, serializeToText } from "../../xpath/serialize/index.js";
 import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
 import type { Sequence, TextValue } from "../../xpath/values/items.js";
-import {
-  buildsTree,
-  type OutputDefinition,
-  PARAMETER_DOCUMENT,
-  parameterDocument,
-  withParameters,
-  YES,
-  YES_OR_NO,
-} from "../output.js";
+import { buildsTree, type OutputDefinition, PARAMETER_DOCUMENT, parameterDocument, withParameters } from "../output.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { buildSequence, type Writer } from "./construct.js";
 import { ContentOutput } from "./content-output.js";
@@ -80,6 +70,10 @@ export function writeResult(
     const isPlain = buildsTree(output) && output.itemSeparator === undefined;
     const result = isPlain ? toTree((to) => write(new ContentOutput(to, t.dialect, true))) : buildSequence(t, write);
     deliver(t, uri, result, output);
+  } catch (thrown) {
+    // Nothing of it was delivered, so an xsl:catch may write another in its place.
+    t.resultUris.delete(uri);
+    throw thrown;
   } finally {
     t.outputUri = outer;
   }
@@ -134,16 +128,4 @@ function outputFor(
   const output = characterMap.size === 0 ? given : overlay(given, { characterMap });
   const reference = parameters.find(([each]) => each === PARAMETER_DOCUMENT)?.[1];
   return reference === undefined ? output : overlay(output, parameterDocument(reference, statics.baseUri, t.run.host));
-}
-
-export function sendMessage(t: Transformation, content: XmlNode, terminate: string): void {
-  const answer = terminate.trim();
-  if (!YES_OR_NO.includes(answer)) fail("XTDE0030", `terminate is "${terminate}", but must be "yes" or "no".`);
-  const text = t.dialect.textOnlyContent || content.elements().length === 0 ? content.stringValue : markupOf(content);
-  t.message(text);
-  if (YES.includes(answer)) fail("XTMM9000", `xsl:message ended the transformation: ${text}`);
-}
-
-function markupOf({ tree }: XmlNode): string {
-  return new TextDecoder().decode(serializeXml(tree, { method: "xml", omitXmlDeclaration: true }));
 }

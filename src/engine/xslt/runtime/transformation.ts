@@ -68,6 +68,8 @@ export interface Executable extends Linked {
   readonly strip: (tree: Tree) => Tree;
   /** For an expression that sees the stylesheet's globals and functions. */
   readonly compile: Compiler;
+  /** For xsl:evaluate, whose expression sees less. */
+  readonly compileTarget: Compiler;
   readonly hasFunction: (name: QName, arity?: number) => boolean;
 }
 

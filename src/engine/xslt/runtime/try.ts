@@ -1,4 +1,4 @@
-import type { Location } from "../../../base/errors.js";
+import type { Frame, Location } from "../../../base/errors.js";
 import { fail, type XPathError } from "../../xpath/error.js";
 import type { NodeTest } from "../../xpath/syntax/tree.js";
 import { EMPTY, type Sequence } from "../../xpath/values/items.js";
@@ -13,9 +13,20 @@ import { WatchedOutput } from "./watched-output.js";
 // xsl:try and xsl:catch (XSLT 3.0, 8.3).
 
 /** The values of the variables that an xsl:catch declares, by their local names. */
-export type ErrorVariables = Readonly<
-  Record<"code" | "description" | "value" | "module" | "line-number" | "column-number", Sequence>
->;
+export interface ErrorVariables {
+  readonly code: QNameValue;
+  readonly description: string;
+  readonly value: Sequence;
+  readonly module: string;
+  readonly "line-number": bigint | undefined;
+  readonly "column-number": bigint | undefined;
+}
+
+interface TrySite {
+  readonly rollsBack: boolean;
+  /** The name tests of each xsl:catch. */
+  readonly clauses: readonly (readonly NodeTest[])[];
+}
 
 export interface Caught {
   /** Which xsl:catch takes it. */
@@ -23,13 +34,13 @@ export interface Caught {
   readonly variables: ErrorVariables;
 }
 
-/** Gives undefined if all went well. Otherwise nothing was written. `clauses` has the name tests of each xsl:catch. */
+/** Gives undefined if all went well. Otherwise nothing was written. `reached` tells how far its own template got. */
 export function attempt(
   t: Transformation,
   out: Output,
-  rollsBack: boolean,
-  clauses: readonly (readonly NodeTest[])[],
+  { rollsBack, clauses }: TrySite,
   write: Writer,
+  reached: () => Frame,
 ): Caught | undefined {
   const direct = !rollsBack && out instanceof ContentOutput && !t.temporary ? new WatchedOutput(out) : undefined;
   const inherited = inheritedOf(t);
@@ -41,7 +52,7 @@ export function attempt(
   } catch (thrown) {
     const failure = dynamicErrorIn(thrown);
     if (!failure || failure.reach < depth) throw thrown;
-    const { error, location } = failure;
+    const { error, location = reached().location } = failure;
     const clause = clauses.findIndex((tests) => tests.some((test) => names(test, error)));
     if (clause < 0) throw thrown;
     Object.assign(t, inherited);
@@ -86,14 +97,13 @@ function names({ uri, local }: NodeTest, { qname }: XPathError): boolean {
   return (uri ?? qname.uri) === qname.uri && (local ?? qname.local) === qname.local;
 }
 
-function variablesFor({ qname, message, value }: XPathError, location: Location | undefined): ErrorVariables {
-  const integer = (number: number | undefined): Sequence => (number === undefined ? EMPTY : [BigInt(number)]);
+function variablesFor({ qname, message, value }: XPathError, { uri, line, column }: Location): ErrorVariables {
   return {
-    code: [new QNameValue(qname)],
-    description: [message],
+    code: new QNameValue(qname),
+    description: message,
     value,
-    module: location ? [location.uri] : EMPTY,
-    "line-number": integer(location?.line),
-    "column-number": integer(location?.column),
+    module: uri,
+    "line-number": line === undefined ? undefined : BigInt(line),
+    "column-number": column === undefined ? undefined : BigInt(column),
   };
 }

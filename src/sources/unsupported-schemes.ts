@@ -28,6 +28,10 @@ const COCOON_SCHEMES = new Map([
   ["coplet", "calls a part of a portal. Use cocoon: with that part's pipeline"],
 ]);
 
+export function isCocoonScheme(scheme: string): boolean {
+  return COCOON_SCHEMES.has(scheme);
+}
+
 /** Names the scheme alone, as the rest of the URI may hold a password. */
 export function unsupportedScheme(scheme: string, supplied: readonly string[]): ImagoError {
   if (scheme === "") {

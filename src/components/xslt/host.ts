@@ -1,4 +1,7 @@
-import { isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
+import { ImagoError, isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
+import { schemeOf } from "../../base/uri.js";
+import type { Source } from "../../sources/source.js";
+import { isCocoonScheme } from "../../sources/unsupported-schemes.js";
 import type { Context } from "../../pipeline/context.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { decodeText } from "../../engine/xml/plain-text.js";
@@ -7,7 +10,17 @@ import type { Host } from "../../engine/xslt/engine.js";
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {
-  const open = (uri: string) => context.open(uri, stylesheetUri);
+  /** Documents hold URIs such as urn:isbn:…, which stylesheets try. To Cocoon too those name nothing. */
+  function open(uri: string): Source {
+    try {
+      return context.open(uri, stylesheetUri);
+    } catch (thrown) {
+      const isUnknown = thrown instanceof ImagoError && thrown.code === "IMAGO_UNSUPPORTED";
+      if (!isUnknown || isCocoonScheme(schemeOf(uri) ?? "")) throw thrown;
+      context.log.warn(`${stylesheetUri}: ${thrown.message}`);
+      throw new ImagoError("IMAGO_NOT_FOUND", thrown.message);
+    }
+  }
   /** The stylesheet may recover, and then nothing else would tell the keeper, or the cache, of a broken source. */
   function reading<Result>(uri: string, read: () => Result): Result {
     try {

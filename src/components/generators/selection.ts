@@ -5,7 +5,7 @@ import { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
 import type { Receiver } from "../../engine/xml/receiver.js";
 import { ATTRIBUTE, NAMESPACE } from "../../engine/xml/tree.js";
-import { Unsupported, XPathError } from "../../engine/xpath/error.js";
+import { XPathError } from "../../engine/xpath/error.js";
 import { badParameter } from "../step-parameters.js";
 
 /** Writes what an XPath selects from a node. Attributes, and values that are not nodes, become text. */
@@ -27,8 +27,7 @@ export async function selectionOf(step: Step, namespaces = Namespaces.NONE): Pro
     try {
       return run();
     } catch (error) {
-      const isOfXPath = error instanceof XPathError || error instanceof Unsupported;
-      throw isOfXPath ? badParameter(step, "xpath", `is not valid: ${error.message}`) : error;
+      throw error instanceof XPathError ? badParameter(step, "xpath", `is not valid: ${error.message}`) : error;
     }
   };
   const { compileXPath } = await import("../../engine/xpath/index.js");

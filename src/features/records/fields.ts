@@ -6,7 +6,7 @@ import { Namespaces } from "../../engine/xml/namespaces.js";
 import type { XmlNode } from "../../engine/xml/node.js";
 import { ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
 import { CODEPOINT_COLLATION, type StaticContext } from "../../engine/xpath/context.js";
-import { Unsupported, XPathError } from "../../engine/xpath/error.js";
+import { XPathError } from "../../engine/xpath/error.js";
 import { compileXPath } from "../../engine/xpath/index.js";
 import { stringValueOf } from "../../engine/xpath/runtime/items.js";
 import { parseXPath } from "../../engine/xpath/syntax/parser.js";
@@ -118,9 +118,8 @@ function compile(expression: string, role: string): (record: XmlNode) => Sequenc
     try {
       return work();
     } catch (error) {
-      if (!(error instanceof XPathError || error instanceof Unsupported)) throw error;
-      const cause = error instanceof XPathError ? error.message : `${error.message} is not XPath 2.0.`;
-      throw refusal(`${role}, ${expression}, fails: ${cause}`);
+      if (!(error instanceof XPathError)) throw error;
+      throw refusal(`${role}, ${expression}, fails: ${error.message}`);
     }
   };
   if (leavesRecord(explained(() => parseXPath(expression, STATICS)))) {

@@ -6,7 +6,7 @@ export const SEVERITIES = ["error", "warning", "note"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 /** Each is an error's code, or one that only a check gives. docs/check.md explains those. */
-type Code = ImagoError["code"] | "IMAGO_HIDDEN_MATCH" | "IMAGO_EMPTY_VARIABLE" | "IMAGO_SAXONJS" | "IMAGO_NOT_CHECKED";
+type Code = ImagoError["code"] | "IMAGO_HIDDEN_MATCH" | "IMAGO_EMPTY_VARIABLE" | "IMAGO_NOT_CHECKED";
 
 export interface Finding {
   readonly severity: Severity;

@@ -74,11 +74,8 @@ export async function reading<T>(
   read: (context: Context) => Promise<T>,
 ): Promise<T | undefined> {
   const { dryRun, scope } = place;
-  const surroundings = dryRun.surroundings(scope);
   const dependencies = noDependencies();
-  // All that compiling has to tell is that a stylesheet falls to SaxonJS, and why.
-  const info = (message: string): void => report(place, { severity: "note", code: "IMAGO_SAXONJS", message, location });
-  const context = new StepContext({ ...surroundings, log: { ...surroundings.log, info } }, dependencies);
+  const context = new StepContext(dryRun.surroundings(scope), dependencies);
   dryRun.declined.length = 0;
   let result: T | undefined;
   let failure: ImagoError | undefined;

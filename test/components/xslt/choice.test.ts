@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { sitemap, stylesheet, testSite } from "../../support/site.js";
 
-const PIPELINE = ["xslt", "saxon"]
+const PIPELINE = ["xslt", "saxon", "saxonjs"]
   .map(
     (type) => `<map:match pattern="${type}">
       <map:generate src="doc.xml"/><map:transform type="${type}" src="page.xsl"/><map:serialize type="text"/>
@@ -14,18 +14,15 @@ function siteWith(select, version) {
   return testSite({ "sitemap.xmap": sitemap(PIPELINE), "doc.xml": "<doc>3000000</doc>", "page.xsl": page });
 }
 
-const fallbacksIn = (log) => log.filter((line) => line.includes("SaxonJS"));
-
 describe("the choice of engine", () => {
   it("runs one stylesheet as Xalan or as Saxon, by the transformer's type", async () => {
     const site = await siteWith("doc * 1", "1.0");
     expect([(await site.get("/xslt")).text, (await site.get("/saxon")).text]).toEqual(["3000000", "3.0E6"]);
-    expect(fallbacksIn(site.log)).toEqual([]);
   });
 
-  it("gives XSLT 3.0 to SaxonJS, and logs why", async () => {
-    const site = await siteWith("doc || '!'", "2.0");
-    expect((await site.get("/xslt")).text).toBe("3000000!");
-    expect(fallbacksIn(site.log)).toEqual([expect.stringMatching(/because of the operator \|\| at .*page\.xsl:1:/)]);
+  it("compiles XSLT 3.0 under any version, and uses SaxonJS only by name", async () => {
+    const site = await siteWith("doc || ' ' || system-property('xsl:product-name')", "2.0");
+    expect((await site.get("/xslt")).text).toBe("3000000 Imago");
+    expect((await site.get("/saxonjs")).text).toMatch(/ Saxon-?JS$/);
   });
 });

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { ImagoError } from "../../../base/errors.js";
 import type { Namespaces } from "../../../engine/xml/namespaces.js";
-import { Unsupported, XPathError } from "../../../engine/xpath/error.js";
+import { XPathError } from "../../../engine/xpath/error.js";
 import { compileJexl } from "./jexl.js";
 import { compileJxPath, unwrapped } from "./jxpath.js";
 import type { Scope } from "./scope.js";
@@ -25,7 +25,7 @@ function quoting<Result>(source: string, work: () => Result): Result {
     return work();
   } catch (thrown) {
     if (thrown instanceof ImagoError) throw new ImagoError(thrown.code, `in ${source}: ${thrown.message}`);
-    if (thrown instanceof XPathError || thrown instanceof Unsupported) reject(`in ${source}: ${thrown.message}`);
+    if (thrown instanceof XPathError) reject(`in ${source}: ${thrown.message}`);
     if (thrown instanceof RangeError) throw new ImagoError("IMAGO_LIMIT", `${source} is too large or too deep.`);
     throw thrown;
   }

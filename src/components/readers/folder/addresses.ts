@@ -5,8 +5,8 @@ import { resolveUri, schemeOf } from "../../../base/uri.js";
 import { type EntityLoader, parseXml } from "../../../engine/xml/parse.js";
 import { Tree } from "../../../engine/xml/tree.js";
 
-// A browser knows a file by its address, and not by its place on the disk. Here that address is a `context:///` URI
-// (SaxonJS needs all three slashes): against it, a leading slash means the site's root, and ".." stops there.
+// A browser knows a file by its address, and not by its place on the disk. Here that address is a `context:///` URI:
+// against it, a leading slash means the site's root, and ".." stops there.
 
 /** Without the query, which means nothing to a file. To a browser, a backslash is a slash. */
 export function addressOf(reference: string, base: string): string {
@@ -36,9 +36,9 @@ export function openModule(address: string, context: Context): Source {
 }
 
 /** A document whose base URI is its address. */
-export function readDocument(address: string, context: Context): Tree {
-  if (!isInSite(address)) return context.open(address).treeNow();
-  const { rows, text, values, scopes, facts } = parse(address, context);
+export function readDocument(address: string, context: Context, options?: TreeOptions): Tree {
+  if (!isInSite(address)) return context.open(address).treeNow(options);
+  const { rows, text, values, scopes, facts } = parse(address, context, options);
   return new Tree({ rows, text, values, scopes, facts: { ...facts, uri: address } });
 }
 

@@ -37,9 +37,9 @@ async function compile(uri: string, id: string | undefined, context: Context): P
 function hostFor(stylesheetUri: string, context: Context): Host {
   return {
     ...requestHost(context, stylesheetUri),
-    document(uri) {
+    document(uri, options) {
       try {
-        return readDocument(addressOf(uri, stylesheetUri), context);
+        return readDocument(addressOf(uri, stylesheetUri), context, options);
       } catch (thrown) {
         // The stylesheet goes on without it. A browser's console would have told why.
         if (isUnavailable(thrown)) context.log.warn(`document("${uri}") is empty: ${messageOf(thrown)}`);

@@ -58,7 +58,7 @@ export interface Tools {
   bytes(uri: string): Promise<Uint8Array>;
   /** In the encoding of its byte order mark, else the given one, else UTF-8. Its lines end in LF. */
   text(uri: string, encoding?: string): Promise<string>;
-  /** The nodes that an XPath 2.0 expression selects. `namespaces` is by prefix. */
+  /** The nodes that an XPath 3.1 expression selects. `namespaces` is by prefix. */
   select(node: XmlNode, xpath: string, namespaces?: Readonly<Record<string, string>>): XmlNode[];
   /** Where a node was read. Its `uri` is the base of the node's relative references. */
   placeOf(node: XmlNode): Place;

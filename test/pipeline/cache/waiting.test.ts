@@ -57,8 +57,13 @@ it("builds variants side by side, also while the first request's own is stuck", 
   const { get, started, open } = await gatedSite(GATED, 4);
   holdTimers();
   open("quick");
-  const responses = ["stuck", "quick", "b", "c"].map((name) => get(`/gated/?name=${name}`));
-  await started("stuck");
+  // One by one, as the first that waits is the one to go ahead.
+  const responses = [];
+  for (const name of ["stuck", "quick", "b", "c"]) {
+    responses.push(get(`/gated/?name=${name}`));
+    await started("stuck");
+    await setTimeout(100);
+  }
   await vi.advanceTimersByTimeAsync(3000);
   await Promise.all([started("b"), started("c")]);
   open("stuck", "b", "c");

@@ -126,6 +126,7 @@ describe("on a render thread", () => {
         <xsl:if test="$n = $depth">${value("$n")}</xsl:if>
         <xsl:if test="$n != $depth">
           <xsl:call-template name="down"><xsl:with-param name="n" select="$n + 1"/></xsl:call-template>
+          <xsl:comment>so the call is not in tail position</xsl:comment>
         </xsl:if>
       </xsl:template>`;
     const pipeline = `<map:match pattern="*"><map:generate src="doc.xml"/>

@@ -43,6 +43,8 @@ export interface Run {
   /** For the initial template, or the rules that match the selection. */
   readonly templateParameters?: ReadonlyMap<QName, Sequence>;
   readonly tunnelParameters?: ReadonlyMap<QName, Sequence>;
+  /** The principal result builds no tree, whatever xsl:output says, and so goes to `onRawResult`. */
+  readonly rawResult?: boolean;
   /** Without it xsl:assert does nothing, as the specification has it. */
   readonly checksAssertions?: boolean;
   readonly baseOutputUri?: string;

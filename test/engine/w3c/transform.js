@@ -37,12 +37,15 @@ export async function transform(testCase) {
     const outcome = { output: stylesheet.output, host, baseOutputUri };
     const run = { ...start, checksAssertions: true, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
     if (destination?.attribute("tree") === "no") {
-      const items = stylesheet.evaluate(source, run);
-      return { ...outcome, items };
+      run.rawResult = true;
+      run.onRawResult = (uri, items, output) => {
+        if (uri === undefined) Object.assign(outcome, { items, output });
+        else host.resultDocuments.set(uri, { items, output });
+      };
     }
     const builder = new TreeBuilder(baseOutputUri);
     stylesheet.transform(source, builder, run);
-    return { ...outcome, tree: builder.finish() };
+    return outcome.items ? outcome : { ...outcome, tree: builder.finish() };
   } catch (thrown) {
     return { thrown, host, baseOutputUri };
   }

@@ -14,7 +14,7 @@ import {
 } from "../../xpath/typed/build.js";
 import { asArray } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
-import { ANYTHING, NODE, optional, type Type, typeOfValue } from "../../xpath/typed/types.js";
+import { ANYTHING, ITEM, optional, type Type, typeOfValue } from "../../xpath/typed/types.js";
 import type { Global } from "../read/program.js";
 import type { GlobalHead } from "../runtime/executable.js";
 import { suppliedValue } from "../runtime/start.js";
@@ -24,7 +24,7 @@ import { type Checking, focusOn, placed, topScope } from "./scope.js";
 import { parameterValue } from "./templates.js";
 import { valueOfBinding } from "./values.js";
 
-const SOURCE_FOCUS = focusOn(js(optional(NODE))`${DYNAMIC}.source`);
+const GLOBAL_FOCUS = focusOn(js(optional(ITEM))`${DYNAMIC}.contextItem`);
 
 /** The value of the global in a slot, which is computed on its first use. */
 export function globalAt(slot: number, type: Type): Term {
@@ -87,7 +87,7 @@ export class Globals {
     const scope = topScope(
       this.#checking,
       `${isParameter ? "param" : "variable"} name="${name.lexical}"`,
-      SOURCE_FOCUS,
+      GLOBAL_FOCUS,
     );
     const supplied = newVariable("supplied", ANYTHING);
     const value = placed(location, () =>

@@ -50,7 +50,13 @@ export function checkProgram(program: Program): Term {
     attributeSet: (name) => attributeSets.of(name),
   };
   const globals: Globals = new Globals(checking);
-  checking.mode(NO_NAME);
+  const declaredModes = [
+    NO_NAME,
+    program.defaultMode,
+    ...[...program.modes.values()].map(({ name }) => name),
+    ...program.rules.flatMap((rule) => (rule.modes === "all" ? [] : rule.modes)),
+  ];
+  for (const name of declaredModes) checking.mode(name);
 
   const checkedGlobals = globals.finish();
   const keys = tableOf(program.keys, (declarations) => keyTable(declarations, checking));
@@ -70,7 +76,9 @@ export function checkProgram(program: Program): Term {
       staticParameters: constant(staticParameters),
       privates: constant(program.privates),
       outputs: tableOf(program.outputs, constant),
-      declaredModes: constant([...new Set(program.rules.flatMap((rule) => (rule.modes === "all" ? [] : rule.modes)))]),
+      declaredModes: constant([...new Set(declaredModes)]),
+      defaultMode: constant(program.defaultMode),
+      globalContextItem: constant(program.globalContextItem),
     } satisfies Record<keyof Linked["program"], Term>),
     modes: tableOf(modes.byName, use),
     keys,
@@ -87,7 +95,7 @@ export function checkProgram(program: Program): Term {
   return statements([
     ...definitions,
     ...rules.flatMap((rule) => rule.definitions),
-    ...[...modes.byName].map(([name, variable]) => declare(variable, modeTable(nameOfCode(name), rules))),
+    ...[...modes.byName].map(([name, variable]) => declare(variable, modeTable(nameOfCode(name), rules, checking))),
     returning(linked),
   ]);
 }
@@ -117,6 +125,6 @@ export function tableOf<Value>(table: ByName<Value>, termOf: (value: Value) => T
 function templateHead(name: QName, { parameters }: Template): TemplateHead {
   return {
     name,
-    parameters: parameters.map((each) => ({ name: each.name, required: each.required, tunnel: each.tunnel })),
+    parameters: parameters.map((each) => ({ name: each.name })),
   };
 }

@@ -1,13 +1,14 @@
 import type { QName } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { ELEMENT } from "../../xml/tree.js";
-import { bind, call, constant, DYNAMIC, invoke, js, statements, use, when } from "../../xpath/typed/build.js";
+import { bind, call, constant, DYNAMIC, invoke, js, lambda, statements, use, when } from "../../xpath/typed/build.js";
 import type { Term } from "../../xpath/typed/tree.js";
 import { BOOLEAN, OPAQUE, VOID } from "../../xpath/typed/types.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { computedName, endCopy, startCopy } from "../runtime/construct.js";
+import { withoutInheritance } from "../runtime/uninherited.js";
 import { currentItem, fixedText, run, templateText } from "./expressions.js";
-import { focusArguments, OUT, type Scope } from "./scope.js";
+import { focusArguments, OUT, OUT_VARIABLE, type Scope } from "./scope.js";
 import { simpleContentOf } from "./strings.js";
 
 // The instructions that make elements and attributes (XSLT 3.0, 11).
@@ -22,13 +23,23 @@ function writeAttribute(name: Term, value: Term): Term {
   return js(VOID)`${OUT}.attribute(${name}, ${value})`;
 }
 
+function contentOf(
+  { body, inheritNamespaces }: InstructionOf<"literal-element" | "element" | "copy">,
+  scope: Scope,
+): Term {
+  const content = scope.checking.body(body, scope);
+  return inheritNamespaces
+    ? content
+    : invoke(VOID, lambda([OUT_VARIABLE], content), call(OPAQUE, withoutInheritance, OUT));
+}
+
 export function literalElement(instruction: InstructionOf<"literal-element">, scope: Scope): Term {
-  const { name, namespaces, attributes, attributeSets, body, statics } = instruction;
+  const { name, namespaces, attributes, attributeSets, statics } = instruction;
   return statements([
     startElement(constant(name), namespaces, statics.baseUri),
     ...useAttributeSets(attributeSets, scope),
     ...attributes.map((each) => writeAttribute(constant(each.name), templateText(each.value, scope))),
-    scope.checking.body(body, scope),
+    contentOf(instruction, scope),
     END_ELEMENT,
   ]);
 }
@@ -39,14 +50,14 @@ function ifNamed(name: Term, write: Term): Term {
 }
 
 export function element(instruction: InstructionOf<"element">, scope: Scope): Term {
-  const { attributeSets, body, statics } = instruction;
+  const { attributeSets, statics } = instruction;
   return bind(nameOf(instruction, scope), (name) =>
     statements([
       ifNamed(
         name,
         statements([startElement(name, Namespaces.NONE, statics.baseUri), ...useAttributeSets(attributeSets, scope)]),
       ),
-      scope.checking.body(body, scope),
+      contentOf(instruction, scope),
       ifNamed(name, END_ELEMENT),
     ]),
   );
@@ -68,7 +79,8 @@ function nameOf(instruction: InstructionOf<"element"> | InstructionOf<"attribute
   return call(OPAQUE, computedName, constant(kind), ...parts, constant(statics.dialect.recovers));
 }
 
-export function copy({ copyNamespaces, attributeSets, body, statics }: InstructionOf<"copy">, scope: Scope): Term {
+export function copy(instruction: InstructionOf<"copy">, scope: Scope): Term {
+  const { copyNamespaces, attributeSets, statics } = instruction;
   const item = currentItem(scope, "XTTE0945", "xsl:copy");
   const started = call(
     OPAQUE,
@@ -85,7 +97,7 @@ export function copy({ copyNamespaces, attributeSets, body, statics }: Instructi
     );
     const content = [
       ...(attributeSets.length > 0 ? [sets] : []),
-      scope.checking.body(body, scope),
+      contentOf(instruction, scope),
       run(endCopy, OUT, kind),
     ];
     return when(js(BOOLEAN)`(${kind} >= 0)`, statements(content));

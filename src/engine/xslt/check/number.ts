@@ -15,9 +15,10 @@ import { localNamed, type Scope } from "./scope.js";
 
 /** The text that an xsl:number gives. */
 export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Term {
-  const { value, level, statics, format, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
-  const { dialect } = statics;
-  const attributes = templateTexts({ format, lang, letterValue, ordinal, groupingSeparator, groupingSize }, scope);
+  const { value, level, format, startAt, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
+  const { dialect } = instruction.statics;
+  const templates = { format, startAt, lang, letterValue, ordinal, groupingSeparator, groupingSize };
+  const attributes = templateTexts(templates, scope);
   if (!value) {
     const numbers = counted(instruction, scope);
     if (dialect.zeroForNoCount) return call(STRING, numberTextOrZero, numbers, attributes, constant(level));

@@ -25,6 +25,7 @@ import {
   lambda,
   mutableVariable,
   NOTHING,
+  not,
   newVariable,
   once,
   or,
@@ -35,13 +36,13 @@ import {
   use,
   when,
 } from "../../xpath/typed/build.js";
-import { asArray } from "../../xpath/typed/convert.js";
+import { asArray, asExistence } from "../../xpath/typed/convert.js";
 import { rowType } from "../../xpath/typed/steps.js";
 import { retyped, type Term } from "../../xpath/typed/tree.js";
-import { BOOLEAN, INT, NODE, nodeOf, OPAQUE, one } from "../../xpath/typed/types.js";
-import { admits, type Candidates } from "../patterns/candidates.js";
-import { isAmong, recoverFromMatch } from "../patterns/matching.js";
-import { type Alternative, expressionsOf, type PatternStep } from "../patterns/pattern.js";
+import { BOOLEAN, INT, ITEM, nodeOf, OPAQUE, one } from "../../xpath/typed/types.js";
+import { admits, type Candidates, NOT_A_NODE, typeOfItem } from "../patterns/candidates.js";
+import { isAmong, recoverFromMatch, Selection } from "../patterns/matching.js";
+import { type Alternative, expressionsIn, expressionsOf, type PatternStep } from "../patterns/pattern.js";
 import { isAtPosition, isLast, Places } from "../patterns/siblings.js";
 import type { Match } from "../read/instructions.js";
 import { type ExpressionScope, environmentOf, focusOn } from "./scope.js";
@@ -49,22 +50,22 @@ import { type ExpressionScope, environmentOf, focusOn } from "./scope.js";
 /** Up to this position, counting back is quicker than remembering. */
 const NEAR = 8;
 
-/** A function that tells whether a node matches. */
+/** A function that tells whether an item matches. */
 export function matcherOf(match: Match, scope: ExpressionScope): Term {
-  const variable = newVariable("node", one(NODE));
+  const [variable, type] = [newVariable("node", one(ITEM)), newVariable("type")];
   const node = use(variable);
   const tests = match.pattern.map((alternative) => {
-    const isCandidate = candidateTest(alternative.candidates, js(OPAQUE)`${node}.tree.type(${node}.index)`);
+    const isCandidate = candidateTest(alternative.candidates, use(type));
     if (alternative.certain) return isCandidate;
     return and(isCandidate, computed(BOOLEAN, new Matcher(match, alternative, node, scope).statements()));
   });
-  return lambda([variable], or(...tests));
+  return lambda([variable], block(declare(type, call(OPAQUE, typeOfItem, node)), or(...tests)));
 }
 
 /** The `test` of a rule of a mode or key, which is asked only about candidates. */
 export function ruleTestOf(match: Match, alternative: Alternative, scope: ExpressionScope): Term {
   if (alternative.certain) return NOTHING;
-  const node = newVariable("node", one(NODE));
+  const node = newVariable("node", one(typeOf(alternative)));
   return lambda([node, DYNAMIC_VARIABLE], new Matcher(match, alternative, use(node), scope).statements());
 }
 
@@ -138,10 +139,21 @@ class Matcher {
   }
 
   #withoutPredicates(step: PatternStep, row: Term): Term {
+    const { condition } = step;
+    if (!condition) return TRUE;
     const node = this.#handle(step, row);
-    if (step.documentTest) return call(BOOLEAN, passesTest, node, constant(step.documentTest));
-    const start = step.call && checkExpression(step.call, { ...this.#env, focus: focusOn(node) });
-    return start ? call(BOOLEAN, isAmong, asArray(start), row) : TRUE;
+    if (condition.kind === "document") return call(BOOLEAN, passesTest, node, constant(condition.test));
+    if ("left" in condition) {
+      const [left, right] = [condition.left, condition.right].map((part) =>
+        and(this.#isCandidate(part, row), this.#condition(part, part.predicates.length, row)),
+      );
+      return condition.kind === "union" ? or(left, right) : and(left, condition.kind === "except" ? not(right) : right);
+    }
+    const value = checkExpression(condition.expr, { ...this.#env, focus: focusOn(node) });
+    if (condition.kind === "filter") return asExistence(value);
+    if (condition.kind === "lookup") return call(BOOLEAN, isAmong, asArray(value), row);
+    const [selection, select] = [once(instance(Selection), true), lambda([], asArray(value))];
+    return js(BOOLEAN)`${selection}.has(${node}, ${select}, ${this.#owner([condition.expr])})`;
   }
 
   /** The same up to the predicate at `index`, which counts the siblings that pass all before it. */
@@ -152,7 +164,7 @@ class Matcher {
       if (keeps === "last") return call(BOOLEAN, isLast, this.#tree, row, passes);
       if (keeps !== undefined && keeps <= NEAR)
         return call(BOOLEAN, isAtPosition, this.#tree, row, passes, constant(keeps));
-      const owner = this.#owner(step.predicates.slice(0, index));
+      const owner = this.#owner(expressionsIn({ ...step, predicates: step.predicates.slice(0, index) }));
       return bind(js(OPAQUE)`${once(instance(Places), true)}.of(${this.#tree}, ${row}, ${passes}, ${owner})`, (place) =>
         block(
           declare(binder.item, this.#handle(step, row)),
@@ -165,7 +177,7 @@ class Matcher {
     return bind(lambda([sibling], filter), (passes) => and(invoke(BOOLEAN, passes, row), standsRight(passes)));
   }
 
-  /** An object during whose life these predicates give the same answer for the same node, if there is one. */
+  /** An object during whose life these expressions give the same answer for the same node, if there is one. */
   #owner(predicates: readonly Expr[]): Term {
     if (predicates.length === 0) return this.#tree;
     const varies = (expr: Expr): boolean => isCurrent(expr) || (expr.kind === "variable" && this.#hasLocalVariables);
@@ -180,6 +192,7 @@ class Matcher {
 
 function typeOf({ candidates }: PatternStep | Alternative): ItemType {
   const { kinds, uri, local } = candidates;
+  if (kinds.includes(NOT_A_NODE)) return ITEM;
   return nodeOf(kinds.length === 1 ? { nodeKind: kinds[0], uri, local } : {});
 }
 

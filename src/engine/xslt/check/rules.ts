@@ -18,7 +18,7 @@ import {
 import type { Term, Variable } from "../../xpath/typed/tree.js";
 import { NODE, one } from "../../xpath/typed/types.js";
 import { Key as KeyTable } from "../patterns/keys.js";
-import { Mode } from "../patterns/mode.js";
+import { Mode, needsWatching, WatchedMode } from "../patterns/mode.js";
 import { type Alternative, expressionsOf } from "../patterns/pattern.js";
 import type { Match } from "../read/instructions.js";
 import type { Key, TemplateRule } from "../read/program.js";
@@ -48,6 +48,7 @@ export function checkRule(rule: TemplateRule, index: number, checking: Checking)
   const records = match.pattern.map((alternative) =>
     record({
       template: routine.reference,
+      location: constant(rule.location),
       ...placed(rule.location, () => matchingMembers(match, alternative, scope)),
       precedence: constant(precedence),
       lowestImported: constant(lowestImported),
@@ -62,10 +63,12 @@ export function checkRule(rule: TemplateRule, index: number, checking: Checking)
   return { rule, definitions, entries };
 }
 
-export function modeTable({ fingerprint }: QName, rules: readonly CheckedRule[]): Term {
+export function modeTable({ fingerprint }: QName, rules: readonly CheckedRule[], { program }: Checking): Term {
   const isInMode = ({ rule: { modes } }: CheckedRule): boolean =>
     modes === "all" || modes.some((mode) => mode.fingerprint === fingerprint);
-  return instance(Mode, list(rules.filter(isInMode).flatMap(({ entries }) => entries.map(use))));
+  const own = list(rules.filter(isInMode).flatMap(({ entries }) => entries.map(use)));
+  const declaration = program.modes.get(fingerprint);
+  return instance(declaration && needsWatching(declaration) ? WatchedMode : Mode, own, constant(declaration));
 }
 
 function matchingMembers(match: Match, alternative: Alternative, scope: Scope): Record<string, Term> {
@@ -74,7 +77,7 @@ function matchingMembers(match: Match, alternative: Alternative, scope: Scope): 
 
 /** The Key for all the declarations of a name. */
 export function keyTable(declarations: readonly Key[], checking: Checking): Term {
-  const [{ name, collation }] = declarations;
+  const [{ name, collation, composite }] = declarations;
   const { statics } = declarations.find((key) => key.statics.dialect.compatible) ?? declarations[0];
   const lasting = declarations.every(
     ({ select, match }) => select && [select.expr, ...expressionsOf(match.pattern)].every(readsOnlyTree),
@@ -83,6 +86,7 @@ export function keyTable(declarations: readonly Key[], checking: Checking): Term
     name: constant(name.lexical),
     dialect: constant(statics.dialect),
     collation: collationOf(collation),
+    composite: constant(composite),
     lasting: constant(lasting),
   });
   return instance(

@@ -1,10 +1,11 @@
-import { required } from "../../xpath/check/coerce.js";
+import { required, treat } from "../../xpath/check/coerce.js";
 import {
   computed,
   conditional,
   constant,
   DYNAMIC,
   DYNAMIC_VARIABLE,
+  declare,
   fixedVariable,
   invoke,
   isPresent,
@@ -16,12 +17,13 @@ import {
 } from "../../xpath/typed/build.js";
 import { asArray } from "../../xpath/typed/convert.js";
 import { retyped, type Term } from "../../xpath/typed/tree.js";
-import { ANYTHING, nodeOf, one, VOID } from "../../xpath/typed/types.js";
+import { ANYTHING, ITEM, nodeOf, one, VOID } from "../../xpath/typed/types.js";
+import { NOT_A_NODE } from "../patterns/candidates.js";
 import type { Binding, Parameter } from "../read/instructions.js";
 import type { AttributeSet, Template, TemplateRule } from "../read/program.js";
 import { parameterKey } from "../runtime/apply.js";
 import { inherited, observe, traced } from "./context.js";
-import { failure } from "./expressions.js";
+import { currentItem, failure } from "./expressions.js";
 import { write } from "./instructions.js";
 import { useAttributeSets } from "./nodes.js";
 import { DEPTH, declareFunction, defineRoutine, type Routine } from "./routines.js";
@@ -58,7 +60,8 @@ export function ruleFunction(rule: TemplateRule, routine: Routine, checking: Che
     return defineRoutine(routine, head, returning(invoke(VOID, checking.routineOf(rule).reference, ...passed)));
   }
   const kinds = new Set(match.pattern.flatMap(({ candidates }) => candidates.kinds));
-  const item = retyped(CALLERS_FOCUS.item, one(nodeOf(kinds.size === 1 ? { nodeKind: [...kinds][0] } : {})));
+  const node = nodeOf(kinds.size === 1 ? { nodeKind: [...kinds][0] } : {});
+  const item = retyped(CALLERS_FOCUS.item, one(kinds.has(NOT_A_NODE) ? ITEM : node));
   return defineRoutine(
     routine,
     head,
@@ -74,10 +77,22 @@ function templateBody(template: Template, values: readonly Term[], outer: Scope)
   const { parameters, location } = template;
   if (parameters.some(({ tunnel }) => tunnel)) observe(outer, "tunnel");
   const supplied = parameters.map((each, index) => (each.tunnel ? memberOf(inherited("tunnel"), each) : values[index]));
-  const body = withParameters(parameters, supplied, outer, (scope) =>
-    placed(location, () => resultOf(template, scope)),
+  const body = withContextItem(template, outer, (focused) =>
+    withParameters(parameters, supplied, focused, (scope) => placed(location, () => resultOf(template, scope))),
   );
   return traced(outer, location, body);
+}
+
+/** XSLT 3.0, 10.1.1. */
+function withContextItem({ contextItem, label }: Template, scope: Scope, check: (inner: Scope) => Term): Term {
+  const { focus } = scope;
+  if (!contextItem || !focus) return check(scope);
+  if (contextItem.use === "absent") return check({ ...scope, focus: undefined });
+  const given = contextItem.use === "required" ? currentItem(scope, "XTTE3090", label) : focus.item;
+  const type = { item: contextItem.as?.item ?? ITEM, occurs: given.occurs };
+  const checked = treat(given, type, required(`the context item of ${label}`, "XTTE0590"));
+  const item = newVariable("c", checked);
+  return statements([declare(item, checked), check({ ...scope, focus: { ...focus, item: use(item) } })]);
 }
 
 function resultOf({ as, body, label }: Template, scope: Scope): Term {

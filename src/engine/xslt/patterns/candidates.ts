@@ -1,11 +1,32 @@
 import { nameOfCode } from "../../xml/names.js";
+import { XmlNode } from "../../xml/node.js";
+import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, NAMESPACE, PROCESSING_INSTRUCTION, TEXT } from "../../xml/tree.js";
+import type { Item } from "../../xpath/values/items.js";
 
-/** The nodes that a pattern can match, as far as their kind and name tell. What is left out may be anything. */
+export const CHILD_KINDS = [ELEMENT, TEXT, COMMENT, PROCESSING_INSTRUCTION];
+export const NODE_KINDS = [DOCUMENT, ATTRIBUTE, NAMESPACE, ...CHILD_KINDS];
+/** Stands as the kind, and as the type, of every other item. No node has it. */
+export const NOT_A_NODE = 7;
+
+/** The items that a pattern can match, as far as their kind and name tell. What is left out may be anything. */
 export interface Candidates {
   /** Kinds of xml/tree.ts. */
   readonly kinds: readonly number[];
   readonly uri?: string;
   readonly local?: string;
+}
+
+export function typeOfItem(item: Item): number {
+  return item instanceof XmlNode ? item.tree.type(item.index) : NOT_A_NODE;
+}
+
+/** Has all that either has. */
+export function united(a: Candidates, b: Candidates): Candidates {
+  return {
+    kinds: [...new Set([...a.kinds, ...b.kinds])],
+    uri: a.uri === b.uri ? a.uri : undefined,
+    local: a.local === b.local ? a.local : undefined,
+  };
 }
 
 /** Whether the nodes with this `tree.type(node)` are among the candidates. */

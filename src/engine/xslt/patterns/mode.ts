@@ -1,61 +1,125 @@
-import type { XmlNode } from "../../xml/node.js";
-import { type Candidates, CandidateTable } from "./candidates.js";
+import { describePlace, type Location } from "../../../base/errors.js";
+import { XmlNode } from "../../xml/node.js";
+import { ATTRIBUTE, ELEMENT } from "../../xml/tree.js";
+import { fail } from "../../xpath/error.js";
+import { describe } from "../../xpath/runtime/items.js";
+import type { Item } from "../../xpath/values/items.js";
+import type { ModeDeclaration } from "../read/program.js";
+import { type Candidates, CandidateTable, typeOfItem } from "./candidates.js";
 
 /** One alternative of a template's pattern. `State` is what the compiled code knows of one transformation. */
 export interface Rule<Template, State> {
   readonly template: Template;
+  readonly location: Location;
   readonly candidates: Candidates;
   /** Asked only about candidates. Left out where they all match. */
-  readonly test?: (node: XmlNode, state: State) => boolean;
+  readonly test?: (item: Item, state: State) => boolean;
   readonly precedence: number;
   /** The lowest precedence among the modules that the rule's module imports; its own if there are none. */
   readonly lowestImported: number;
   readonly priority: number;
 }
 
-/** The template rules of one mode (XSLT 2.0, 6.4). Where no rule is found, the built-in one applies. */
+type Found<Template, State> = Rule<Template, State> | undefined;
+
+/** The template rules of one mode (XSLT 3.0, 6.4). Where no rule is found, the built-in one applies. */
 export class Mode<Template, State> {
-  readonly #table: CandidateTable<Rule<Template, State>>;
+  readonly onNoMatch: ModeDeclaration["onNoMatch"];
+  protected readonly table: CandidateTable<Rule<Template, State>>;
 
   /** The rules come in the order of their declaration: of equals, the last wins. */
-  constructor(rules: readonly Rule<Template, State>[]) {
+  constructor(rules: readonly Rule<Template, State>[], declaration?: ModeDeclaration) {
     const bestFirst = rules.toReversed().sort((a, b) => b.precedence - a.precedence || b.priority - a.priority);
-    this.#table = new CandidateTable(bestFirst);
+    this.table = new CandidateTable(bestFirst);
+    this.onNoMatch = declaration?.onNoMatch ?? "text-only-copy";
   }
 
-  find(node: XmlNode, state: State): Rule<Template, State> | undefined {
-    return firstMatch(this.#rulesFor(node), 0, node, state);
+  find(item: Item, state: State): Found<Template, State> {
+    return firstMatch(this.table.for(typeOfItem(item)), 0, item, state);
   }
 
-  /** For xsl:next-match. `current` is a rule of this mode that matched the node. */
-  findNext(current: Rule<Template, State>, node: XmlNode, state: State): Rule<Template, State> | undefined {
-    const rules = this.#rulesFor(node);
-    return firstMatch(rules, rules.indexOf(current) + 1, node, state);
+  /** For xsl:next-match. `current` is a rule of this mode that matched the item. */
+  findNext(current: Rule<Template, State>, item: Item, state: State): Found<Template, State> {
+    const rules = this.table.for(typeOfItem(item));
+    return firstMatch(rules, rules.indexOf(current) + 1, item, state);
   }
 
   /** For xsl:apply-imports. */
-  findImported(current: Rule<Template, State>, node: XmlNode, state: State): Rule<Template, State> | undefined {
-    for (const rule of this.#rulesFor(node)) {
+  findImported(current: Rule<Template, State>, item: Item, state: State): Found<Template, State> {
+    for (const rule of this.table.for(typeOfItem(item))) {
       const isImported = rule.precedence < current.precedence && rule.precedence >= current.lowestImported;
-      if (isImported && (rule.test === undefined || rule.test(node, state))) return rule;
+      if (isImported && (rule.test === undefined || rule.test(item, state))) return rule;
     }
     return undefined;
   }
+}
 
-  #rulesFor(node: XmlNode): readonly Rule<Template, State>[] {
-    return this.#table.for(node.tree.type(node.index));
+export function needsWatching({ onNoMatch, warnsOfNoMatch, onMultipleMatch, typed }: ModeDeclaration): boolean {
+  return onNoMatch === "fail" || warnsOfNoMatch || onMultipleMatch !== "use-last" || typed;
+}
+
+/** A mode whose declaration asks for errors or warnings. It is a class of its own so that others pay nothing. */
+export class WatchedMode<Template, State extends { message(text: string): void }> extends Mode<Template, State> {
+  readonly #declaration: ModeDeclaration;
+  readonly #label: string;
+
+  constructor(rules: readonly Rule<Template, State>[], declaration: ModeDeclaration) {
+    super(rules, declaration);
+    this.#declaration = declaration;
+    this.#label = declaration.name.local === "" ? "the unnamed mode" : `the mode ${declaration.name.lexical}`;
+  }
+
+  override find(item: Item, state: State): Found<Template, State> {
+    if (this.#declaration.typed && item instanceof XmlNode && (item.kind === ELEMENT || item.kind === ATTRIBUTE)) {
+      fail("XTTE3100", `${this.#label} is typed, but no schema has validated ${describe(item)}.`);
+    }
+    return this.#watched(super.find(item, state), item, state);
+  }
+
+  override findNext(current: Rule<Template, State>, item: Item, state: State): Found<Template, State> {
+    return this.#watched(super.findNext(current, item, state), item, state);
+  }
+
+  override findImported(current: Rule<Template, State>, item: Item, state: State): Found<Template, State> {
+    return this.#watched(super.findImported(current, item, state), item, state);
+  }
+
+  #watched(found: Found<Template, State>, item: Item, state: State): Found<Template, State> {
+    const { onNoMatch, warnsOfNoMatch, onMultipleMatch } = this.#declaration;
+    const rival = found && onMultipleMatch !== "use-last" && this.#rivalOf(found, item, state);
+    if (rival) {
+      const places = [rival, found].map(({ location }) => describePlace(location)).join(" and ");
+      const message = `the rules at ${places} both match ${describe(item)} in ${this.#label}. Give one a priority.`;
+      if (onMultipleMatch === "fail") fail("XTDE0540", message);
+      state.message(`Warning: ${message}`);
+    } else if (!found && (onNoMatch === "fail" || warnsOfNoMatch)) {
+      const message = `no template rule matches ${describe(item)} in ${this.#label}.`;
+      if (onNoMatch === "fail") fail("XTDE0555", message);
+      state.message(`Warning: ${message}`);
+    }
+    return found;
+  }
+
+  /** Another template of the same rank that matches too. */
+  #rivalOf(found: Rule<Template, State>, item: Item, state: State): Found<Template, State> {
+    const rules = this.table.for(typeOfItem(item));
+    const rivals = rules
+      .slice(rules.indexOf(found) + 1)
+      .filter(({ precedence, priority }) => precedence === found.precedence && priority === found.priority)
+      .filter(({ template }) => template !== found.template);
+    return firstMatch(rivals, 0, item, state);
   }
 }
 
 function firstMatch<Template, State>(
   rules: readonly Rule<Template, State>[],
   start: number,
-  node: XmlNode,
+  item: Item,
   state: State,
-): Rule<Template, State> | undefined {
+): Found<Template, State> {
   for (let at = start; at < rules.length; at++) {
     const rule = rules[at];
-    if (rule.test === undefined || rule.test(node, state)) return rule;
+    if (rule.test === undefined || rule.test(item, state)) return rule;
   }
   return undefined;
 }

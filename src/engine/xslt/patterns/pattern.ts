@@ -1,10 +1,11 @@
-import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, PROCESSING_INSTRUCTION, TEXT } from "../../xml/tree.js";
-import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
-import { Unsupported, XPathError } from "../../xpath/error.js";
-import { ExpressionParser } from "../../xpath/syntax/parser.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE } from "../../xml/tree.js";
+import type { StaticContext } from "../../xpath/context.js";
+import { XPathError } from "../../xpath/error.js";
 import { Tokens } from "../../xpath/syntax/tokens.js";
 import type { Expr, ExprOf, NodeTest, StepExpr } from "../../xpath/syntax/tree.js";
-import type { Candidates } from "./candidates.js";
+import { type Candidates, CHILD_KINDS, NODE_KINDS, NOT_A_NODE, united } from "./candidates.js";
+import { selectionOf } from "./selection.js";
+import { DESCENDANTS, isLookup, PatternParser, unfiltered } from "./syntax.js";
 
 /** The alternatives between `|`. */
 export type Pattern = readonly Alternative[];
@@ -12,35 +13,42 @@ export type Pattern = readonly Alternative[];
 export interface Alternative {
   /** From left to right. There is at least one. */
   readonly steps: readonly PatternStep[];
-  /** The default priority (XSLT 2.0, 6.4). */
+  /** The default priority (XSLT 3.0, 6.5). */
   readonly priority: number;
   readonly candidates: Candidates;
   /** Every candidate matches, so that a rule needs no test. */
   readonly certain: boolean;
 }
 
+/** What is asked of a candidate beside the predicates. An expression has the candidate as its context item. */
+export type Condition =
+  /** What the candidates leave open of `document-node(element(…))`. */
+  | { readonly kind: "document"; readonly test: NodeTest }
+  /** It is among what this call of id() or key() finds. */
+  | { readonly kind: "lookup"; readonly expr: Expr }
+  /** It is among what the expression selects, which is the same for all nodes of a tree. */
+  | { readonly kind: "selection"; readonly expr: Expr }
+  /** The expression, which is `.` with predicates, keeps it. */
+  | { readonly kind: "filter"; readonly expr: Expr }
+  /** Both steps select among the same siblings. */
+  | { readonly kind: "union" | "intersect" | "except"; readonly left: PatternStep; readonly right: PatternStep };
+
 export interface PatternStep {
   readonly candidates: Candidates;
-  /** What `candidates` leaves open of `document-node(element(…))`. */
-  readonly documentTest?: NodeTest;
-  /** The call of id() or key() that the pattern starts with. */
-  readonly call?: ExprOf<"call">;
+  readonly condition?: Condition;
+  /** A position is that among the siblings which pass all before it. */
   readonly predicates: readonly Expr[];
   /** It follows `//`. */
   readonly anyDepth: boolean;
 }
 
-const CHILD_KINDS = [ELEMENT, TEXT, COMMENT, PROCESSING_INSTRUCTION];
-const ROOT: PatternStep = { candidates: { kinds: [DOCUMENT] }, predicates: [], anyDepth: false };
-
-const LATER_AXES = ["self", "descendant", "descendant-or-self", "namespace"];
-const LATER_FUNCTIONS = ["doc", "root", "element-with-id"];
-const LATER_TOKENS = ["(", ".", "$", "union", "intersect", "except"];
-
-/** XSLT 2.0, 5.5.2. */
-export function parsePattern(text: string, statics: StaticContext): Pattern {
+/** `onNew` is called for a pattern that needs XSLT 3.0. */
+export function parsePattern(text: string, statics: StaticContext, onNew?: () => void): Pattern {
   try {
-    return new PatternParser(new Tokens(text, statics)).pattern();
+    const parser = new PatternParser(new Tokens(text, statics));
+    const expr = parser.whole();
+    if (parser.isNew) onNew?.();
+    return alternativesOf(expr);
   } catch (error) {
     throw error instanceof XPathError && error.code === "XPST0003" ? new XPathError("XTSE0340", error.message) : error;
   }
@@ -48,104 +56,110 @@ export function parsePattern(text: string, statics: StaticContext): Pattern {
 
 /** The expressions within a pattern, for finding out what it reads. */
 export function expressionsOf(pattern: Pattern): Expr[] {
-  return pattern.flatMap(({ steps }) => steps.flatMap(({ call, predicates }) => (call ? [call] : predicates)));
+  return pattern.flatMap(({ steps }) => steps.flatMap(expressionsIn));
 }
 
-class PatternParser {
-  readonly #tokens: Tokens;
-  readonly #expressions: ExpressionParser;
-
-  constructor(tokens: Tokens) {
-    this.#tokens = tokens;
-    this.#expressions = new ExpressionParser(tokens);
-  }
-
-  pattern(): Pattern {
-    const alternatives = [this.#alternative()];
-    while (this.#tokens.accept("|")) alternatives.push(this.#alternative());
-    this.#refuseLaterSyntax();
-    this.#tokens.expectEnd();
-    return alternatives;
-  }
-
-  #alternative(): Alternative {
-    const tokens = this.#tokens;
-    if (tokens.is("/") && (tokens.next.kind === "end" || tokens.next.text === "|")) {
-      tokens.advance();
-      return alternativeOf([ROOT], -0.5);
-    }
-    const steps: PatternStep[] = [];
-    let priority = 0.5;
-    if (tokens.is("/") || tokens.is("//")) {
-      steps.push(ROOT);
-    } else {
-      const isAbbreviated = tokens.next.text !== "::";
-      const first = this.#step();
-      steps.push(first.kind === "call" ? this.#callStep(first) : this.#axisStep(first, false, isAbbreviated));
-      if (first.kind === "step" && first.predicates.length === 0) priority = priorityOf(first.test);
-    }
-    while (tokens.is("/") || tokens.is("//")) {
-      tokens.checkDepth(steps.length);
-      const anyDepth = tokens.advance().text === "//";
-      steps.push(this.#axisStep(this.#step(), anyDepth, false));
-      priority = 0.5;
-    }
-    return alternativeOf(steps, priority);
-  }
-
-  #step(): Expr {
-    if (this.#tokens.current.kind === "symbol") this.#refuseLaterSyntax();
-    return this.#expressions.step();
-  }
-
-  #refuseLaterSyntax(): void {
-    const { text } = this.#tokens.current;
-    if (LATER_TOKENS.includes(text)) throw new Unsupported(`"${text}" in a pattern`);
-  }
-
-  #axisStep(step: Expr, anyDepth: boolean, mayBeDocument: boolean): PatternStep {
-    if (step.kind === "filter" && step.base.kind === "call") throw new Unsupported("a pattern that filters a call");
-    if (step.kind !== "step") this.#tokens.fail("a step of a pattern must be a name or a test such as text()");
-    const { axis, test, predicates } = step;
-    if (LATER_AXES.includes(axis)) throw new Unsupported(`the ${axis} axis in a pattern`);
-    if (axis !== "child" && axis !== "attribute") this.#tokens.fail(`a pattern cannot use the ${axis} axis`);
-    const candidates = { kinds: kindsOf(step, mayBeDocument), uri: test.uri, local: test.local };
-    return { candidates, documentTest: test.element && test, predicates, anyDepth };
-  }
-
-  #callStep(call: ExprOf<"call">): PatternStep {
-    const { name, args } = call;
-    const local = name.uri === FN_NAMESPACE ? name.local : "";
-    const arity = local === "id" ? 1 : 2;
-    if (LATER_FUNCTIONS.includes(local)) throw new Unsupported(`${local}() at the start of a pattern`);
-    if (local !== "id" && local !== "key") this.#tokens.fail("a pattern can start with no call but id() or key()");
-    if (args.length === arity + 1) throw new Unsupported(`${local}() with ${args.length} arguments in a pattern`);
-
-    const isString = (arg: Expr): boolean => arg.kind === "literal" && typeof arg.value === "string";
-    const isSimple = (arg: Expr): boolean => arg.kind === "literal" || arg.kind === "variable";
-    if (args.length !== arity || !args.every(isSimple) || (local === "key" && !isString(args[0]))) {
-      this.#tokens.fail("a pattern can start with id(value) or key('name', value), of a literal or a variable");
-    }
-    const kinds = local === "id" ? [ELEMENT] : [DOCUMENT, ATTRIBUTE, ...CHILD_KINDS];
-    return { candidates: { kinds }, call, predicates: [], anyDepth: false };
-  }
+export function expressionsIn({ condition, predicates }: PatternStep): readonly Expr[] {
+  if (!condition || condition.kind === "document") return predicates;
+  const own = "expr" in condition ? [condition.expr] : [condition.left, condition.right].flatMap(expressionsIn);
+  return [...own, ...predicates];
 }
 
-function alternativeOf(steps: readonly PatternStep[], priority: number): Alternative {
-  const { candidates, documentTest, call, predicates } = steps[steps.length - 1];
-  const certain = steps.length === 1 && predicates.length === 0 && !documentTest && !call;
-  return { steps, priority, candidates, certain };
+function alternativesOf(expr: Expr): Alternative[] {
+  if (expr.kind === "union") return [expr.left, expr.right].flatMap(alternativesOf);
+  const steps = stepsOf(expr);
+  const { candidates, condition, predicates } = steps[steps.length - 1];
+  const certain = steps.length === 1 && predicates.length === 0 && !condition;
+  return [{ steps, priority: priorityOf(expr), candidates, certain }];
 }
 
-function kindsOf({ axis, test }: StepExpr, mayBeDocument: boolean): readonly number[] {
+/** Steps are tested by climbing from the node. What does not allow that becomes a first step that selects. */
+function stepsOf(expr: Expr): PatternStep[] {
+  if (expr.kind !== "path") return [firstStep(expr)];
+  const { left, right } = expr;
+  const skips = left.kind === "path" && left.right === DESCENDANTS;
+  const descends = right.kind === "step" && right.axis === "descendant" && right.predicates.length === 0;
+  const last = siblingStep(descends ? { ...right, axis: "child" } : right);
+  return last ? [...stepsOf(skips ? left.left : left), { ...last, anyDepth: skips || descends }] : [firstStep(expr)];
+}
+
+function firstStep(expr: Expr): PatternStep {
+  const candidates = candidatesOf(expr);
+  if (unfiltered(expr).kind === "context") {
+    return stepOf(
+      { kinds: [...NODE_KINDS, NOT_A_NODE] },
+      expr.kind === "filter" ? { kind: "filter", expr } : undefined,
+    );
+  }
+  if (expr.kind === "root") return stepOf(candidates);
+  if (isLookup(expr)) return stepOf(candidates, { kind: "lookup", expr });
+  if (expr.kind === "step" && isDocumentStep(expr)) return axisStep(expr);
+  if (expr.kind === "step" && expr.axis === "namespace" && expr.predicates.length === 0) return axisStep(expr);
+  return siblingStep(expr) ?? stepOf(candidates, { kind: "selection", expr: selectionOf(expr) });
+}
+
+function isDocumentStep({ axis, test }: StepExpr): boolean {
+  return axis === "self" && test.nodeKind === DOCUMENT;
+}
+
+/** For an expression that selects only children, or only attributes, or both with no predicate over them. */
+function siblingStep(expr: Expr): PatternStep | undefined {
+  if (expr.kind === "step") return expr.axis === "child" || expr.axis === "attribute" ? axisStep(expr) : undefined;
+  if (expr.kind === "filter") {
+    const base = siblingStep(expr.base);
+    const kinds = base?.candidates.kinds ?? [];
+    const isMixed = kinds.includes(ATTRIBUTE) && kinds.length > 1;
+    return base && !isMixed ? { ...base, predicates: [...base.predicates, expr.predicate] } : undefined;
+  }
+  if (!isSetOperation(expr)) return undefined;
+  const [left, right] = [expr.left, expr.right].map(siblingStep);
+  return left && right && stepOf(candidatesOf(expr), { kind: expr.kind, left, right });
+}
+
+function isSetOperation(expr: Expr): expr is ExprOf<"union" | "intersect" | "except"> {
+  return expr.kind === "union" || expr.kind === "intersect" || expr.kind === "except";
+}
+
+function axisStep(step: StepExpr): PatternStep {
+  const { test, predicates } = step;
+  return { ...stepOf(candidatesOf(step), test.element && { kind: "document", test }), predicates };
+}
+
+function stepOf(candidates: Candidates, condition?: Condition): PatternStep {
+  return { candidates, condition, predicates: [], anyDepth: false };
+}
+
+function candidatesOf(expr: Expr): Candidates {
+  if (expr.kind === "root") return { kinds: [DOCUMENT] };
+  if (expr.kind === "step") return { kinds: kindsOf(expr), uri: expr.test.uri, local: expr.test.local };
+  if (expr.kind === "filter") return candidatesOf(expr.base);
+  if (expr.kind === "path") return candidatesOf(expr.right);
+  if (expr.kind === "union") return united(candidatesOf(expr.left), candidatesOf(expr.right));
+  if (isSetOperation(expr)) return candidatesOf(expr.left);
+  if (expr.kind !== "call") return { kinds: NODE_KINDS };
+  return { kinds: expr.name.local.endsWith("id") ? [ELEMENT] : [DOCUMENT, ATTRIBUTE, ...CHILD_KINDS] };
+}
+
+function kindsOf({ axis, test }: StepExpr): readonly number[] {
   if (test.typeFits === false) return [];
-  if (test.nodeKind === DOCUMENT && axis === "child" && mayBeDocument) return [DOCUMENT];
-  const kinds = axis === "attribute" ? [ATTRIBUTE] : CHILD_KINDS;
-  return kinds.filter((kind) => kind === (test.nodeKind ?? kind));
+  return kindsOn(axis).filter((kind) => kind === (test.nodeKind ?? kind));
 }
 
-function priorityOf(test: NodeTest): number {
-  if (test.element) return priorityOf(test.element);
+function kindsOn(axis: StepExpr["axis"]): readonly number[] {
+  if (axis === "attribute") return [ATTRIBUTE];
+  if (axis === "namespace") return [NAMESPACE];
+  return axis === "child" || axis === "descendant" ? CHILD_KINDS : NODE_KINDS;
+}
+
+function priorityOf(expr: Expr): number {
+  if (unfiltered(expr).kind === "context") return expr.kind === "context" ? -1 : 1;
+  if (expr.kind === "intersect" || expr.kind === "except") return priorityOf(expr.left);
+  if (expr.kind === "root") return -0.5;
+  return expr.kind === "step" && expr.predicates.length === 0 ? priorityOfTest(expr.test) : 0.5;
+}
+
+function priorityOfTest(test: NodeTest): number {
+  if (test.element) return priorityOfTest(test.element);
   const isNamed = test.local !== undefined && test.uri !== undefined;
   if (test.typeFits !== undefined) return isNamed ? 0.25 : 0;
   if (isNamed) return 0;

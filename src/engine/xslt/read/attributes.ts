@@ -64,7 +64,7 @@ export function parseExpression(element: StyleElement, text: string): Expression
 export function patternIn(element: StyleElement, attribute: string): Match {
   const { statics, reading } = element;
   const text = textIn(element, attribute);
-  const pattern = element.attempt(() => parsePattern(text, statics));
+  const pattern = element.attempt(() => parsePattern(text, statics, () => reading.needsSaxon()));
   if (expressionsOf(pattern).some(isBeyondXalan) || LATER_TEST.test(text) || isSpeltBeyondXalan(text))
     reading.needsSaxon();
   return { pattern, statics };

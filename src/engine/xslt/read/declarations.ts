@@ -105,6 +105,7 @@ export function readKeys(declarations: readonly Ranked[]): ByName<Key[]> {
 function readKey(element: StyleElement): Key {
   const { statics, reading, content } = element;
   if (content.length > 0) reading.needsSaxon();
+  const body = readBody(element);
   if (element.has("use") === content.length > 0) {
     element.fail("XTSE1205", `${element.name.lexical} needs either a use attribute or content.`);
   }
@@ -115,7 +116,7 @@ function readKey(element: StyleElement): Key {
     name: declaredName(element),
     match: patternIn(element, "match"),
     select: optional(expressionIn, element, "use"),
-    body: readBody(element),
+    body,
     collation: collation ?? element.fail("XTSE1210", `"${written}" is not a known collation.`),
     composite: flagIn(element, "composite"),
   };

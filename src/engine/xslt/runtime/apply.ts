@@ -1,13 +1,16 @@
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
-import { ATTRIBUTE, ELEMENT, TEXT } from "../../xml/tree.js";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, TEXT } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
-import type { Item, Sequence } from "../../xpath/values/items.js";
+import { ArrayItem } from "../../xpath/values/arrays.js";
+import { stringOf } from "../../xpath/values/cast.js";
+import { FunctionItem, type Item, type Sequence } from "../../xpath/values/items.js";
+import { copyItems, endCopy, startCopy } from "./construct.js";
 import type { Output } from "./output.js";
 import { finish } from "./tail-calls.js";
 import type { Inherited, Parameters, TemplateMode, Transformation } from "./transformation.js";
 
-// Applying template rules (XSLT 2.0, 6.3, 6.6 and 6.7).
+// Applying template rules (XSLT 3.0, 6.3, 6.7 and 6.8).
 
 export function parameterKey({ uri, local }: QName): string {
   return `${local} ${uri}`;
@@ -23,9 +26,8 @@ export function applyTemplates(
   const { mode: outerMode, rule: outerRule } = t;
   t.mode = mode;
   for (let at = 0, size = items.length; at < size; at++) {
-    const node = items[at];
-    if (!(node instanceof XmlNode)) fail("XTTE0520", `templates apply to nodes, but select gives "${String(node)}".`);
-    invoke(t, out, mode, mode.find(node, t), node, at + 1, size, parameters);
+    const item = items[at];
+    invoke(t, out, mode, mode.find(item, t), item, at + 1, size, parameters);
   }
   t.mode = outerMode;
   t.rule = outerRule;
@@ -40,7 +42,7 @@ export function applyInTail(
   parameters: Parameters | undefined,
   depth: number,
 ): unknown {
-  if (!(item instanceof XmlNode)) return applyTemplates(t, out, mode, item === undefined ? [] : [item], parameters);
+  if (item === undefined) return undefined;
   const { mode: outerMode, rule: outerRule } = t;
   t.mode = mode;
   const rule = mode.find(item, t);
@@ -82,18 +84,18 @@ export function applyOverridden(
   t: Transformation,
   out: Output,
   instruction: "apply-imports" | "next-match",
-  node: Item | undefined,
+  item: Item | undefined,
   position: number,
   size: number,
   parameters?: Parameters,
 ): void {
   const { mode, rule: current } = t;
-  if (!mode || !current || !(node instanceof XmlNode)) {
+  if (!mode || !current || item === undefined) {
     fail("XTDE0560", `xsl:${instruction} needs a current template rule, and xsl:for-each and functions have none.`);
   }
-  let rule = instruction === "next-match" ? mode.findNext(current, node, t) : mode.findImported(current, node, t);
-  while (current.hasOwnPriority && rule?.template === current.template) rule = mode.findNext(rule, node, t);
-  invoke(t, out, mode, rule, node, position, size, parameters);
+  let rule = instruction === "next-match" ? mode.findNext(current, item, t) : mode.findImported(current, item, t);
+  while (current.hasOwnPriority && rule?.template === current.template) rule = mode.findNext(rule, item, t);
+  invoke(t, out, mode, rule, item, position, size, parameters);
   t.rule = current;
 }
 
@@ -102,21 +104,50 @@ function invoke(
   out: Output,
   mode: TemplateMode,
   rule: Inherited["rule"],
-  node: XmlNode,
+  item: Item,
   position: number,
   size: number,
   parameters: Parameters | undefined,
 ): void {
   if (rule !== undefined) {
     t.rule = rule;
-    const rest = rule.template(t, out, node, position, size, parameters, 0);
+    const rest = rule.template(t, out, item, position, size, parameters, 0);
     if (rest !== undefined) finish(t, rest);
     return;
   }
-  const { tree, index } = node;
+  if (mode.onNoMatch !== "text-only-copy" || !(item instanceof XmlNode)) {
+    return applyBuiltInRule(t, out, mode, item, parameters);
+  }
+  const { tree, index } = item;
   const kind = tree.kind(index);
   if (kind <= ELEMENT)
-    applyToChildren(t, out, mode, node, false, t.dialect.builtInRulesPassParameters ? parameters : undefined);
+    applyToChildren(t, out, mode, item, false, t.dialect.builtInRulesPassParameters ? parameters : undefined);
   else if (tree.isRawText(index)) out.rawText(tree.stringValue(index));
   else if (kind === TEXT || kind === ATTRIBUTE) out.text(tree.stringValue(index));
+}
+
+/** All but the commonest, which `invoke` has: copying the text of a node. */
+function applyBuiltInRule(
+  t: Transformation,
+  out: Output,
+  mode: TemplateMode,
+  item: Item,
+  parameters: Parameters | undefined,
+): void {
+  const { onNoMatch } = mode;
+  const copies = onNoMatch === "shallow-copy";
+  if (onNoMatch === "deep-copy") return copyItems(out, [item], true);
+  if (!(item instanceof XmlNode)) {
+    if (copies) out.item(item);
+    else if (onNoMatch === "deep-skip") return;
+    else if (item instanceof ArrayItem) applyTemplates(t, out, mode, item.members.flat(), parameters);
+    else if (onNoMatch === "text-only-copy" && !(item instanceof FunctionItem)) out.text(stringOf(item));
+    return;
+  }
+  const { tree, index, kind } = item;
+  if (copies) startCopy(out, item, true, false);
+  if (kind > (onNoMatch === "deep-skip" ? DOCUMENT : ELEMENT)) return;
+  if (tree.content(index) > index + 1) applyTemplates(t, out, mode, item.attributes(), parameters);
+  applyToChildren(t, out, mode, item, false, parameters);
+  if (copies) endCopy(out, kind);
 }

@@ -7,7 +7,9 @@ import type { ByName, Program } from "../read/program.js";
 
 export interface Manifest
   extends Pick<Program, "uri" | "dialect" | "outputs" | "spaceRules" | "staticParameters" | "privates"> {
-  /** Those that a template names. */
+  readonly defaultMode: QName;
+  readonly globalContextItem: Program["globalContextItem"];
+  /** Those in which a transformation can start. */
   readonly declaredModes: readonly QName[];
 }
 
@@ -29,7 +31,7 @@ export interface FunctionHead {
 
 export interface TemplateHead {
   readonly name: QName;
-  readonly parameters: readonly { readonly name: QName; readonly required: boolean; readonly tunnel: boolean }[];
+  readonly parameters: readonly { readonly name: QName }[];
 }
 
 export function byName<Value>(names: readonly QName[], values: readonly Value[]): ByName<Value> {

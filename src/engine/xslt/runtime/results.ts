@@ -30,7 +30,8 @@ interface Attributes {
 
 /** `write` runs the whole transformation. As a rule, what it writes goes straight to the receiver. */
 export function writePrincipalResult(t: Transformation, receiver: Receiver, write: Writer): void {
-  const output = t.executable.program.outputs.get(NO_NAME.fingerprint) ?? {};
+  const declared = t.executable.program.outputs.get(NO_NAME.fingerprint) ?? {};
+  const output = t.run.rawResult ? { ...declared, buildTree: false } : declared;
   const uri = t.run.baseOutputUri ?? "";
   if (buildsTree(output) && output.itemSeparator === undefined) {
     const out = new ContentOutput(receiver, t.dialect, true);

@@ -1,26 +1,33 @@
-import { NO_NAME, type QName } from "../../xml/names.js";
+import { type QName, qname } from "../../xml/names.js";
+import { Namespaces } from "../../xml/namespaces.js";
 import type { Receiver } from "../../xml/receiver.js";
 import type { Tree } from "../../xml/tree.js";
+import { CODEPOINT_COLLATION } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
+import { ofType } from "../../xpath/runtime/checks.js";
+import type { Expr } from "../../xpath/syntax/tree.js";
+import { ANYTHING } from "../../xpath/typed/types.js";
 import { type Sequence, untyped } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
-import { applyTemplates } from "./apply.js";
+import { XSLT_NAMESPACE } from "../modules.js";
+import { applyTemplates, parameterKey } from "./apply.js";
+import { writeItems } from "./construct.js";
 import { runError } from "./failure.js";
 import type { Output } from "./output.js";
 import { writePrincipalResult } from "./results.js";
 import { finish } from "./tail-calls.js";
-import { type Executable, Transformation } from "./transformation.js";
+import { type Executable, type Parameters, type TemplateMode, Transformation } from "./transformation.js";
 
-// Initiating a transformation (XSLT 2.0, 2.3 and 2.4).
+// Initiating a transformation (XSLT 3.0, 2.3).
+
+const INITIAL_TEMPLATE = qname("initial-template", XSLT_NAMESPACE, "xsl");
 
 export function transform(executable: Executable, source: Tree | undefined, receiver: Receiver, run: Run): void {
   try {
     const t = new Transformation(executable, source, run);
     requireParameters(t);
-    writePrincipalResult(t, receiver, (out) => {
-      if (run.initialTemplate) callInitialTemplate(t, out, run.initialTemplate);
-      else applyInitialMode(t, out, run.initialMode ?? NO_NAME);
-    });
+    checkContextItem(t);
+    writePrincipalResult(t, receiver, (out) => start(t, out));
   } catch (thrown) {
     throw runError(thrown, { uri: executable.program.uri });
   }
@@ -41,21 +48,61 @@ function requireParameters(t: Transformation): void {
   }
 }
 
-function callInitialTemplate(t: Transformation, out: Output, name: QName): void {
-  const { templates, templateRoutines } = t.executable;
-  const index = templates.findIndex((each) => each.name.fingerprint === name.fingerprint);
-  if (index < 0) fail("XTDE0040", `no template is named ${name.lexical}.`);
-  if (t.run.initialMode) fail("XTDE0047", "a transformation starts with a template or in a mode, not both.");
-  const required = templates[index].parameters.find((each) => each.required);
-  if (required) fail("XTDE0060", `the initial template cannot require the parameter $${required.name.lexical}.`);
-  finish(t, templateRoutines[index](t, out, t.source, 1, 1, 0));
+function checkContextItem({ executable, contextItem }: Transformation): void {
+  const { use, as } = executable.program.globalContextItem ?? {};
+  if (contextItem === undefined) {
+    if (use === "required") fail("XTDE3086", "the stylesheet requires a source, or another global context item.");
+  } else if (as) {
+    ofType(contextItem, as.item, { errorCode: "XTTE0590", what: "the global context item" });
+  }
 }
 
-function applyInitialMode(t: Transformation, out: Output, name: QName): void {
-  const { modes, program } = t.executable;
-  const isNamed = (each: QName): boolean => each.fingerprint === name.fingerprint;
-  const isDeclared = name === NO_NAME || program.declaredModes.some(isNamed);
-  const mode = modes.get(name.fingerprint);
-  if (!mode || !isDeclared) fail("XTDE0045", `no template has the mode ${name.lexical}.`);
-  applyTemplates(t, out, mode, [t.source ?? fail("XTDE0044", "there is neither a source nor an initial template.")]);
+function start(t: Transformation, out: Output): void {
+  const { initialFunction, initialTemplate, initialMode, templateParameters, tunnelParameters } = t.run;
+  if (initialFunction) return writeItems(out, callFunction(t, initialFunction.name, initialFunction.arguments));
+  const parameters = parametersOf(templateParameters);
+  t.tunnel = parametersOf(tunnelParameters);
+  t.mode = modeNamed(t, initialMode ?? t.executable.program.defaultMode);
+  if (initialTemplate) callTemplate(t, out, initialTemplate, parameters);
+  else if (t.selection) applyTemplates(t, out, t.mode, t.selection, parameters);
+  else if (initialMode) fail("XTDE0044", "there is no source for the initial mode to be applied to.");
+  else callTemplate(t, out, INITIAL_TEMPLATE, parameters, "there is no source, and ");
+}
+
+function parametersOf(values: ReadonlyMap<QName, Sequence> | undefined): Parameters | undefined {
+  return values && Object.fromEntries([...values].map(([name, value]) => [parameterKey(name), value]));
+}
+
+function modeNamed({ executable }: Transformation, { fingerprint, lexical }: QName): TemplateMode {
+  const isDeclared = executable.program.declaredModes.some((each) => each.fingerprint === fingerprint);
+  const mode = isDeclared ? executable.modes.get(fingerprint) : undefined;
+  return mode ?? fail("XTDE0045", `no template has the mode ${lexical}.`);
+}
+
+function callTemplate(t: Transformation, out: Output, name: QName, given: Parameters | undefined, why = ""): void {
+  const { templates, templateRoutines } = t.executable;
+  const index = templates.findIndex((each) => each.name.fingerprint === name.fingerprint);
+  if (index < 0) fail("XTDE0040", `${why}no template is named ${name.lexical}.`);
+  const values = templates[index].parameters.map((each) => given?.[parameterKey(each.name)]);
+  finish(t, templateRoutines[index](t, out, t.contextItem, 1, 1, 0, ...values));
+}
+
+/** By an expression that calls it, so that the arguments are converted as in any other call. */
+function callFunction(t: Transformation, name: QName, values: readonly Sequence[]): Sequence {
+  const { functions, compile } = t.executable;
+  if (
+    !functions.some((each) => each.name.fingerprint === name.fingerprint && each.parameters.length === values.length)
+  ) {
+    fail("XTDE0041", `the stylesheet has no function ${name.lexical}#${values.length}.`);
+  }
+  const variables = values.map((_, index) => ({ name: qname(`argument${index + 1}`), type: ANYTHING }));
+  const args = variables.map((each): Expr => ({ kind: "variable", name: each.name }));
+  const statics = {
+    namespaces: Namespaces.NONE,
+    defaultElementNamespace: "",
+    baseUri: undefined,
+    defaultCollation: CODEPOINT_COLLATION,
+    dialect: t.dialect,
+  };
+  return compile({ kind: "call", name, args }, statics, variables)(t, values, undefined, 1, 1);
 }

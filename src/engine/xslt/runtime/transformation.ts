@@ -14,6 +14,7 @@ import type { FunctionHead, GlobalHead, Manifest, TemplateHead } from "./executa
 import { outOfReach } from "./failure.js";
 import type { Group } from "./grouping.js";
 import type { Output } from "./output.js";
+import { strippedItems } from "./strip.js";
 
 /** Supplied values, each under the `parameterKey` of its name. */
 export type Parameters = Readonly<Record<string, Sequence>>;
@@ -22,7 +23,7 @@ export type Parameters = Readonly<Record<string, Sequence>>;
 export type RuleFunction = (
   t: Transformation,
   out: Output,
-  node: XmlNode,
+  item: Item,
   position: number,
   size: number,
   parameters: Parameters | undefined,
@@ -75,7 +76,7 @@ export interface Executable extends Linked {
 
 /** The parts of the dynamic context that pass from a template to those that it calls. */
 export interface Inherited {
-  /** Undefined stands for the default mode. */
+  /** Undefined stands for the unnamed mode. */
   mode: TemplateMode | undefined;
   rule: CurrentRule | undefined;
   tunnel: Parameters | undefined;
@@ -97,7 +98,10 @@ export class Transformation implements DynamicContext, Inherited {
   readonly executable: Executable;
   readonly run: Run;
   readonly dialect: Dialect;
-  readonly source: XmlNode | undefined;
+  /** The global context item. */
+  readonly contextItem: Item | undefined;
+  /** What templates are applied to first, if anything is given. */
+  readonly selection: Sequence | undefined;
   /** By slot, those that have been evaluated. */
   readonly globals: unknown[];
   /** The URIs of the results that xsl:result-document has written. */
@@ -119,7 +123,7 @@ export class Transformation implements DynamicContext, Inherited {
   readonly #globalStates: ("started" | "done" | undefined)[] = [];
   readonly #documents = new Map<string, Tree>();
   readonly #treeNumbers = new WeakMap<Tree, number>();
-  readonly #ranked = new Set<Tree | undefined>();
+  readonly #ranked = new Set<Tree>();
   #accumulations: Accumulations<Transformation> | undefined;
   #treeCount = 0;
   #now: number | undefined;
@@ -129,10 +133,23 @@ export class Transformation implements DynamicContext, Inherited {
     this.run = run;
     this.outputUri = run.baseOutputUri;
     this.dialect = executable.program.dialect;
-    this.source = source && new XmlNode(executable.strip(source));
-    this.source?.tree.rankLast();
-    this.#ranked.add(this.source?.tree);
+    const root = source && [new XmlNode(source)];
+    const given = run.contextItem === undefined ? root : [run.contextItem];
+    this.contextItem = executable.program.globalContextItem?.use === "absent" ? undefined : this.#admit(given)?.[0];
+    this.selection = this.#admit(run.selection ?? root);
     this.globals = Array.from({ length: executable.globals.length });
+  }
+
+  /** The caller's nodes are stripped of white space like any other source. */
+  #admit(items: Sequence | undefined): Sequence | undefined {
+    const admitted = items && strippedItems(items, this.executable.strip);
+    for (const item of admitted ?? []) if (item instanceof XmlNode) this.#rank(item.tree);
+    return admitted;
+  }
+
+  #rank(tree: Tree): void {
+    if (!this.#ranked.has(tree)) tree.rankLast();
+    this.#ranked.add(tree);
   }
 
   get accumulations(): Accumulations<Transformation> {
@@ -170,8 +187,7 @@ export class Transformation implements DynamicContext, Inherited {
     let tree = this.#documents.get(uri);
     if (!tree) {
       tree = this.executable.strip(this.run.host.document(uri));
-      if (!this.#ranked.has(tree)) tree.rankLast();
-      this.#ranked.add(tree);
+      this.#rank(tree);
       this.#documents.set(uri, tree);
     }
     return tree;

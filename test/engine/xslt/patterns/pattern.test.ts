@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { Unsupported } from "../../../../src/engine/xpath/error.js";
 import { matcher, nodesOf, pattern, selector } from "./fixtures.js";
 
 const NODES = nodesOf(`<r xmlns:p="urn:p"><a n="1" m="x"><b n="2"/>t<b/><a><c><b n="3" xml:id="i"/></c></a></a>
@@ -18,6 +17,17 @@ const SELECTING = [
   ["b[1]", "b[2]", "b[last()]", "b[position() = last()]", "b[position() mod 2 = 0]", "b[last() - 1]", "node()[9]"],
   ["b[@n][2]", "b[2][@n]", "b[position() > 1][2]", "b[@n][position() = last() - 1]", "*[1]/b[1]", "@*[2]"],
   ["@*[last()]", "b[number(@n)]", "b[$v]", "b[(1, @n)[last()]]", "id('i')", "id('i')/@n", "attribute(n)"],
+  ["a union c", "(a|c)/b", "r/(b|c)", "r/(b|c)[3]", "(b[@n]|c)[last()]", "* except (a|b)", "@* except @n", "(@n|b)[1]"],
+  [
+    "b intersect *[@n]",
+    "a//b except a/b",
+    "a/descendant::b",
+    "a/descendant::b[2]",
+    "(a//b)[1]",
+    "r/(a/b|c)",
+    "self::c",
+  ],
+  ["descendant-or-self::a/b", "root()/r", "id('i')[@n]", "element-with-id('i')", "(/)[r]", "a/(c//b)/@n"],
 ].flat();
 
 describe("a pattern", () => {
@@ -30,6 +40,16 @@ describe("a pattern", () => {
   it("matches a document by its element", () => {
     expect(rows(matching("document-node(element(r))"))).toEqual([0]);
     expect(matching("document-node(element(a)) | child::document-node() | element(*, xs:int)")).toEqual([]);
+  });
+
+  it("matches a variable's nodes, and what is below them", () => {
+    expect(rows(matching("$v | $v/b[1]", NODES[2]))).toEqual([2, 5]);
+  });
+
+  it("matches any item by predicates on the dot", () => {
+    const matches = matcher(".[. instance of xs:integer][. gt 1]");
+    expect([1n, 2n, "2", NODES[1]].map((item) => matches(item))).toEqual([false, true, false, false]);
+    expect([matcher(".")("a"), matcher("node()")("a")]).toEqual([true, false]);
   });
 
   it("has the node being matched as current()", () => {
@@ -47,11 +67,24 @@ describe("a pattern", () => {
   });
 
   it.each([
-    [-0.5, ["/", "*", "@*", "node()", "text()", "element()", "document-node()"]],
+    [-1, ["."]],
+    [1, [".[1]"]],
+    [-0.5, ["* except a", "/", "*", "@*", "node()", "text()", "element()", "document-node()"]],
     [-0.25, ["p:*", "@*:a"]],
-    [0, ["a", "child::a", "@a", "processing-instruction(a)", "element(*, xs:untyped)", "document-node(element(a))"]],
+    [
+      0,
+      [
+        "a",
+        "(a)",
+        "child::a",
+        "@a",
+        "processing-instruction(a)",
+        "element(*, xs:untyped)",
+        "document-node(element(a))",
+      ],
+    ],
     [0.25, ["element(a, xs:untyped)"]],
-    [0.5, ["a[1]", "a/b", "/a", "//a", "id('a')", "key('k', $v)"]],
+    [0.5, ["a[1]", "$v", "(a|b)[1]", "a/b", "/a", "//a", "id('a')", "key('k', $v)"]],
   ])("has the priority %d if it is one of %j", (priority, texts) => {
     expect(texts.map((text) => pattern(text)[0].priority)).toEqual(texts.map(() => priority));
   });
@@ -64,7 +97,11 @@ describe("a pattern", () => {
     "parent::a",
     "a/id('x')",
     "id(@a)",
-    "key(1, 1)",
+    "root(.)",
+    "(.)",
+    ". | a",
+    "a/$v",
+    "(a, b)",
     "name()",
     "1",
     "a or b",
@@ -73,11 +110,4 @@ describe("a pattern", () => {
   ])("cannot be %j", (text) => {
     expect(() => pattern(text)).toThrow(expect.objectContaining({ code: "XTSE0340" }));
   });
-
-  it.each([".", "$a", "(a|b)/c", "a union b", "a except b", "descendant::a", "doc('a')", "key('k', 1)[1]"])(
-    "leaves XSLT 3.0's %s to another engine",
-    (text) => {
-      expect(() => pattern(text)).toThrow(Unsupported);
-    },
-  );
 });

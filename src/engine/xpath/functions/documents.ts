@@ -1,4 +1,4 @@
-import { isUnavailable, messageOf } from "../../../base/errors.js";
+import { ImagoError, isUnavailable, messageOf } from "../../../base/errors.js";
 import { XmlNode } from "../../xml/node.js";
 import { type ParseOptions, parseFragment, parseXml } from "../../xml/parse.js";
 import type { Tree } from "../../xml/tree.js";
@@ -59,7 +59,11 @@ function parsing(name: string, parse: (text: string, options: ParseOptions) => T
       return new XmlNode(withoutDocumentUri(parse(text, { uri: baseUri, loadEntity: grants?.loadEntity })));
     } catch (thrown) {
       if (!isUnavailable(thrown)) throw thrown;
-      return fail("FODC0006", `the text given to ${name}() is not well-formed: ${messageOf(thrown)}`);
+      const line = thrown instanceof ImagoError && thrown.location?.line;
+      return fail(
+        "FODC0006",
+        `the text given to ${name}() cannot be parsed${line ? ` at its line ${line}` : ""}: ${messageOf(thrown)}`,
+      );
     }
   }
   return define(`${name}(xs:string?) as document-node()?`, parseText, READS);

@@ -108,7 +108,7 @@ function keyRules(key: Key, checking: Checking): Term[] {
 
 /** Functions that depend on more than their arguments and the tree. */
 const WORLDLY =
-  /^(doc|collection|uri-coll|key$|unparsed-text|json-doc|current-|implicit-|trace|generate-id|random|accum|function-l|transform)/;
+  /^(doc|collection|collation-key|.*environment-|uri-coll|key$|unparsed-text|json-doc|current-|implicit-|trace|generate-id|random|accum|function-l|transform)/;
 
 function readsOnlyTree(expr: Expr): boolean {
   const isWorldly = ({ uri, local }: QName): boolean => uri !== FN_NAMESPACE || WORLDLY.test(local);

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { result, root, value } from "./fixtures.js";
+import { parseXml } from "../../../../src/engine/xml/parse.js";
+import { compiled, result, root, value } from "./fixtures.js";
 
 it("lets the regex of xsl:analyze-string match no text, between characters", async () => {
   const body = `<xsl:analyze-string select="'a𐐀,b'" regex=",?">
@@ -22,4 +23,14 @@ it("lets functions and instructions name a saxon:collation", async () => {
   const groups = `<xsl:for-each-group select="'b', 'é', 'E'" group-by="." collation="loose">
     <xsl:sort collation="loose" order="descending"/>${value("current-group()")}</xsl:for-each-group>`;
   expect(await result(collation + root(value("compare('é', 'E', 'loose')") + groups))).toBe("0é Eb");
+});
+
+it("does not keep an index of collation keys for a later run, in which the keys differ", async () => {
+  const keyOf = (text) => `collation-key(${text}, 'http://www.w3.org/2013/collation/UCA?strength=primary')`;
+  const { run } = await compiled(
+    `<xsl:key name="k" match="w" use="${keyOf(".")}"/>${root(value(`key('k', ${keyOf("doc")}, doc('../words.xml'))`))}`,
+  );
+  const words = parseXml("<words><w>a</w><w>b</w></words>");
+  const find = (word) => run(`<doc>${word}</doc>`, {}, { host: { document: () => words } });
+  expect([find("A"), find("B")]).toEqual(["a", "b"]);
 });

@@ -1,4 +1,5 @@
 export const XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace";
+export const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 export const XHTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
 
 /** An interned name: on one thread, equal names are the same object. */

@@ -38,8 +38,9 @@ function functionItem(signature: FunctionSignature, body: (args: Term[]) => Term
 }
 
 export function checkFunctionReference({ name, arity }: ExprOf<"function-reference">, env: Environment): Term {
-  const callee = arity > MOST_ARGUMENTS ? undefined : calleeNamed(name, arity, env);
+  const callee = calleeNamed(name, Math.min(arity, MOST_ARGUMENTS), env);
   if (!callee || callee.isMissing) fail("XPST0017", `there is no function ${name.lexical}#${arity}.`);
+  if (arity > MOST_ARGUMENTS) fail("FOAR0002", `${name.lexical}() takes ${MOST_ARGUMENTS} arguments at most.`);
   const { parameters, result } = callee;
   const shown = name.uri === FN_NAMESPACE ? qname(name.local, name.uri, "fn") : name;
   return functionItem({ parameters, result }, (args) => asArray(callee.call(args, env)), shown);

@@ -1,6 +1,6 @@
 import type { Term, TermOf, Variable } from "../typed/tree.js";
 import { isStream, searchOf } from "../typed/loops.js";
-import { plainFormOf } from "./plain.js";
+import { plainFormOf, withoutView } from "./plain.js";
 import { type Emitted, type Js, Unit } from "./unit.js";
 
 /** The last pass: writes a void term as the statements of one unit. */
@@ -69,7 +69,7 @@ class Emitter {
   }
 
   #loop({ binder, operands: [items, body] }: TermOf<"loop">): Js {
-    const array = this.#expression(items);
+    const array = this.#expression(withoutView(items));
     const list = this.#unit.name("list");
     const [item, position, size] = [binder.item, binder.position, binder.size].map((each) => this.#declare(each));
     return `const ${list} = ${array}, ${size} = ${list}.length;

@@ -17,8 +17,12 @@ export function isAnything({ item, occurs }: SequenceType): boolean {
 }
 
 export function isSubtype(inner: SequenceType, outer: SequenceType): boolean {
-  if (!WIDER_OCCURRENCES[inner.occurs].includes(outer.occurs)) return false;
-  return inner.occurs === "none" || isItemSubtype(inner.item, outer.item);
+  const isVoid = inner.item.kind === "atomic" && inner.item.type === xs.error;
+  // No value is an xs:error, so the type allows the empty sequence at most.
+  if (isVoid && (inner.occurs === "one" || inner.occurs === "some")) return true;
+  const occurs = isVoid ? "none" : inner.occurs;
+  if (!WIDER_OCCURRENCES[occurs].includes(outer.occurs)) return false;
+  return occurs === "none" || isItemSubtype(inner.item, outer.item);
 }
 
 export function isItemSubtype(inner: ItemType, outer: ItemType): boolean {
@@ -49,7 +53,7 @@ export function acceptsAll(parameters: readonly SequenceType[], given: readonly 
 
 function isNarrower(inner: NodeTest, outer: NodeTest): boolean {
   if (outer.element && !(inner.element && isNarrower(inner.element, outer.element))) return false;
-  if (outer.typeFits === false && inner.typeFits !== false) return false;
+  if (outer.typeFits !== undefined && inner.typeFits !== outer.typeFits) return false;
   return (["nodeKind", "uri", "local", "prefix"] as const).every(
     (part) => (outer[part] ?? inner[part]) === inner[part],
   );

@@ -1,4 +1,4 @@
-import { NAME_CHARACTERS, NAME_START_CHARACTERS, type QName, qname } from "../../xml/names.js";
+import { NAME_CHARACTERS, NAME_START_CHARACTERS, type QName, qname, XMLNS_NAMESPACE } from "../../xml/names.js";
 import type { StaticContext } from "../context.js";
 import { fail } from "../error.js";
 import { collapseWhitespace } from "../values/facets.js";
@@ -68,7 +68,7 @@ export class Tokens {
   name(defaultUri: string): QName {
     if (this.current.kind !== "name") this.expected("a name");
     const { text } = this.current;
-    if (text.startsWith("Q{")) return qname(text.slice(text.indexOf("}") + 1), bracedUri(this.advance()));
+    if (text.startsWith("Q{")) return qname(text.slice(text.indexOf("}") + 1), this.bracedUri());
     const colon = text.indexOf(":");
     const prefix = colon < 0 ? "" : text.slice(0, colon);
     const name = qname(text.slice(colon + 1), colon < 0 ? defaultUri : this.uriOf(prefix), prefix);
@@ -85,6 +85,13 @@ export class Tokens {
     this.current = this.#read();
     this.next = this.#read();
     return local;
+  }
+
+  /** Reads `Q{uri}local` or `Q{uri}*`, and gives the namespace. */
+  bracedUri(): string {
+    const { text, start } = this.advance();
+    const uri = collapseWhitespace(text.slice("Q{".length, text.indexOf("}")));
+    return uri === XMLNS_NAMESPACE ? this.fail(`no name can be in the namespace ${uri}`, start, "XQST0070") : uri;
   }
 
   uriOf(prefix: string): string {
@@ -190,11 +197,6 @@ export class Tokens {
     } while (depth > 0);
     this.#at = COMMENT_MARK.lastIndex;
   }
-}
-
-/** The namespace of `Q{uri}local` or `Q{uri}*`. */
-export function bracedUri({ text }: Token): string {
-  return collapseWhitespace(text.slice("Q{".length, text.indexOf("}")));
 }
 
 export function unquoted({ text }: Token): string {

@@ -1,7 +1,7 @@
 import { isNCName } from "../../xml/names.js";
 import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, NAMESPACE, PROCESSING_INSTRUCTION, TEXT } from "../../xml/tree.js";
 import { type AtomicType, atomicTypeNamed, XS_NAMESPACE, xs } from "../values/atomic-types.js";
-import { bracedUri, type Tokens, unquoted } from "./tokens.js";
+import { type Tokens, unquoted } from "./tokens.js";
 import { ANY_SEQUENCE, type ItemType, type NodeTest, type Occurrence, type SequenceType } from "./tree.js";
 
 // Node tests and sequence types (XPath 3.1, 2.5.4 and 3.3.2.2).
@@ -63,7 +63,7 @@ export function readNodeTest(tokens: Tokens, principalKind: number): NodeTest {
   }
   if (kind === "name") return nameTest(tokens, principalKind);
   if (kind !== "wildcard") tokens.expected("a name or a test such as node()");
-  if (text.startsWith("Q{")) return { nodeKind: principalKind, uri: bracedUri(tokens.advance()) };
+  if (text.startsWith("Q{")) return { nodeKind: principalKind, uri: tokens.bracedUri() };
   const [prefix, local] = text.split(":");
   const part = prefix === "*" ? { local } : { uri: tokens.uriOf(prefix) };
   tokens.advance();

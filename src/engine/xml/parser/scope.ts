@@ -1,9 +1,8 @@
 import { ImagoError } from "../../../base/errors.js";
 import { illFormed, type Place } from "../input.js";
-import { isNCName, type QName, qname, XML_NAMESPACE } from "../names.js";
+import { isNCName, type QName, qname, XML_NAMESPACE, XMLNS_NAMESPACE } from "../names.js";
 import type { Namespaces } from "../namespaces.js";
 
-const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 /** Each new set of bindings is a copy, so their cost grows as the square of this. */
 const MAX_PREFIXES = 1000;
 /** A stream may declare new namespaces without end. */

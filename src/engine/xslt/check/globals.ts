@@ -47,6 +47,9 @@ export class Globals {
   readonly #checking: Checking;
   readonly #entries = new Map<number, Entry>();
 
+  /** The one being checked, which is not in its own scope (XSLT 3.0, 9.9). */
+  #current: Entry | undefined;
+
   constructor(checking: Checking) {
     this.#checking = checking;
     for (const [fingerprint, global] of checking.program.globals) {
@@ -56,6 +59,7 @@ export class Globals {
 
   reference(name: QName): Term | undefined {
     const entry = this.#entries.get(name.fingerprint);
+    if (entry === this.#current && this.#checking.program.dialect.version > 1) return undefined;
     return entry && globalAt(entry.slot, this.#typeOf(entry));
   }
 
@@ -75,7 +79,7 @@ export class Globals {
 
   #typeOf(entry: Entry): Type {
     if (!entry.isStarted) this.#check(entry);
-    // Only a global that refers to itself has no type yet.
+    // Only a global in a circle has no type yet.
     entry.type ??= entry.global.as ?? ANYTHING;
     return entry.type;
   }
@@ -90,9 +94,12 @@ export class Globals {
       GLOBAL_FOCUS,
     );
     const supplied = newVariable("supplied", ANYTHING);
+    const outer = this.#current;
+    this.#current = entry;
     const value = placed(location, () =>
       isParameter ? parameterValue(global, use(supplied), scope) : valueOfBinding(global, scope),
     );
+    this.#current = outer;
     const result = entry.type && !global.as ? asArray(value) : value;
     entry.type ??= typeOfValue(value);
     const lookUp = isParameter ? [declare(supplied, call(ANYTHING, suppliedValue, DYNAMIC, constant(name)))] : [];

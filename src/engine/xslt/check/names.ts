@@ -8,7 +8,7 @@ import { call, constant, DYNAMIC, NOTHING, stringConstant } from "../../xpath/ty
 import { asString } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
 import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, optional, STRING } from "../../xpath/typed/types.js";
-import { XS_NAMESPACE, xs } from "../../xpath/values/atomic-types.js";
+import { xs } from "../../xpath/values/atomic-types.js";
 import { findByKey, keyRoot } from "../functions.js";
 import { LIBRARY } from "../library.js";
 import type { FunctionHead } from "../runtime/executable.js";
@@ -20,6 +20,9 @@ import { currentItem, failure, keyValues } from "./expressions.js";
 import { callRoutine, type Routine } from "./routines.js";
 import { type ExpressionScope, focusArguments, type Names } from "./scope.js";
 import { conformed } from "./values.js";
+
+/** No extension is in one of these. */
+const W3C_NAMESPACES = "http://www.w3.org/";
 
 const NODES = { item: NODE, occurs: "any", order: "document" } as const;
 const OPTIONAL_URI = optional(atomic(xs.anyURI));
@@ -142,7 +145,7 @@ export class StylesheetNames implements Names {
   /** Stylesheets keep calls of Java and of other processors' extensions in branches that are never taken. */
   #missing(name: QName, arity: number): Callee {
     const message = `there is no function ${name.lexical}() with ${arity} argument${arity === 1 ? "" : "s"}`;
-    const isStandard = name.uri.startsWith(FN_NAMESPACE) || name.uri === XS_NAMESPACE;
+    const isStandard = name.uri.startsWith(W3C_NAMESPACES);
     const callee = untyped(arity, (_, { statics: { dialect } }) => {
       const isMistake = dialect.compatible
         ? isStandard && this.has(name)

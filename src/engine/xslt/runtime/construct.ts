@@ -1,5 +1,5 @@
 import { TreeBuilder } from "../../xml/builder.js";
-import { isNCName, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
+import { isNCName, type QName, qname, XML_NAMESPACE, XMLNS_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
 import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
@@ -17,8 +17,6 @@ import type { Transformation } from "./transformation.js";
 // Creating nodes (XSLT 2.0, 11).
 
 export type Writer = (out: Output) => void;
-
-const XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/";
 
 /** A document that has a base URI, but no URI by which it could be read. */
 function temporaryTree(baseUri: string | undefined): TreeBuilder {

@@ -96,7 +96,7 @@ export class StylesheetNames implements Names {
         const values = args.map((value, at) =>
           conformed(value, {
             as: parameters[at],
-            requirement: required(`argument ${at + 1} of ${name.lexical}()`, "XTTE0790"),
+            requirement: required(`argument ${at + 1} of ${name.lexical}()`),
           }),
         );
         return callRoutine(

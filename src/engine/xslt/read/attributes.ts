@@ -30,8 +30,13 @@ const RESERVED = [
 /** Node tests of XPath 2.0. Once parsed, they look like those of 1.0. */
 const LATER_TEST = /\*:[^:]|(?<![\w.:-])(?:element|attribute|document-node)\s*\(/;
 
+interface Parsed {
+  readonly expression: Expression;
+  readonly needsSaxon: boolean;
+}
+
 /** A module repeats many of its expressions. */
-const parsed = new WeakMap<StaticContext, Map<string, Expression>>();
+const parsed = new WeakMap<StaticContext, Map<string, Parsed>>();
 
 /** Reads an attribute that may be absent. */
 export function optional<Value>(
@@ -52,13 +57,16 @@ export function expressionIn(element: StyleElement, attribute: string): Expressi
 
 export function parseExpression(element: StyleElement, text: string): Expression {
   const { statics, reading } = element;
-  const known = parsed.get(statics) ?? new Map<string, Expression>();
-  const expression = known.get(text) ?? { expr: element.attempt(() => parseXPath(text, statics)), statics };
-  parsed.set(statics, known.set(text, expression));
-  const { expr } = expression;
-  if (reading.dialect.version === 1 && (isBeyondXalan(expr) || isSpeltBeyondXalan(text)) && !probesProcessor(expr))
-    reading.needsSaxon();
-  return expression;
+  const known = parsed.get(statics) ?? new Map<string, Parsed>();
+  let entry = known.get(text);
+  if (!entry) {
+    const expr = element.attempt(() => parseXPath(text, statics));
+    const needsSaxon = reading.dialect.version === 1 && isBeyondXalan(expr) && !probesProcessor(expr);
+    entry = { expression: { expr, statics }, needsSaxon };
+    parsed.set(statics, known.set(text, entry));
+  }
+  if (entry.needsSaxon) reading.needsSaxon();
+  return entry.expression;
 }
 
 export function patternIn(element: StyleElement, attribute: string): Match {

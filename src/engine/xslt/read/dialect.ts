@@ -48,12 +48,8 @@ export function isFunctionOf3({ uri, local }: QName): boolean {
 
 /** Whether the expression asks which processor runs it. */
 export function probesProcessor(expr: Expr): boolean {
-  return callsIn(expr).some(({ name }) => name.uri === FN_NAMESPACE && PROBES.includes(name.local));
-}
-
-function callsIn(expr: Expr): ExprOf<"call">[] {
-  const inner = operandsOf(expr).flatMap(callsIn);
-  return expr.kind === "call" ? [expr, ...inner] : inner;
+  if (expr.kind === "call" && expr.name.uri === FN_NAMESPACE && PROBES.includes(expr.name.local)) return true;
+  return operandsOf(expr).some(probesProcessor);
 }
 
 function isOfXalan(expr: Expr): boolean {

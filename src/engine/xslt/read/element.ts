@@ -164,9 +164,10 @@ export class StyleElement extends Place {
       if (isKept) content.push(text);
       text = "";
     };
-    for (const node of this.children()) {
-      if (node.kind === TEXT) text += node.stringValue;
-      const place = node.kind === ELEMENT && preprocess(node, this.scope);
+    const { tree, index } = this;
+    for (let row = tree.content(index), end = tree.end(index); row < end; row = tree.end(row)) {
+      if (tree.kind(row) === TEXT) text += tree.stringValue(row);
+      const place = tree.kind(row) === ELEMENT && preprocess({ tree, index: row }, this.scope);
       if (!place) continue;
       const child = new StyleElement(place, this.scope);
       endText(child.xslt);

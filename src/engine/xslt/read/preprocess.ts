@@ -13,7 +13,7 @@ const EARLY = ["xpath-default-namespace", "use-when"];
 const conditions = new WeakMap<Scope, Map<string, boolean>>();
 
 /** Section 3.13: the element with the values of its shadow attributes, or undefined if use-when excludes it. */
-export function preprocess(node: XmlNode, outer: Scope): Place | undefined {
+export function preprocess(node: Pick<XmlNode, "tree" | "index">, outer: Scope): Place | undefined {
   const element = new Place(node.tree, node.index);
   const shadowed = shadowedNames(element);
   for (const name of shadowed) if (EARLY.includes(name)) settle(element, name, outer);

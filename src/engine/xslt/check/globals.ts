@@ -46,6 +46,7 @@ interface Entry {
 export class Globals {
   readonly #checking: Checking;
   readonly #entries = new Map<number, Entry>();
+  #beingChecked: Entry | undefined;
 
   /** The one being checked, which is not in its own scope (XSLT 3.0, 9.9). */
   #current: Entry | undefined;
@@ -60,6 +61,8 @@ export class Globals {
   reference(name: QName): Term | undefined {
     const entry = this.#entries.get(name.fingerprint);
     if (entry === this.#current && this.#checking.program.dialect.version > 1) return undefined;
+    // From XSLT 3.0 on, a global is out of scope in its own declaration.
+    if (entry && entry === this.#beingChecked && !entry.global.statics.dialect.compatible) return undefined;
     return entry && globalAt(entry.slot, this.#typeOf(entry));
   }
 
@@ -78,7 +81,12 @@ export class Globals {
   }
 
   #typeOf(entry: Entry): Type {
-    if (!entry.isStarted) this.#check(entry);
+    if (!entry.isStarted) {
+      const outer = this.#beingChecked;
+      this.#beingChecked = entry;
+      this.#check(entry);
+      this.#beingChecked = outer;
+    }
     // Only a global in a circle has no type yet.
     entry.type ??= entry.global.as ?? ANYTHING;
     return entry.type;

@@ -1,3 +1,5 @@
+import type { SerializeOptions } from "./options.js";
+
 /** How characters are written in one kind of place. */
 export interface Escaping {
   /** 1 for each ASCII character that stands for itself. */
@@ -7,6 +9,8 @@ export interface Escaping {
   readonly controls: "replace" | "reference" | "keep";
   /** Whether C1 controls and U+2028, which a parser may take for line ends, become references. */
   readonly guardsLineEnds: boolean;
+  /** Writes a character reference. */
+  readonly spell: (codePoint: number) => string;
   /** Names the place, where it allows no character reference. */
   readonly literalPlace?: string;
   /** What stands in such a place for a character that the encoding lacks. */
@@ -14,17 +18,28 @@ export interface Escaping {
 }
 
 function escaping(rules: Partial<Omit<Escaping, "plain">>): Escaping {
-  const { entities = {}, controls = "replace", guardsLineEnds = false, literalPlace, substitute } = rules;
+  const {
+    entities = {},
+    controls = "replace",
+    guardsLineEnds = false,
+    spell = reference,
+    literalPlace,
+    substitute,
+  } = rules;
   const plain = Uint8Array.from({ length: 0x80 }, (_, code) => {
     const character = String.fromCharCode(code);
     const printable = (code >= 0x20 && code < 0x7f) || "\t\n\r".includes(character);
     return Number(printable && entities[character] === undefined);
   });
-  return { plain, entities, controls, guardsLineEnds, literalPlace, substitute };
+  return { plain, entities, controls, guardsLineEnds, spell, literalPlace, substitute };
 }
 
 function reference(codePoint: number): string {
   return `&#${codePoint};`;
+}
+
+function hexadecimalReference(codePoint: number): string {
+  return `&#x${codePoint.toString(16)};`;
 }
 
 const MARKUP = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
@@ -36,10 +51,15 @@ export interface Syntax {
   readonly attribute: Escaping;
 }
 
-function syntax(text: Escaping["entities"], attribute: Escaping["entities"], controls: Escaping["controls"]): Syntax {
+function syntax(
+  text: Escaping["entities"],
+  attribute: Escaping["entities"],
+  controls: Escaping["controls"],
+  spell = reference,
+): Syntax {
   return {
-    text: escaping({ entities: text, controls, guardsLineEnds: true }),
-    attribute: escaping({ entities: attribute, controls, guardsLineEnds: true }),
+    text: escaping({ entities: text, controls, guardsLineEnds: true, spell }),
+    attribute: escaping({ entities: attribute, controls, guardsLineEnds: true, spell }),
   };
 }
 
@@ -47,10 +67,18 @@ export const XML_1_0 = syntax(IN_TEXT, IN_ATTRIBUTE, "replace");
 export const XML_1_1 = syntax(IN_TEXT, IN_ATTRIBUTE, "reference");
 // XSLT 1.0, 16.2: "<" is not escaped in an attribute.
 export const HTML = syntax(MARKUP, { "&": "&amp;", '"': "&quot;" }, "replace");
-// HTML 3.2 lacks "&quot;", so Saxon writes a number.
-const QUOTE = { '"': "&#34;" };
-export const STANDARD_HTML = syntax(MARKUP, { "&": "&amp;", ...QUOTE }, "replace");
-export const STANDARD_XHTML = syntax(IN_TEXT, { ...IN_ATTRIBUTE, ...QUOTE }, "replace");
+
+// Saxon's spellings, since what serialize() gives becomes a part of a stylesheet's result.
+const STANDARD_TEXT = { ...MARKUP, "\r": "&#xD;" };
+const STANDARD_QUOTED = { "&": "&amp;", ">": "&gt;", '"': "&#34;", "\r": "&#xD;", "\t": "&#x9;", "\n": "&#xA;" };
+const STANDARD_XML_1_0 = syntax(STANDARD_TEXT, { ...MARKUP, ...STANDARD_QUOTED }, "replace", hexadecimalReference);
+const STANDARD_XML_1_1 = syntax(STANDARD_TEXT, { ...MARKUP, ...STANDARD_QUOTED }, "reference", hexadecimalReference);
+const STANDARD_HTML = syntax(MARKUP, STANDARD_QUOTED, "replace", hexadecimalReference);
+
+export function standardSyntax({ method, version }: SerializeOptions): Syntax {
+  if (method === "html") return STANDARD_HTML;
+  return version === "1.1" ? STANDARD_XML_1_1 : STANDARD_XML_1_0;
+}
 
 /** Text with output escaping disabled. What the encoding lacks is escaped all the same (XSLT 1.0, 16.4). */
 export const UNESCAPED = escaping({});

@@ -33,6 +33,11 @@ export const BOOLEAN_ATTRIBUTES = words(
   "checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly selected",
 );
 
+export const HTML5_BOOLEAN_ATTRIBUTES = words(
+  `${[...BOOLEAN_ATTRIBUTES].join(" ")} allowfullscreen async autofocus autoplay controls default formnovalidate hidden ` +
+    "inert itemscope loop muted nomodule novalidate open playsinline required reversed scoped seamless typemustmatch",
+);
+
 // The attributes of type %URI in HTML 4.01, and the anchor's name (its appendix B.2.1).
 const URI_ATTRIBUTES = new Map(
   Object.entries({

@@ -13,32 +13,34 @@ const DEEPEST = 40;
  * Writes a tree with line breaks where they cannot change its meaning. It takes a tree, since whether an element
  * holds text is known only at its end.
  */
-export function writeIndented(
-  tree: Tree,
-  out: Receiver,
-  { method = "xml", suppressIndentation = [] }: SerializeOptions,
-): void {
+export function writeIndented(tree: Tree, out: Receiver, options: SerializeOptions): void {
+  const { method = "xml", suppressIndentation = [], isStandard } = options;
   const isHtml = method !== "xml";
   const suppressed = new Set(suppressIndentation.map((name) => identity(name, isHtml)));
   const isSuppressed = (node: number): boolean =>
     suppressed.size > 0 && suppressed.has(identity(tree.name(node), isHtml));
   if (tree.facts.doctype) out.doctype(tree.facts.doctype);
   const openEnds: number[] = [];
+  const step = isStandard ? "   " : "  ";
+  // Cocoon keeps the white space that is there, and Saxon lays XML out anew.
+  const laysOut = isStandard === true && !isHtml;
+  const endsTopLines = laysOut && !new XmlNode(tree).children().some(({ kind }) => kind === TEXT);
   let afterText = false;
   const breakLine = (): void => {
-    if (!afterText) out.text(`\n${"  ".repeat(Math.min(openEnds.length, DEEPEST))}`);
+    if (!afterText) out.text(`\n${step.repeat(Math.min(openEnds.length, DEEPEST))}`);
   };
   const first = tree.kind(0) === ELEMENT ? 0 : tree.content(0);
   for (let node = first; node < tree.size; ) {
     const isText = tree.kind(node) === TEXT;
+    const isDropped = isText && laysOut && openEnds.length > 0;
     if (openEnds.length > 0 && !isText) breakLine();
-    afterText = isText;
+    afterText = isText && !isDropped;
     if (tree.kind(node) === ELEMENT && !isSuppressed(node) && takesIndentation(tree, node, isHtml)) {
       new XmlNode(tree, node).copyStartTo(out);
       openEnds.push(tree.end(node));
       node = tree.content(node);
     } else {
-      tree.copy(node, out);
+      if (!isDropped) tree.copy(node, out);
       node = tree.end(node);
     }
     while (openEnds.at(-1) === node) {
@@ -47,6 +49,7 @@ export function writeIndented(
       out.endElement();
       afterText = false;
     }
+    if (endsTopLines && openEnds.length === 0) breakLine();
   }
 }
 

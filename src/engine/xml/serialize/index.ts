@@ -1,6 +1,7 @@
 import type { Receiver } from "../receiver.js";
 import { toTree, writeXml, type Xml } from "../xml.js";
 import { charsetNamed } from "./charset.js";
+import { standardSyntax } from "./escaping.js";
 import { HtmlWriter } from "./html-writer.js";
 import { writeIndented } from "./indent.js";
 import { MappingSink } from "./mapping-sink.js";
@@ -36,6 +37,7 @@ function toUtf8(xml: Xml, options: SerializeOptions): Buffer {
 function writerFor(sink: ByteSink, options: SerializeOptions): Receiver {
   const { method = "xml" } = options;
   if (method === "text") return new TextWriter(sink);
-  if (method === "xml") return new MarkupWriter(sink, options);
-  return options.htmlVersion === undefined ? new HtmlWriter(sink, options) : new StandardHtmlWriter(sink, options);
+  if (!options.isStandard) return method === "xml" ? new MarkupWriter(sink, options) : new HtmlWriter(sink, options);
+  const syntax = standardSyntax(options);
+  return method === "xml" ? new MarkupWriter(sink, options, syntax) : new StandardHtmlWriter(sink, options, syntax);
 }

@@ -23,7 +23,9 @@ export interface SerializeOptions {
   readonly mediaType?: string;
   /** For html and xhtml. The default is true. */
   readonly escapeUriAttributes?: boolean;
-  /** For html and xhtml: follows Serialization 3.1 for this version of HTML. Without it, writes as Cocoon does. */
+  /** Follows Serialization 3.1, and Saxon where that leaves a choice. The default is to write as Cocoon does. */
+  readonly isStandard?: boolean;
+  /** For html and xhtml, with `isStandard`. */
   readonly htmlVersion?: number;
   /** For html and xhtml. The default is true. */
   readonly includeContentType?: boolean;

@@ -88,9 +88,9 @@ export class ByteSink {
     const entity = codePoint < 0x80 ? escaping.entities[String.fromCharCode(codePoint)] : undefined;
     if (entity !== undefined) this.#ascii(entity);
     else if (isForbidden(codePoint, escaping)) this.#replacement(escaping);
-    else if (needsReference(codePoint, escaping)) this.#ascii(`&#${codePoint};`);
+    else if (needsReference(codePoint, escaping)) this.#ascii(escaping.spell(codePoint));
     else if (this.charset.has(codePoint)) this.#utf8(codePoint);
-    else if (escaping.literalPlace === undefined) this.#ascii(`&#${codePoint};`);
+    else if (escaping.literalPlace === undefined) this.#ascii(escaping.spell(codePoint));
     else if (this.#substitutes && escaping.substitute) this.#ascii(escaping.substitute(codePoint));
     else throw unencodable(codePoint, this.charset, escaping.literalPlace);
   }

@@ -1,8 +1,8 @@
 import { type QName, qname, XHTML_NAMESPACE } from "../names.js";
 import { Namespaces } from "../namespaces.js";
 import type { Doctype } from "../receiver.js";
-import { STANDARD_HTML, STANDARD_XHTML, type Syntax, XML_1_1 } from "./escaping.js";
-import { FOREIGN_NAMESPACES, htmlElement } from "./html-vocabulary.js";
+import type { Escaping, Syntax } from "./escaping.js";
+import { FOREIGN_NAMESPACES, HTML5_BOOLEAN_ATTRIBUTES, htmlElement } from "./html-vocabulary.js";
 import { HtmlWriter, percentEncoded } from "./html-writer.js";
 import type { SerializeOptions } from "./options.js";
 import type { ByteSink } from "./sink.js";
@@ -14,12 +14,14 @@ const HTML5_NAMESPACES = new Set([XHTML_NAMESPACE, ...FOREIGN_NAMESPACES]);
 export class StandardHtmlWriter extends HtmlWriter {
   readonly #isHtml5: boolean;
   readonly #isXml: boolean;
+  readonly #inAttribute: Escaping;
   readonly #tags = new Map<QName, Tag>();
   readonly #withoutPrefixes = new Map<Namespaces, Namespaces>();
   #startsWithText = false;
 
-  constructor(sink: ByteSink, options: SerializeOptions) {
-    super(sink, options, syntaxFor(options));
+  constructor(sink: ByteSink, options: SerializeOptions, syntax: Syntax) {
+    super(sink, options, syntax);
+    this.#inAttribute = syntax.attribute;
     this.#isHtml5 = options.htmlVersion === 5;
     this.#isXml = options.method === "xhtml";
   }
@@ -41,19 +43,24 @@ export class StandardHtmlWriter extends HtmlWriter {
     if (tag === undefined) {
       const html = htmlElement(this.#isHtml(name) ? qname(name.local) : qname("", name.uri));
       const isVoid = html.isVoid || (this.#isHtml5 && this.#isHtml(name) && name.local.toLowerCase() === "keygen");
-      tag = { ...tagOf(name), html: { ...html, isVoid } };
+      // In the html method, what is not HTML is written as XML.
+      const selfCloses = html.selfCloses || (!this.#isXml && !this.#isHtml(name));
+      tag = { ...tagOf(name), html: { ...html, isVoid, selfCloses } };
       this.#tags.set(name, tag);
     }
     return tag;
   }
 
   protected override writeAttribute(tag: Tag, value: string): void {
-    if (this.#isXml || !value.includes("&{")) return super.writeAttribute(tag, value);
+    if (this.#isXml) return super.writeAttribute(tag, value);
+    const isFlag = HTML5_BOOLEAN_ATTRIBUTES.has(tag.lowerCase) && value.toLowerCase() === tag.lowerCase;
+    if (isFlag && this.#isHtml(this.open[this.open.length - 1].name)) return this.markup(` ${tag.name.lexical}`);
+    if (!value.includes("&{")) return super.writeAttribute(tag, value);
     // 7.2: HTML 4 reserves "&{" for script macros.
     this.markup(` ${tag.name.lexical}="`);
     for (const [index, piece] of value.split("&{").entries()) {
       if (index > 0) this.markup("&{");
-      this.sink.content(piece, STANDARD_HTML.attribute);
+      this.sink.content(piece, this.#inAttribute);
     }
     this.markup('"');
   }
@@ -96,9 +103,4 @@ export class StandardHtmlWriter extends HtmlWriter {
     }
     return kept;
   }
-}
-
-function syntaxFor({ method, version }: SerializeOptions): Syntax {
-  if (method === "html") return STANDARD_HTML;
-  return version === "1.1" ? XML_1_1 : STANDARD_XHTML;
 }

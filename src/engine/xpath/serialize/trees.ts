@@ -19,13 +19,13 @@ export function checkedOptions(tree: Tree, options: SerializeOptions): Serialize
   }
   if (method !== "html") {
     checkXml(tree, options);
-    return { ...options, htmlVersion: htmlVersion ?? 4 };
+    return { ...options, isStandard: true };
   }
   const requested = htmlVersion ?? Number(version ?? 5);
   if (!(requested >= 1 && requested <= 5))
     refuse("SESU0013", `there is no HTML of version "${htmlVersion ?? version}".`);
   checkHtml(tree, requested);
-  return { ...options, htmlVersion: requested, undeclarePrefixes: false };
+  return { ...options, isStandard: true, htmlVersion: requested, undeclarePrefixes: false };
 }
 
 function checkXml(tree: Tree, options: SerializeOptions): void {

@@ -9,6 +9,8 @@ import type { ByteSink } from "./sink.js";
 import { type Tag, tagOf } from "./tags.js";
 
 const HTML5_NAMESPACES = new Set([XHTML_NAMESPACE, ...FOREIGN_NAMESPACES]);
+/** Where HTML5 differs from HTML 4. */
+const VOID_IN_HTML5 = new Map(Object.entries({ keygen: true, basefont: false, frame: false, isindex: false }));
 
 /** The html and xhtml methods where Serialization 3.1 (sections 6 and 7) differs from what Cocoon writes. */
 export class StandardHtmlWriter extends HtmlWriter {
@@ -41,11 +43,12 @@ export class StandardHtmlWriter extends HtmlWriter {
   protected override elementTag(name: QName): Tag {
     let tag = this.#tags.get(name);
     if (tag === undefined) {
-      const html = htmlElement(this.#isHtml(name) ? qname(name.local) : qname("", name.uri));
-      const isVoid = html.isVoid || (this.#isHtml5 && this.#isHtml(name) && name.local.toLowerCase() === "keygen");
+      const isHtml = this.#isHtml(name);
+      const word = isHtml ? name.local.toLowerCase() : "";
+      const html = htmlElement(qname(word));
+      const isVoid = this.#isHtml5 ? (VOID_IN_HTML5.get(word) ?? html.isVoid) : html.isVoid;
       // In the html method, what is not HTML is written as XML.
-      const selfCloses = html.selfCloses || (!this.#isXml && !this.#isHtml(name));
-      tag = { ...tagOf(name), html: { ...html, isVoid, selfCloses } };
+      tag = { ...tagOf(name), html: { ...html, isVoid, selfCloses: !isHtml && !this.#isXml } };
       this.#tags.set(name, tag);
     }
     return tag;
@@ -53,6 +56,7 @@ export class StandardHtmlWriter extends HtmlWriter {
 
   protected override writeAttribute(tag: Tag, value: string): void {
     if (this.#isXml) return super.writeAttribute(tag, value);
+    if (this.#isInScript(1)) return this.#writeInScript(tag, value);
     const isFlag = HTML5_BOOLEAN_ATTRIBUTES.has(tag.lowerCase) && value.toLowerCase() === tag.lowerCase;
     if (isFlag && this.#isHtml(this.open[this.open.length - 1].name)) return this.markup(` ${tag.name.lexical}`);
     if (!value.includes("&{")) return super.writeAttribute(tag, value);
@@ -91,8 +95,15 @@ export class StandardHtmlWriter extends HtmlWriter {
     return uri === XHTML_NAMESPACE || (uri === "" && (this.#isHtml5 || !this.#isXml));
   }
 
-  #isInScript(): boolean {
-    return this.open.some(({ html }) => html.isScript);
+  /** Leaves out of account so many of the innermost elements. */
+  #isInScript(skipped = 0): boolean {
+    const at = this.open.findIndex(({ html }) => html.isScript);
+    return at >= 0 && at < this.open.length - skipped;
+  }
+
+  /** Markup in a script is text to an HTML parser, so nothing in it is escaped. */
+  #writeInScript({ name }: Tag, value: string): void {
+    super.writeVerbatim(` ${name.lexical}="${value}"`);
   }
 
   #normalized(namespaces: Namespaces): Namespaces {

@@ -43,13 +43,17 @@ export function checkFunctionReference({ name, arity }: ExprOf<"function-referen
   if (arity > MOST_ARGUMENTS) fail("FOAR0002", `${name.lexical}() takes ${MOST_ARGUMENTS} arguments at most.`);
   const { parameters, result } = callee;
   const shown = name.uri === FN_NAMESPACE ? qname(name.local, name.uri, "fn") : name;
-  return functionItem({ parameters, result }, (args) => asArray(callee.call(args, env)), shown);
+  return functionItem(
+    { parameters, result },
+    (args) => asArray(callee.call(args, { ...env, isInFunctionItem: true })),
+    shown,
+  );
 }
 
 export function checkInlineFunction(expr: ExprOf<"inline-function">, env: Environment, check: Check): Term {
   const { parameters, signature } = expr;
   return functionItem(signature, (args) => {
-    let inner: Environment = { ...env, focus: undefined };
+    let inner: Environment = { ...env, focus: undefined, isInFunctionItem: true };
     const declarations = parameters.map((name, index) => {
       const value = coerce(args[index], signature.parameters[index], required(`the argument $${name.lexical}`));
       const variable = newVariable("parameter", value);

@@ -116,16 +116,16 @@ export class StylesheetNames implements Names {
       return { parameters: [], result: one(ITEM), call: () => currentItem(scope, "XTDE1360", "current()") };
     }
     if (local === "current-output-uri" && arity === 0) {
-      return { parameters: [], result: OPTIONAL_URI, call: () => this.#outputUri(scope) };
+      return { parameters: [], result: OPTIONAL_URI, call: (_, env) => this.#outputUri(scope, env) };
     }
     if (local !== "key" || arity < 2 || arity > 3) return undefined;
     return { parameters: KEY_PARAMETERS.slice(0, arity), result: NODES, call: (args, env) => this.#key(args, env) };
   }
 
   /** XSLT 3.0, 25.3. */
-  #outputUri({ isPattern }: ExpressionScope): Term {
+  #outputUri({ isPattern }: ExpressionScope, { isInFunctionItem }: Environment): Term {
     this.#declared.observe?.("outputUri");
-    return call(OPTIONAL_URI, outputUriValue, isPattern ? NOTHING : DYNAMIC);
+    return call(OPTIONAL_URI, outputUriValue, isPattern || isInFunctionItem ? NOTHING : DYNAMIC);
   }
 
   /** XSLT 3.0, 20.2.2. */

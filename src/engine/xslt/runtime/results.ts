@@ -80,7 +80,7 @@ export function writeResult(
   }
 }
 
-/** current-output-uri(). A pattern passes no transformation. */
+/** current-output-uri(). A pattern or a function item passes no transformation. */
 export function outputUriValue(t: Transformation | undefined): TextValue | undefined {
   return anyUri(t?.outputUri);
 }

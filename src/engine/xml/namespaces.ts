@@ -8,9 +8,9 @@ export class Namespaces {
   readonly defaultUri: string;
   /** Set by `xmlns=""`: laid over other bindings, these take the default namespace away. */
   readonly #hidesDefault: boolean;
-  /** Laid over other bindings, these take all of them away. */
-  #hidesAll = false;
-  #alone: Namespaces | undefined;
+  /** What the children of an element with these bindings inherit, where that is not these. */
+  #forChildren: Namespaces | undefined;
+  #uninherited: Namespaces | undefined;
   #merged: WeakMap<Namespaces, Namespaces> | undefined;
   #withoutUndeclaration: Namespaces | undefined;
   #lastBound: { prefix: string; uri: string; result: Namespaces } | undefined;
@@ -39,7 +39,7 @@ export class Namespaces {
     const bindings = new Map(this.bindings).set(prefix, uri);
     if (uri === "") bindings.delete(prefix);
     const result = new Namespaces(bindings, this.#hidesDefault || prefix === "");
-    result.#hidesAll = this.#hidesAll;
+    result.#forChildren = this.#forChildren;
     this.#lastBound = { prefix, uri, result };
     return result;
   }
@@ -47,39 +47,48 @@ export class Namespaces {
   /** These bindings with `inner` laid over them; this very object when that changes nothing. */
   merge(inner: Namespaces): Namespaces {
     if (inner === this || inner === Namespaces.NONE) return this;
-    if (this === Namespaces.NONE || inner.#hidesAll) return inner;
+    if (this === Namespaces.NONE) return inner;
     this.#merged ??= new WeakMap();
     let result = this.#merged.get(inner);
     if (result === undefined) {
       const changes = [...inner.bindings].some(([prefix, uri]) => this.bindings.get(prefix) !== uri);
       result = changes ? new Namespaces(new Map([...this.bindings, ...inner.bindings])) : this;
       if (inner.#hidesDefault) result = result.bind("", "");
+      if (inner.#forChildren) result = result.leaving(this);
       this.#merged.set(inner, result);
     }
     return result;
   }
 
-  /** The same bindings, for an element that inherits none from its parent. */
-  alone(): Namespaces {
-    this.#alone ??= new Namespaces(this.bindings);
-    this.#alone.#hidesAll = true;
-    return this.#alone;
-  }
-
-  get isAlone(): boolean {
-    return this.#hidesAll;
-  }
-
-  /** The same bindings, but laid over others they take none away. */
+  /** The same bindings, but laid over others they leave the default namespace as it is. */
   withoutUndeclaration(): Namespaces {
-    if (!this.#hidesDefault && !this.#hidesAll) return this;
-    this.#withoutUndeclaration ??= Namespaces.of(this.bindings);
+    if (!this.#hidesDefault) return this;
+    this.#withoutUndeclaration ??= this.#forChildren
+      ? Namespaces.of(this.bindings).uninherited()
+      : Namespaces.of(this.bindings);
     return this.#withoutUndeclaration;
+  }
+
+  /** The same bindings, for an element whose children do not inherit them, but only those around it. */
+  uninherited(): Namespaces {
+    this.#uninherited ??= this.leaving(Namespaces.NONE);
+    return this.#uninherited;
+  }
+
+  /** The same bindings, for an element whose children inherit them as usual. */
+  inherited(): Namespaces {
+    return this.#forChildren ? this.leaving(undefined) : this;
+  }
+
+  private leaving(forChildren: Namespaces | undefined): Namespaces {
+    const result = new Namespaces(this.bindings, this.#hidesDefault);
+    result.#forChildren = forChildren;
+    return result;
   }
 
   /** What is in scope on a child element with this name and these declarations. */
   enter(name: QName, declared: Namespaces): Namespaces {
-    const scope = this.merge(declared);
+    const scope = (this.#forChildren ?? this).merge(declared);
     return name.prefix === "" && scope.defaultUri === name.uri ? scope : scope.bind(name.prefix, name.uri);
   }
 

@@ -30,7 +30,6 @@ import * as substrings from "./runtime/substrings.js";
 import * as tailCalls from "./runtime/tail-calls.js";
 import * as recovery from "./runtime/try.js";
 import * as xslEvaluate from "./runtime/xsl-evaluate.js";
-import * as uninherited from "./runtime/uninherited.js";
 
 /** All that the code of a stylesheet may refer to. */
 export const XSLT_EXPORTS: Exports = new Exports(
@@ -63,7 +62,6 @@ export const XSLT_EXPORTS: Exports = new Exports(
     start,
     substrings,
     tailCalls,
-    uninherited,
     xml: { XmlNode },
     xslEvaluate,
   },

@@ -1,45 +1,40 @@
 import type { QName } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { ELEMENT } from "../../xml/tree.js";
-import { bind, call, constant, DYNAMIC, invoke, js, lambda, statements, use, when } from "../../xpath/typed/build.js";
+import { bind, call, constant, DYNAMIC, invoke, js, statements, use, when } from "../../xpath/typed/build.js";
 import type { Term } from "../../xpath/typed/tree.js";
 import { BOOLEAN, OPAQUE, VOID } from "../../xpath/typed/types.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { computedName, endCopy, startCopy } from "../runtime/construct.js";
-import { withoutInheritance } from "../runtime/uninherited.js";
 import { currentItem, fixedText, run, templateText } from "./expressions.js";
-import { focusArguments, OUT, OUT_VARIABLE, type Scope } from "./scope.js";
+import { focusArguments, OUT, type Scope } from "./scope.js";
 import { simpleContentOf } from "./strings.js";
 
 // The instructions that make elements and attributes (XSLT 3.0, 11).
 
 const END_ELEMENT = js(VOID)`${OUT}.endElement()`;
 
-function startElement(name: Term, namespaces: Namespaces, baseUri: string | undefined): Term {
-  return js(VOID)`${OUT}.startElement(${name}, ${constant(namespaces)}, ${constant(baseUri)})`;
+function startElement(
+  name: Term,
+  namespaces: Namespaces,
+  { inheritNamespaces, statics }: InstructionOf<"literal-element" | "element">,
+): Term {
+  const own = constant(namespaces);
+  const given = inheritNamespaces ? own : js(OPAQUE)`${own}.uninherited()`;
+  return js(VOID)`${OUT}.startElement(${name}, ${given}, ${constant(statics.baseUri)})`;
 }
 
 function writeAttribute(name: Term, value: Term): Term {
   return js(VOID)`${OUT}.attribute(${name}, ${value})`;
 }
 
-function contentOf(
-  { body, inheritNamespaces }: InstructionOf<"literal-element" | "element" | "copy">,
-  scope: Scope,
-): Term {
-  const content = scope.checking.body(body, scope);
-  return inheritNamespaces
-    ? content
-    : invoke(VOID, lambda([OUT_VARIABLE], content), call(OPAQUE, withoutInheritance, OUT));
-}
-
 export function literalElement(instruction: InstructionOf<"literal-element">, scope: Scope): Term {
-  const { name, namespaces, attributes, attributeSets, statics } = instruction;
+  const { name, namespaces, attributes, attributeSets, body } = instruction;
   return statements([
-    startElement(constant(name), namespaces, statics.baseUri),
+    startElement(constant(name), namespaces, instruction),
     ...useAttributeSets(attributeSets, scope),
     ...attributes.map((each) => writeAttribute(constant(each.name), templateText(each.value, scope))),
-    contentOf(instruction, scope),
+    scope.checking.body(body, scope),
     END_ELEMENT,
   ]);
 }
@@ -50,14 +45,14 @@ function ifNamed(name: Term, write: Term): Term {
 }
 
 export function element(instruction: InstructionOf<"element">, scope: Scope): Term {
-  const { attributeSets, statics } = instruction;
+  const { attributeSets, body } = instruction;
   return bind(nameOf(instruction, scope), (name) =>
     statements([
       ifNamed(
         name,
-        statements([startElement(name, Namespaces.NONE, statics.baseUri), ...useAttributeSets(attributeSets, scope)]),
+        statements([startElement(name, Namespaces.NONE, instruction), ...useAttributeSets(attributeSets, scope)]),
       ),
-      contentOf(instruction, scope),
+      scope.checking.body(body, scope),
       ifNamed(name, END_ELEMENT),
     ]),
   );
@@ -80,7 +75,7 @@ function nameOf(instruction: InstructionOf<"element"> | InstructionOf<"attribute
 }
 
 export function copy(instruction: InstructionOf<"copy">, scope: Scope): Term {
-  const { copyNamespaces, attributeSets, statics } = instruction;
+  const { copyNamespaces, inheritNamespaces, attributeSets, body, statics } = instruction;
   const item = currentItem(scope, "XTTE0945", "xsl:copy");
   const started = call(
     OPAQUE,
@@ -89,6 +84,7 @@ export function copy(instruction: InstructionOf<"copy">, scope: Scope): Term {
     item,
     constant(copyNamespaces),
     constant(statics.dialect.copiesDeclarations),
+    constant(inheritNamespaces),
   );
   return bind(started, (kind) => {
     const sets = when(
@@ -97,7 +93,7 @@ export function copy(instruction: InstructionOf<"copy">, scope: Scope): Term {
     );
     const content = [
       ...(attributeSets.length > 0 ? [sets] : []),
-      contentOf(instruction, scope),
+      scope.checking.body(body, scope),
       run(endCopy, OUT, kind),
     ];
     return when(js(BOOLEAN)`(${kind} >= 0)`, statements(content));

@@ -1,4 +1,5 @@
 import type { XmlNode } from "../../xml/node.js";
+import { compareOrder } from "../../xpath/runtime/nodes.js";
 import { areSame, compareValues, hashOf } from "../../xpath/values/compare.js";
 import { type Atomic, EMPTY, TextValue, typeOf } from "../../xpath/values/items.js";
 import { countLow } from "../../xpath/runtime/search.js";
@@ -70,5 +71,5 @@ function textOf(value: Atomic): string | undefined {
 /** The union of lists from one index, which has a single handle for each node. */
 export function merged(lists: readonly (readonly XmlNode[])[]): readonly XmlNode[] {
   if (lists.length <= 1) return lists[0] ?? EMPTY;
-  return [...new Set(lists.flat())].sort((a, b) => a.index - b.index);
+  return [...new Set(lists.flat())].sort(compareOrder);
 }

@@ -1,8 +1,9 @@
 import type { Dialect } from "../../dialect.js";
 import { XmlNode } from "../../xml/node.js";
-import type { Tree } from "../../xml/tree.js";
+import { DOCUMENT, NAMESPACE, type Tree } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
 import { stringValueOf, stringValueOf1 } from "../../xpath/runtime/items.js";
+import { namespaceNodesOf, ownerOf } from "../../xpath/runtime/nodes.js";
 import type { Atomic } from "../../xpath/values/items.js";
 import { type Candidates, CandidateTable } from "./candidates.js";
 import { CompositeIndex } from "./composite-index.js";
@@ -38,11 +39,16 @@ export interface KeyOptions {
 export class Key<State extends object> {
   readonly #rules: CandidateTable<KeyRule<State>>;
   readonly #options: KeyOptions;
+  /** Namespace nodes are costly to make, so only a pattern that asks for them by their axis gets them. */
+  readonly #seesNamespaces: boolean;
   readonly #indexes = new TreeMemory<KeyIndex | CompositeIndex | "building">();
 
   constructor(rules: readonly KeyRule<State>[], options: KeyOptions) {
     this.#rules = new CandidateTable(rules);
     this.#options = options;
+    this.#seesNamespaces = rules.some(
+      ({ candidates: { kinds } }) => kinds.includes(NAMESPACE) && !kinds.includes(DOCUMENT),
+    );
   }
 
   /** The nodes with any of these values, among `top` and what is below it, in document order. */
@@ -75,17 +81,20 @@ export class Key<State extends object> {
     const { composite, collation } = this.#options;
     const index = composite ? new CompositeIndex(collation) : new KeyIndex(collation);
     for (let row = 0, size = tree.size; row < size; row++) {
-      const rules = this.#rules.for(tree.type(row));
-      if (rules.length === 0) continue;
-      const node = new XmlNode(tree, row);
-      for (const { test, use } of rules) {
-        if (test && !test(node, state)) continue;
-        const values = listOf(use(node, state));
-        if (index instanceof KeyIndex) for (const value of values) index.add(this.#comparable(value), node);
-        else index.add(values.map(this.#comparable, this), node);
-      }
+      if (this.#rules.for(tree.type(row)).length > 0) this.#add(index, new XmlNode(tree, row), state);
+      if (!this.#seesNamespaces) continue;
+      for (const node of namespaceNodesOf(new XmlNode(tree, row))) this.#add(index, node, state);
     }
     return index;
+  }
+
+  #add(index: KeyIndex | CompositeIndex, node: XmlNode, state: State): void {
+    for (const { test, use } of this.#rules.for(node.tree.type(node.index))) {
+      if (test && !test(node, state)) continue;
+      const values = listOf(use(node, state));
+      if (index instanceof KeyIndex) for (const value of values) index.add(this.#comparable(value), node);
+      else index.add(values.map(this.#comparable, this), node);
+    }
   }
 
   #comparable(value: Atomic): Atomic {
@@ -101,6 +110,6 @@ function listOf(values: KeyValues): readonly Atomic[] {
 }
 
 function within(top: XmlNode, nodes: readonly XmlNode[]): readonly XmlNode[] {
-  const countBefore = (row: number): number => countLow(nodes, (node) => node.index < row);
+  const countBefore = (row: number): number => countLow(nodes, (node) => (ownerOf(node) ?? node).index < row);
   return nodes.slice(countBefore(top.index), countBefore(top.tree.end(top.index)));
 }

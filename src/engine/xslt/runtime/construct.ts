@@ -69,7 +69,13 @@ export function copyItemsAsXslt1(out: Output, items: Sequence, withNamespaces: b
 }
 
 /** Begins an xsl:copy. Gives the kind of node that it has left open, or -1 if the copy is complete. */
-export function startCopy(out: Output, item: Item, withNamespaces: boolean, keepsUndeclaration: boolean): number {
+export function startCopy(
+  out: Output,
+  item: Item,
+  withNamespaces: boolean,
+  keepsUndeclaration: boolean,
+  inherits = true,
+): number {
   if (!(item instanceof XmlNode)) {
     out.item(item);
     return -1;
@@ -81,7 +87,8 @@ export function startCopy(out: Output, item: Item, withNamespaces: boolean, keep
     return -1;
   }
   const baseUri = out instanceof SequenceOutput ? baseUriOf(item) : undefined;
-  const namespaces = withNamespaces ? tree.namespaces(index) : Namespaces.NONE;
+  const own = withNamespaces ? tree.namespaces(index) : Namespaces.NONE;
+  const namespaces = inherits ? own.inherited() : own.uninherited();
   if (kind === DOCUMENT) out.startDocument(baseUri);
   else out.startElement(tree.name(index), keepsUndeclaration ? namespaces : namespaces.withoutUndeclaration(), baseUri);
   return kind;

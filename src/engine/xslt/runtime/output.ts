@@ -36,8 +36,7 @@ export class InheritingDefault extends Relay {
   readonly #hadDefault: boolean[] = [];
 
   override startElement(name: QName, namespaces = Namespaces.NONE): void {
-    const keeps = this.#hadDefault.at(-1) || (this.#hadDefault.length > 0 && namespaces.isAlone);
-    this.out.startElement(name, keeps ? namespaces : namespaces.withoutUndeclaration());
+    this.out.startElement(name, this.#hadDefault.at(-1) ? namespaces : namespaces.withoutUndeclaration());
     this.#hadDefault.push(namespaces.defaultUri !== "");
   }
 

@@ -11,7 +11,7 @@ import { define, type FunctionDefinition } from "./definition.js";
 const MALFORMED = /^(?![a-z][a-z0-9+.-]*:)[^/?#]*:|#.*#/i;
 /** What comes before the path of a hierarchical URI. One scheme may wrap another, as in jar:file:. */
 const ORIGIN = /^((?:[a-z][a-z0-9+.-]+:)+)(?:\/\/[^/?#]*|(?=\/))/i;
-const STAND_IN = "any://host";
+const STAND_IN = "http://stand-in.invalid";
 
 export function anyUri(uri: string | undefined): TextValue | undefined {
   return uri === undefined ? undefined : new TextValue(xs.anyURI, uri);
@@ -42,7 +42,9 @@ function resolveVerbatim(reference: string, base: string): string {
   const [origin, scheme] = ORIGIN.exec(base) ?? [];
   if (origin === undefined || hasSiteScheme(base)) return resolveUnescaped(reference, base);
   if (reference.startsWith("//")) return scheme + reference;
-  return origin + resolveUnescaped(reference, STAND_IN + (base.slice(origin.length) || "/")).slice(STAND_IN.length);
+  const resolved = resolveUnescaped(reference, STAND_IN + base.slice(origin.length));
+  // A reference may bring a scheme of one letter, or a host after white space or backslashes.
+  return resolved.startsWith(`${STAND_IN}/`) ? origin + resolved.slice(STAND_IN.length) : resolved;
 }
 
 function resolve(statics: StaticContext, reference?: string, base = statics.baseUri): TextValue | undefined {

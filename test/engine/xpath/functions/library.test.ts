@@ -24,6 +24,10 @@ describe("functions on values", () => {
     ["Q{http://www.w3.org/2005/xpath-functions/math}exp10(-5)", "0.00001"],
     ["resolve-uri('../c d', 'HTTP://Host:80/a/b/'), resolve-uri('//g', 'http://h/')", "HTTP://Host:80/a/c d|http://g"],
     ["resolve-uri('c', 'file:/a/b'), resolve-uri('../c', 'context://a/b')", "file:/a/c|context://c"],
+    [
+      "resolve-uri('/..', 'http://h/a'), resolve-uri('g:h', 'http://h/'), resolve-uri('a', 'ftp://h')",
+      "http://h/|g:h|ftp://h/a",
+    ],
     ["resolve-uri('c', 'http://host/a#b')", "FORG0002"],
     ["load-xquery-module('urn:module')", "FOQM0006"],
   ])("%s gives %j", (expression, expected) => {

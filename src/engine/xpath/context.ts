@@ -48,8 +48,8 @@ export interface Grants {
 
 /** What an expression sees of the world while it runs. URIs are absolute, and a read that fails throws an ImagoError. */
 export interface DynamicContext {
-  /** The same tree for the same URI throughout one evaluation. */
-  document(uri: string): Tree;
+  /** The same tree for the same URI throughout one evaluation. `statics` tells whose rules strip it. */
+  document(uri: string, statics?: StaticContext): Tree;
   /** What a resource says of its own encoding beats `encoding`. */
   text(uri: string, encoding?: string): string;
   /** The URIs of a collection's documents. */

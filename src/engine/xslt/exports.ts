@@ -20,11 +20,14 @@ import * as grouping from "./runtime/grouping.js";
 import * as maps from "./runtime/maps.js";
 import * as memos from "./runtime/memos.js";
 import * as messages from "./runtime/messages.js";
+import * as merging from "./runtime/merging.js";
 import * as names from "./runtime/names.js";
 import * as numbers from "./runtime/numbers.js";
 import * as results from "./runtime/results.js";
 import * as simpleOutput from "./runtime/simple-output.js";
+import * as snapshots from "./runtime/snapshots.js";
 import * as sorting from "./runtime/sorting.js";
+import * as sourceDocuments from "./runtime/source-documents.js";
 import * as start from "./runtime/start.js";
 import * as substrings from "./runtime/substrings.js";
 import * as tailCalls from "./runtime/tail-calls.js";
@@ -48,6 +51,7 @@ export const XSLT_EXPORTS: Exports = new Exports(
     library: LIBRARY.exports,
     maps,
     matching,
+    merging,
     memos,
     messages,
     mode,
@@ -58,7 +62,9 @@ export const XSLT_EXPORTS: Exports = new Exports(
     results,
     siblings,
     simpleOutput,
+    snapshots,
     sorting,
+    sourceDocuments,
     start,
     substrings,
     tailCalls,

@@ -5,7 +5,7 @@ import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
 import { rootOf } from "../xpath/runtime/nodes.js";
 import { xs } from "../xpath/values/atomic-types.js";
-import { EMPTY, type Item, TextValue } from "../xpath/values/items.js";
+import { type Item, type Sequence, TextValue } from "../xpath/values/items.js";
 import type { KeyValues } from "./patterns/keys.js";
 import { documents } from "./runtime/documents.js";
 import type { Transformation } from "./runtime/transformation.js";
@@ -28,14 +28,24 @@ function unparsedEntity(item: Item, name: string, errorCode: string): UnparsedEn
   return fail(errorCode, "an unparsed entity is looked up in the document of the context node, and there is none.");
 }
 
+function currentGroup({ group }: Transformation): Sequence {
+  return group?.items ?? fail("XTDE1061", "current-group() is used outside xsl:for-each-group, or in a function.");
+}
+
+function currentGroupingKey({ group }: Transformation): Sequence {
+  return (
+    group?.key ?? fail("XTDE1071", "current-grouping-key() is used outside a grouping by group-by or group-adjacent.")
+  );
+}
+
 const STATE = { needs: ["dynamic"] } as const;
 const STEADY = { ...STATE, steady: true } as const;
 const READS = { needs: ["dynamic", "static"] } as const;
 
 export const xsltFunctions: readonly FunctionDefinition[] = [
   define("document(item()* [, node()]) as node()*", documents, { ...READS, ordered: true }),
-  define("current-group() as item()*", (t: Transformation) => t.group?.items ?? EMPTY, STEADY),
-  define("current-grouping-key() as xs:anyAtomicType?", (t: Transformation) => t.group?.key, STEADY),
+  define("current-group() as item()*", currentGroup, STEADY),
+  define("current-grouping-key() as xs:anyAtomicType*", currentGroupingKey, STEADY),
   define("regex-group(int) as xs:string", (t: Transformation, group: number) => t.captures?.[group] ?? "", STEADY),
   define(
     "unparsed-entity-uri(xs:string) as xs:anyURI",

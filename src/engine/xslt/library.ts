@@ -5,6 +5,7 @@ import { availabilityFunctions } from "./availability.js";
 import { extensionFunctions } from "./extensions/index.js";
 import { xsltFunctions } from "./functions.js";
 import type { Transformation } from "./runtime/transformation.js";
+import { streamingFunctions } from "./streaming-functions.js";
 
 const availability = availabilityFunctions((t, name, arity) =>
   (t as Transformation).executable.hasFunction(name, arity),
@@ -13,6 +14,6 @@ const availability = availabilityFunctions((t, name, arity) =>
 /** The functions of ours that a stylesheet can call. */
 export const LIBRARY: Library = new Library([
   ...standardFunctions,
-  { namespace: FN_NAMESPACE, functions: [...xsltFunctions, ...availability] },
+  { namespace: FN_NAMESPACE, functions: [...xsltFunctions, ...streamingFunctions, ...availability] },
   ...extensionFunctions,
 ]);

@@ -1,7 +1,7 @@
 import { ImagoError, isUnavailable } from "../../base/errors.js";
 import type { Namespaces } from "../xml/namespaces.js";
 import { rootElement } from "../xml/node.js";
-import type { DynamicContext } from "../xpath/context.js";
+import type { Tree } from "../xml/tree.js";
 import { fail } from "../xpath/error.js";
 import { absoluteUri } from "../xpath/functions/uris.js";
 import { isParameterElement, parametersInElement } from "../xpath/serialize/parameter-element.js";
@@ -58,7 +58,7 @@ export function withParameters(
 export function parameterDocument(
   reference: string,
   base: string | undefined,
-  host: Pick<DynamicContext, "document">,
+  host: { document(uri: string): Tree },
 ): OutputDefinition {
   const uri = absoluteUri(reference.trim(), base, "XTDE0030");
   try {

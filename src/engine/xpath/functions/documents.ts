@@ -14,7 +14,7 @@ const TEXT_DECLARATION = /^<\?xml(?:\s+version\s*=\s*(["'])1\.\d+\1)?\s+encoding
 const READS = { needs: ["dynamic", "static"] } as const;
 
 /** Other failures, such as a refusal of access, are not the expression's to recover from. */
-function reading<Result>(uri: string, read: () => Result): Result {
+export function reading<Result>(uri: string, read: () => Result): Result {
   try {
     return read();
   } catch (thrown) {
@@ -23,13 +23,13 @@ function reading<Result>(uri: string, read: () => Result): Result {
   }
 }
 
-function documentAt(dynamic: DynamicContext, uri: string): XmlNode {
-  return new XmlNode(reading(uri, () => dynamic.document(uri)));
+function documentAt(dynamic: DynamicContext, statics: StaticContext, uri: string): XmlNode {
+  return new XmlNode(reading(uri, () => dynamic.document(uri, statics)));
 }
 
 function doc(dynamic: DynamicContext, statics: StaticContext, reference?: string): XmlNode | undefined {
   if (reference === undefined) return undefined;
-  return documentAt(dynamic, absoluteUri(reference, statics.baseUri, "FODC0005"));
+  return documentAt(dynamic, statics, absoluteUri(reference, statics.baseUri, "FODC0005"));
 }
 
 function docAvailable(dynamic: DynamicContext, statics: StaticContext, reference?: string): boolean {
@@ -49,7 +49,7 @@ function urisIn(dynamic: DynamicContext, statics: StaticContext, reference?: str
 }
 
 function collection(dynamic: DynamicContext, statics: StaticContext, reference?: string): XmlNode[] {
-  return urisIn(dynamic, statics, reference).map((member) => documentAt(dynamic, member));
+  return urisIn(dynamic, statics, reference).map((member) => documentAt(dynamic, statics, member));
 }
 
 function parsing(name: string, parse: (text: string, options: ParseOptions) => Tree): FunctionDefinition {

@@ -14,7 +14,7 @@ type Index = Map<string, number[]>;
 
 const XML_ID = nodeType(ATTRIBUTE, qname("id", XML_NAMESPACE));
 
-function indexIds(tree: Tree): Index {
+export function indexIds(tree: Tree): Index {
   const index: Index = new Map();
   for (const [id, element] of tree.facts.ids ?? []) index.set(id, [element]);
   for (let node = 0; node < tree.size; node++) {

@@ -15,6 +15,7 @@ import { OPAQUE } from "../../xpath/typed/types.js";
 import type { ByName, Program, Template } from "../read/program.js";
 import { byName, type TemplateHead } from "../runtime/executable.js";
 import type { Linked } from "../runtime/transformation.js";
+import { checkAccumulator } from "./accumulators.js";
 import { defineFunction, headOf } from "./functions.js";
 import { Globals } from "./globals.js";
 import { checkBody } from "./instructions.js";
@@ -60,6 +61,7 @@ export function checkProgram(program: Program): Term {
 
   const checkedGlobals = globals.finish();
   const keys = tableOf(program.keys, (declarations) => keyTable(declarations, checking));
+  const accumulators = tableOf(program.accumulators, (each) => checkAccumulator(each, checking));
   const definitions = [
     ...checkedGlobals.definitions,
     ...program.functions.map((definition, index) => defineFunction(definition, functionRoutines[index], checking)),
@@ -73,8 +75,9 @@ export function checkProgram(program: Program): Term {
       uri: constant(uri),
       dialect: constant(dialect),
       spaceRules: constant(spaceRules),
-      staticParameters: constant(staticParameters),
+      librarySpaceRules: constant(program.librarySpaceRules),
       privates: constant(program.privates),
+      staticParameters: constant(staticParameters),
       outputs: tableOf(program.outputs, constant),
       declaredModes: constant([...new Set(declaredModes)]),
       defaultMode: constant(program.defaultMode),
@@ -82,6 +85,7 @@ export function checkProgram(program: Program): Term {
     } satisfies Record<keyof Linked["program"], Term>),
     modes: tableOf(modes.byName, use),
     keys,
+    accumulators,
     keyNames: constant(keyNames),
     globals: constant(checkedGlobals.heads),
     globalRoutines: list(checkedGlobals.routines),

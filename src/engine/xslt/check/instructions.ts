@@ -1,5 +1,6 @@
 import {
   assign,
+  call,
   conditional,
   constant,
   DYNAMIC,
@@ -11,7 +12,7 @@ import {
 } from "../../xpath/typed/build.js";
 import { asArray, boxed } from "../../xpath/typed/convert.js";
 import type { Term, Variable } from "../../xpath/typed/tree.js";
-import { VOID } from "../../xpath/typed/types.js";
+import { ANYTHING, VOID } from "../../xpath/typed/types.js";
 import type { Body, Instruction, InstructionKind, InstructionOf } from "../read/instructions.js";
 import { onEmpty, onNonEmpty, writeConditionally, writePopulated } from "../runtime/conditional-content.js";
 import {
@@ -24,12 +25,14 @@ import {
 } from "../runtime/construct.js";
 import { writeResult, writeUnescaped } from "../runtime/results.js";
 import { valueOfEvaluate, valueOfMap, valueOfMapEntry } from "./computing.js";
+import { copiesOf } from "../runtime/snapshots.js";
 import { observe, reach } from "./context.js";
 import { conditionOf, failure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
 import { applyOverriddenRule, applyTemplatesTo, callTemplate } from "./invocations.js";
 import { breakIteration, iterate, nextIteration } from "./iterate.js";
 import { analyzeString, entriesOf, forEach, forEachGroup, inOrder } from "./loops.js";
 import { assertion, message } from "./messages.js";
+import { merge, withSourceDocument } from "./merge.js";
 import { attribute, copy, element, literalElement } from "./nodes.js";
 import { numberOf } from "./number.js";
 import { OUT, placed, type Scope } from "./scope.js";
@@ -94,6 +97,8 @@ const CHECKERS: Checkers = {
   block: ({ body }, scope, isTail) => checkBody(body, scope, isTail),
   "for-each": forEach,
   "for-each-group": forEachGroup,
+  merge,
+  "source-document": withSourceDocument,
   "analyze-string": analyzeString,
   "perform-sort": (instruction, scope) =>
     write(inOrder(entriesOf(sequenceOf(instruction, scope)), instruction.sorts, scope).list),
@@ -140,8 +145,9 @@ function choose({ branches, otherwise }: InstructionOf<"choose">, scope: Scope, 
   return conditional(VOID, ...parts, checkBody(otherwise, scope, isTail));
 }
 
-function copyOf({ select, copyNamespaces, statics }: InstructionOf<"copy-of">, scope: Scope): Term {
+function copyOf({ select, copyNamespaces, copyAccumulators, statics }: InstructionOf<"copy-of">, scope: Scope): Term {
   const items = termOf(select, scope);
+  if (copyAccumulators) return write(call(ANYTHING, copiesOf, DYNAMIC, asArray(items), constant(copyNamespaces)));
   if (items.occurs === "one" && items.item.kind === "node")
     return js(VOID)`${OUT}.copy(${items}, ${constant(copyNamespaces)})`;
   return run(statics.dialect.oldNumbers ? copyItemsAsXslt1 : copyItems, OUT, asArray(items), constant(copyNamespaces));

@@ -80,7 +80,7 @@ export function inOrder(entries: Entries, sorts: readonly SortKey[], scope: Scop
   return { ...entries, list: call(ANYTHING, sorted, DYNAMIC, entries.list, list(keys)) };
 }
 
-function sortKey(sort: SortKey, entries: Entries, scope: Scope): Term {
+export function sortKey(sort: SortKey, entries: Entries, scope: Scope): Term {
   const { statics, lang, order, collation, stable, caseOrder, dataType } = sort;
   const valuesOf = keyFunction(entries, scope, (inner) => {
     const key = sequenceOf(sort, inner);
@@ -121,7 +121,14 @@ function groupsOf(population: Entries, { grouping, statics }: InstructionOf<"for
   const keysOf = keyFunction(population, scope, (inner) => termOf(grouping.key, inner));
   const name = templateText(grouping.collation, scope);
   const compare = call(OPAQUE, collationOf, name, constant(statics), constant("XTDE1110"));
-  return call(ANYTHING, grouping.kind === "by" ? groupBy : groupAdjacent, population.list, keysOf, compare);
+  return call(
+    ANYTHING,
+    grouping.kind === "by" ? groupBy : groupAdjacent,
+    population.list,
+    keysOf,
+    compare,
+    constant(grouping.composite),
+  );
 }
 
 export function analyzeString(instruction: InstructionOf<"analyze-string">, scope: Scope): Term {

@@ -11,7 +11,7 @@ export type Phase = "start" | "end";
 
 interface AccumulatorRule<State> {
   readonly phase: Phase;
-  readonly matches: (t: State, node: XmlNode) => boolean;
+  readonly matcher: (t: State) => (node: XmlNode) => boolean;
   readonly next: (t: State, node: XmlNode, value: Sequence) => Sequence;
 }
 
@@ -109,7 +109,7 @@ class Traversal<State> {
     const { initial, rules } = this.#accumulator;
     const node = new XmlNode(this.#tree, row);
     this.#value ??= initial(t, node);
-    const rule = rules.findLast((each) => each.phase === phase && each.matches(t, node));
+    const rule = rules.findLast((each) => each.phase === phase && each.matcher(t)(node));
     if (rule) this.#value = rule.next(t, node, this.#value);
     this.#values[phase][row] = this.#value;
   }

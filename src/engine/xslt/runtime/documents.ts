@@ -19,11 +19,11 @@ export function documents(
   const nodes = references.flatMap((reference: Item) => {
     const text = stringValueOf(reference).trim();
     const owner = base ?? (reference instanceof XmlNode ? reference : undefined);
-    if (!owner) return documentAt(t, text, statics.baseUri) ?? [];
+    if (!owner) return documentAt(t, statics, text, statics.baseUri) ?? [];
     // In Cocoon, a pipeline's nodes may lose their base URI, and Xalan then looks beside the stylesheet.
     return (
-      documentAt(t, text, baseUriOf(owner)) ??
-      (t.dialect.looksBesideStylesheet ? documentAt(t, text, statics.baseUri) : undefined) ??
+      documentAt(t, statics, text, baseUriOf(owner)) ??
+      (t.dialect.looksBesideStylesheet ? documentAt(t, statics, text, statics.baseUri) : undefined) ??
       []
     );
   });
@@ -31,10 +31,15 @@ export function documents(
 }
 
 /** Undefined for one that cannot be read, from which both Xalan and Saxon recover. */
-function documentAt(t: Transformation, reference: string, base: string | undefined): XmlNode | undefined {
+function documentAt(
+  t: Transformation,
+  statics: StaticContext,
+  reference: string,
+  base: string | undefined,
+): XmlNode | undefined {
   const [resource, fragment] = reference.split("#");
   try {
-    const tree = t.document(absoluteUri(resource, base, "FODC0005"));
+    const tree = t.document(absoluteUri(resource, base, "FODC0005"), statics);
     const row = fragment ? tree.facts.ids?.get(fragment) : 0;
     return row === undefined ? undefined : new XmlNode(tree, row);
   } catch (thrown) {

@@ -6,7 +6,10 @@ import type { ByName, Program } from "../read/program.js";
 // What a compiled stylesheet says of itself. It is all that is left of the Program when the stylesheet runs.
 
 export interface Manifest
-  extends Pick<Program, "uri" | "dialect" | "outputs" | "spaceRules" | "staticParameters" | "privates"> {
+  extends Pick<
+    Program,
+    "uri" | "dialect" | "outputs" | "spaceRules" | "librarySpaceRules" | "privates" | "staticParameters" | "privates"
+  > {
   readonly defaultMode: QName;
   readonly globalContextItem: Program["globalContextItem"];
   /** Those in which a transformation can start. */

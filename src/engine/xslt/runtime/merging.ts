@@ -31,6 +31,13 @@ interface Entry {
 
 const ORDER_ATTRIBUTES = ["lang", "order", "collation", "caseOrder", "dataType"] as const;
 
+export function inputsOf(
+  anchors: Sequence,
+  select: (anchor: Item, position: number, size: number) => Sequence,
+): Sequence[] {
+  return anchors.map((anchor, at) => select(anchor, at + 1, anchors.length));
+}
+
 export function mergeGroups(t: Transformation, sources: readonly MergeSource[]): MergeGroup[] {
   checkAgreement(sources);
   const orders = sources[0].keys.map((key) => keyOrderFor(t, key, "XTTE2230"));

@@ -2,6 +2,7 @@ import { TreeBuilder } from "../../xml/builder.js";
 import { qname, XML_NAMESPACE } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, nodeType, TEXT, type Tree, type TreeFacts } from "../../xml/tree.js";
+import type { StaticContext } from "../../xpath/context.js";
 import { passesTest } from "../../xpath/runtime/nodes.js";
 import type { Sequence } from "../../xpath/values/items.js";
 import type { Program } from "../read/program.js";
@@ -14,8 +15,20 @@ const NOT_WHITE = /[^ \t\r\n]/;
 /** What the rules say of an element, if any names it. */
 type Verdict = (tree: Tree, element: number) => boolean | undefined;
 
-/** Gives a function that strips a tree, once for each. */
-export function stripperFor({ spaceRules, dialect }: Pick<Program, "spaceRules" | "dialect">): (tree: Tree) => Tree {
+type Rules = Pick<Program, "spaceRules" | "librarySpaceRules" | "dialect">;
+
+/** Gives a function that strips a tree, once for each, as the package that reads it asks. */
+export function stripperFor({
+  spaceRules,
+  librarySpaceRules,
+  dialect,
+}: Rules): (tree: Tree, statics?: StaticContext) => Tree {
+  const own = stripperOf(spaceRules, dialect);
+  const others = new Map([...librarySpaceRules].map(([number, rules]) => [number, stripperOf(rules, dialect)]));
+  return (tree, statics) => (others.get(statics?.package?.number ?? 0) ?? own)(tree);
+}
+
+function stripperOf(spaceRules: Rules["spaceRules"], dialect: Rules["dialect"]): (tree: Tree) => Tree {
   const copies = new WeakMap<Tree, Tree>();
   const verdicts = new Map<number, boolean | undefined>();
   const verdict: Verdict = (tree, element) => {

@@ -2,14 +2,14 @@ import type { Dialect } from "../../dialect.js";
 import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import type { Tree } from "../../xml/tree.js";
-import type { Compiler, DynamicContext, Grants } from "../../xpath/context.js";
+import type { Compiler, DynamicContext, Grants, StaticContext } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import type { Item, Sequence } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
 import type { Key } from "../patterns/keys.js";
 import type { Mode, Rule } from "../patterns/mode.js";
 import type { ByName } from "../read/program.js";
-import { Accumulations } from "./accumulators.js";
+import { Accumulations, type Accumulator } from "./accumulators.js";
 import type { FunctionHead, GlobalHead, Manifest, TemplateHead } from "./executable.js";
 import { outOfReach } from "./failure.js";
 import type { Group } from "./grouping.js";
@@ -53,6 +53,7 @@ export interface Linked {
   readonly program: Manifest;
   readonly modes: ByName<TemplateMode>;
   readonly keys: ByName<Key<Transformation>>;
+  readonly accumulators: ByName<Accumulator<Transformation>>;
   readonly keyNames: readonly QName[];
   // Each head has its routine at the same place.
   readonly globals: readonly GlobalHead[];
@@ -66,7 +67,8 @@ export interface Linked {
 
 /** What all transformations with one stylesheet share. */
 export interface Executable extends Linked {
-  readonly strip: (tree: Tree) => Tree;
+  /** By the rules of the package that `statics` is in; without it, of the top-level one. */
+  readonly strip: (tree: Tree, statics?: StaticContext) => Tree;
   /** For an expression that sees the stylesheet's globals and functions. */
   readonly compile: Compiler;
   /** For xsl:evaluate, whose expression sees less. */
@@ -183,13 +185,12 @@ export class Transformation implements DynamicContext, Inherited {
     return number;
   }
 
-  document(uri: string): Tree {
-    let tree = this.#documents.get(uri);
-    if (!tree) {
-      tree = this.executable.strip(this.run.host.document(uri));
-      this.#rank(tree);
-      this.#documents.set(uri, tree);
-    }
+  document(uri: string, statics?: StaticContext): Tree {
+    const read = this.#documents.get(uri) ?? this.run.host.document(uri);
+    this.#documents.set(uri, read);
+    const tree = this.executable.strip(read, statics);
+    if (!this.#ranked.has(tree)) tree.rankLast();
+    this.#ranked.add(tree);
     return tree;
   }
 

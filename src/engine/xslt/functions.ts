@@ -1,13 +1,16 @@
 import type { QName } from "../xml/names.js";
 import { XmlNode } from "../xml/node.js";
 import { DOCUMENT, type UnparsedEntity } from "../xml/tree.js";
+import type { StaticContext } from "../xpath/context.js";
 import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
 import { rootOf } from "../xpath/runtime/nodes.js";
 import { xs } from "../xpath/values/atomic-types.js";
 import { type Item, type Sequence, TextValue } from "../xpath/values/items.js";
+import { localName } from "./packages/names.js";
 import type { KeyValues } from "./patterns/keys.js";
 import { documents } from "./runtime/documents.js";
+import { resolveName } from "./runtime/names.js";
 import type { Transformation } from "./runtime/transformation.js";
 
 // The functions that XSLT adds to XPath's (XSLT 2.0, 14.2, 15.2 and 16).
@@ -17,6 +20,10 @@ export function findByKey(t: Transformation, name: QName, values: KeyValues, top
   const key = t.executable.keys.get(name.fingerprint) ?? fail("XTDE1260", `no xsl:key is named ${name.lexical}.`);
   if (top.tree.kind(0) !== DOCUMENT) fail("XTDE1270", "key() looks in documents, and this tree has no document node.");
   return key.find(values, top, t);
+}
+
+export function keyName(text: string, statics: StaticContext): QName {
+  return localName(statics, resolveName(text, statics.namespaces, "XTDE1260"));
 }
 
 export function keyRoot(item: Item | undefined): XmlNode {

@@ -99,7 +99,8 @@ export class Globals {
     const scope = topScope(
       this.#checking,
       `${isParameter ? "param" : "variable"} name="${name.lexical}"`,
-      GLOBAL_FOCUS,
+      // Only the top-level package sees the global context item.
+      global.statics.package?.number ? focusOn(constant(undefined, optional(ITEM))) : GLOBAL_FOCUS,
     );
     const supplied = newVariable("supplied", ANYTHING);
     const outer = this.#current;

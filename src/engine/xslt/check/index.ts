@@ -80,6 +80,7 @@ export function checkProgram(program: Program): Term {
       staticParameters: constant(staticParameters),
       outputs: tableOf(program.outputs, constant),
       declaredModes: constant([...new Set(declaredModes)]),
+      modeAccumulators: tableOf(program.modes, (mode) => constant(mode.accumulators)),
       defaultMode: constant(program.defaultMode),
       globalContextItem: constant(program.globalContextItem),
     } satisfies Record<keyof Linked["program"], Term>),

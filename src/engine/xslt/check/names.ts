@@ -1,22 +1,23 @@
-import type { QName } from "../../xml/names.js";
+import { type QName, qname } from "../../xml/names.js";
 import { isBuiltIn } from "../../xpath/check/built-ins.js";
 import { coerce, required } from "../../xpath/check/coerce.js";
 import type { Callee, Environment } from "../../xpath/check/environment.js";
-import { FN_NAMESPACE } from "../../xpath/context.js";
+import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import { call, constant, DYNAMIC, NOTHING, stringConstant } from "../../xpath/typed/build.js";
 import { asString } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
 import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, optional, STRING } from "../../xpath/typed/types.js";
 import { xs } from "../../xpath/values/atomic-types.js";
-import { findByKey, keyRoot } from "../functions.js";
+import { findByKey, keyName, keyRoot } from "../functions.js";
 import { LIBRARY } from "../library.js";
+import { linkedName, localName, writtenName } from "../packages/names.js";
 import type { FunctionHead } from "../runtime/executable.js";
-import { resolveName } from "../runtime/names.js";
 import { outputUriValue } from "../runtime/results.js";
 import type { Inherited } from "../runtime/transformation.js";
 import { checkEvaluation, isEvaluation } from "./evaluate.js";
 import { currentItem, failure, keyValues } from "./expressions.js";
+import { mergeFunction } from "./merge.js";
 import { callRoutine, type Routine } from "./routines.js";
 import { type ExpressionScope, focusArguments, type Names } from "./scope.js";
 import { conformed } from "./values.js";
@@ -28,9 +29,12 @@ const NODES = { item: NODE, occurs: "any", order: "document" } as const;
 const OPTIONAL_URI = optional(atomic(xs.anyURI));
 const KEY_PARAMETERS = [one(STRING.item), { item: atomic(xs.anyAtomicType), occurs: "any" }, one(NODE)] as const;
 
-const NOT_IN_PATTERNS = new Map([
-  ["current-group", "XTSE1060"],
-  ["current-grouping-key", "XTSE1070"],
+/** The functions that give the current group, and their errors in the places that have none. */
+const GROUP_FUNCTIONS = new Map([
+  ["current-group", { inPattern: "XTSE1060", inFunctionItem: "XTDE1061" }],
+  ["current-grouping-key", { inPattern: "XTSE1070", inFunctionItem: "XTDE1071" }],
+  ["current-merge-group", { inPattern: "XTSE3470", inFunctionItem: "XTDE3480" }],
+  ["current-merge-key", { inPattern: "XTSE3500", inFunctionItem: "XTDE3510" }],
 ]);
 
 /** What a stylesheet declares, while it is checked or while it runs. */
@@ -56,15 +60,18 @@ export class StylesheetNames implements Names {
     return this.#declared.global(name);
   }
 
-  callee(name: QName, arity: number, scope: ExpressionScope): Callee {
-    const own = this.#placeOf(name, arity);
+  callee(name: QName, arity: number, scope: ExpressionScope, statics: StaticContext): Callee {
+    const own = this.#placeOf(linkedName(statics, "function", name, arity), arity);
     if (own >= 0 && (this.#declared.functions[own].override || !LIBRARY.has(name, arity))) return this.#own(own, arity);
     if (isEvaluation(name, arity)) return untyped(arity, (args, env) => checkEvaluation(name, args, env, scope));
     const standard = name.uri === FN_NAMESPACE ? name.local : "";
-    const forbidden = scope.isPattern && NOT_IN_PATTERNS.get(standard);
-    if (forbidden) fail(forbidden, `a pattern cannot call ${standard}().`);
+    const errors = GROUP_FUNCTIONS.get(standard);
+    if (errors && scope.isPattern) fail(errors.inPattern, `a pattern cannot call ${standard}().`);
     if (scope.isPattern && standard === "regex-group") return untyped(arity, () => stringConstant(""));
-    return this.#scoped(name, arity, scope) ?? LIBRARY.callee(name, arity) ?? this.#missing(name, arity);
+    const callee = this.#scoped(name, arity, scope) ?? LIBRARY.callee(name, arity) ?? this.#missing(name, arity);
+    if (!errors) return callee;
+    const absent = failure(callee.result, errors.inFunctionItem, `${standard}() has no value in a function item.`);
+    return { ...callee, call: (args, env) => (env.isInFunctionItem ? absent : callee.call(args, env)) };
   }
 
   has(name: QName, arity?: number): boolean {
@@ -118,7 +125,7 @@ export class StylesheetNames implements Names {
     if (local === "current-output-uri" && arity === 0) {
       return { parameters: [], result: OPTIONAL_URI, call: (_, env) => this.#outputUri(scope, env) };
     }
-    if (local !== "key" || arity < 2 || arity > 3) return undefined;
+    if (local !== "key" || arity < 2 || arity > 3) return mergeFunction(local, arity, scope);
     return { parameters: KEY_PARAMETERS.slice(0, arity), result: NODES, call: (args, env) => this.#key(args, env) };
   }
 
@@ -131,11 +138,11 @@ export class StylesheetNames implements Names {
   /** XSLT 3.0, 20.2.2. */
   #key([name, values, top]: readonly Term[], { statics, focus }: Environment): Term {
     const known = this.#declared.keys.find(
-      ({ uri, local }) => uri === "" && name.kind === "constant" && name.value === local,
+      (key) => name.kind === "constant" && name.value === key.local && key === localName(statics, qname(key.local)),
     );
     const resolved = known
       ? constant(known)
-      : call(OPAQUE, resolveName, asString(name, statics.dialect), constant(statics.namespaces), constant("XTDE1260"));
+      : call(OPAQUE, keyName, asString(name, statics.dialect), constant(statics));
     const within = top
       ? coerce(top, one(NODE), required("argument 3 of key()"))
       : call(OPAQUE, keyRoot, focus?.item ?? NOTHING);
@@ -149,7 +156,7 @@ export class StylesheetNames implements Names {
     const callee = untyped(arity, (_, { statics: { dialect } }) => {
       const isMistake = dialect.compatible
         ? isStandard && this.has(name)
-        : isStandard || this.#declared.functions.some((each) => each.name.uri === name.uri);
+        : isStandard || this.#declared.functions.some((each) => writtenName(each.name).uri === name.uri);
       if (isMistake) fail("XPST0017", `${message}.`);
       return failure(
         ANYTHING,

@@ -7,6 +7,7 @@ import { DYNAMIC, fixedVariable, js, ONE, use } from "../../xpath/typed/build.js
 import type { Term, Variable } from "../../xpath/typed/tree.js";
 import { INT, ITEM, OPAQUE, optional } from "../../xpath/typed/types.js";
 import { compileError } from "../modules.js";
+import { linkedName } from "../packages/names.js";
 import type { Body, Parameter } from "../read/instructions.js";
 import type { Program, Template } from "../read/program.js";
 import type { Inherited } from "../runtime/transformation.js";
@@ -29,7 +30,7 @@ export const CALLERS_FOCUS: Focus = { item, position, size };
 /** What the names in a stylesheet's expressions mean. It is there while the stylesheet runs too. */
 export interface Names {
   global(name: QName): Term | undefined;
-  callee(name: QName, arity: number, scope: ExpressionScope): Callee | undefined;
+  callee(name: QName, arity: number, scope: ExpressionScope, statics: StaticContext): Callee | undefined;
 }
 
 /** The check of one stylesheet. Its methods let the parts of this pass recur without importing in a circle. */
@@ -104,8 +105,8 @@ export function environmentOf(scope: ExpressionScope, statics: StaticContext): E
   return {
     statics,
     focus: scope.focus,
-    variable: (name) => useLocal(scope, name) ?? scope.names.global(name),
-    callee: (name, arity) => scope.names.callee(name, arity, scope),
+    variable: (name) => useLocal(scope, name) ?? scope.names.global(linkedName(statics, "variable", name)),
+    callee: (name, arity) => scope.names.callee(name, arity, scope, statics),
     compiler: COMPILER,
   };
 }

@@ -17,8 +17,8 @@ export function targetNames(names: Names, privates: ReadonlySet<string> | undefi
   }
   return {
     global: () => undefined,
-    callee(name, arity, scope) {
-      const callee = names.callee(name, arity, scope);
+    callee(name, arity, scope, statics) {
+      const callee = names.callee(name, arity, scope, statics);
       if (!callee || callee.isMissing) return undefined;
       const why = refusal(name, arity);
       return why ? { ...callee, isMissing: true, call: () => fail("XPST0017", `${name.lexical}() ${why}.`) } : callee;

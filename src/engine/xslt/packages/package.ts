@@ -43,7 +43,7 @@ export function readPackages(modules: Modules, top: Reading): Package[] {
   let count = 0;
   const finder = {
     modules,
-    locate: (name: string) => [name],
+    locate: (name: string) => top.host?.locatePackage?.(name) ?? [name],
     rootOf: (module: Module) => rootOf(module, new Reading(STANDARD, top.host)),
   };
 

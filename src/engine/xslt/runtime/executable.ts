@@ -8,12 +8,14 @@ import type { ByName, Program } from "../read/program.js";
 export interface Manifest
   extends Pick<
     Program,
-    "uri" | "dialect" | "outputs" | "spaceRules" | "librarySpaceRules" | "privates" | "staticParameters" | "privates"
+    "uri" | "dialect" | "outputs" | "spaceRules" | "librarySpaceRules" | "privates" | "staticParameters"
   > {
   readonly defaultMode: QName;
   readonly globalContextItem: Program["globalContextItem"];
   /** Those in which a transformation can start. */
   readonly declaredModes: readonly QName[];
+  /** For each declared mode, the accumulators that apply to the documents that start in it. */
+  readonly modeAccumulators: ByName<readonly QName[]>;
 }
 
 export interface GlobalHead {

@@ -10,6 +10,7 @@ import { normalized, serializeToText } from "../../xpath/serialize/index.js";
 import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
 import type { Sequence, TextValue } from "../../xpath/values/items.js";
 import { buildsTree, type OutputDefinition, PARAMETER_DOCUMENT, parameterDocument, withParameters } from "../output.js";
+import { localName } from "../packages/names.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { buildSequence, type Writer } from "./construct.js";
 import { ContentOutput } from "./content-output.js";
@@ -124,7 +125,8 @@ function outputFor(
   const { statics, characterMap } = instruction;
   const name = format === undefined ? NO_NAME : resolveName(format, statics.namespaces, "XTDE1460");
   const named =
-    t.executable.program.outputs.get(name.fingerprint) ?? fail("XTDE1460", `no xsl:output is named "${format}".`);
+    t.executable.program.outputs.get(localName(statics, name).fingerprint) ??
+    fail("XTDE1460", `no xsl:output is named "${format}".`);
   const given = withParameters(named, parameters, statics.namespaces);
   const output = characterMap.size === 0 ? given : overlay(given, { characterMap });
   const reference = parameters.find(([each]) => each === PARAMETER_DOCUMENT)?.[1];

@@ -7,9 +7,10 @@ import { fail } from "../../xpath/error.js";
 import { ofType } from "../../xpath/runtime/checks.js";
 import type { Expr } from "../../xpath/syntax/tree.js";
 import { ANYTHING } from "../../xpath/typed/types.js";
-import { type Sequence, untyped } from "../../xpath/values/items.js";
+import { isNode, type Sequence, untyped } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
 import { XSLT_NAMESPACE } from "../modules.js";
+import { type ComponentKind, symbolOf, writtenName } from "../packages/names.js";
 import { applyTemplates, parameterKey } from "./apply.js";
 import { writeItems } from "./construct.js";
 import { runError } from "./failure.js";
@@ -44,7 +45,9 @@ export function suppliedValue({ run }: Transformation, name: QName): Sequence | 
 
 function requireParameters(t: Transformation): void {
   for (const { name, required } of t.executable.globals) {
-    if (required && !suppliedValue(t, name)) fail("XTDE0050", `the parameter $${name.lexical} is required.`);
+    // One that is renamed has been overridden.
+    if (required && name === writtenName(name) && !suppliedValue(t, name))
+      fail("XTDE0050", `the parameter $${name.lexical} is required.`);
   }
 }
 
@@ -62,11 +65,22 @@ function start(t: Transformation, out: Output): void {
   if (initialFunction) return writeItems(out, callFunction(t, initialFunction.name, initialFunction.arguments));
   const parameters = parametersOf(templateParameters);
   t.tunnel = parametersOf(tunnelParameters);
-  t.mode = modeNamed(t, initialMode ?? t.executable.program.defaultMode);
-  if (initialTemplate) callTemplate(t, out, initialTemplate, parameters);
-  else if (t.selection) applyTemplates(t, out, t.mode, t.selection, parameters);
-  else if (initialMode) fail("XTDE0044", "there is no source for the initial mode to be applied to.");
-  else callTemplate(t, out, INITIAL_TEMPLATE, parameters, "there is no source, and ");
+  const mode = initialMode ?? t.executable.program.defaultMode;
+  t.mode = modeNamed(t, mode);
+  if (initialTemplate) return callTemplate(t, out, initialTemplate, parameters);
+  if (!t.selection && initialMode) fail("XTDE0044", "there is no source for the initial mode to be applied to.");
+  if (!t.selection) return callTemplate(t, out, INITIAL_TEMPLATE, parameters, "there is no source, and ");
+  requirePublic(t, "XTDE0045", "mode", mode);
+  if (t.executable.accumulators.size > 0) {
+    const applicable = t.executable.program.modeAccumulators.get(mode.fingerprint) ?? [];
+    for (const { tree } of t.selection.filter(isNode)) t.accumulations.restrict(tree, applicable);
+  }
+  applyTemplates(t, out, t.mode, t.selection, parameters);
+}
+
+function requirePublic(t: Transformation, code: string, kind: ComponentKind, name: QName, arity?: number): void {
+  if (!t.executable.program.privates.has(symbolOf(kind, name, arity))) return;
+  fail(code, `the ${kind} ${name.lexical} is private. To start with it, give it visibility="public".`);
 }
 
 function parametersOf(values: ReadonlyMap<QName, Sequence> | undefined): Parameters | undefined {
@@ -83,6 +97,7 @@ function callTemplate(t: Transformation, out: Output, name: QName, given: Parame
   const { templates, templateRoutines } = t.executable;
   const index = templates.findIndex((each) => each.name.fingerprint === name.fingerprint);
   if (index < 0) fail("XTDE0040", `${why}no template is named ${name.lexical}.`);
+  requirePublic(t, "XTDE0040", "template", name);
   const values = templates[index].parameters.map((each) => given?.[parameterKey(each.name)]);
   finish(t, templateRoutines[index](t, out, t.contextItem, 1, 1, 0, ...values));
 }
@@ -95,6 +110,7 @@ function callFunction(t: Transformation, name: QName, values: readonly Sequence[
   ) {
     fail("XTDE0041", `the stylesheet has no function ${name.lexical}#${values.length}.`);
   }
+  requirePublic(t, "XTDE0041", "function", name, values.length);
   const variables = values.map((_, index) => ({ name: qname(`argument${index + 1}`), type: ANYTHING }));
   const args = variables.map((each): Expr => ({ kind: "variable", name: each.name }));
   const statics = {

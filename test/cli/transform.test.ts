@@ -61,6 +61,16 @@ describe("imago transform", () => {
     expect(run("a.xsl a.xml --mode deep").stdout).toBe("1250025000");
   });
 
+  it("starts at xsl:initial-template, sees the environment, writes JSON, and checks assertions if asked", () => {
+    const { run, read } = folderWith({
+      "a.xsl": sheet(`<xsl:output method="json"/><xsl:template name="xsl:initial-template">
+        <xsl:assert test="false()"/><xsl:sequence select="map { 'tea': environment-variable('TEA') }"/></xsl:template>`),
+    });
+    expect(run("a.xsl -o out/").status).toBe(0);
+    expect(JSON.parse(read("out/a.json"))).toEqual({ tea: "assam" });
+    expect(run("a.xsl --assert")).toMatchObject({ status: 1, stderr: expect.stringContaining("XTMM9001") });
+  });
+
   it("obeys xsl:output, and writes further results beside the output", () => {
     const { run, read } = folderWith({
       "a.xml": "<a>é</a>",

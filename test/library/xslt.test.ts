@@ -50,6 +50,16 @@ describe("a compiled stylesheet", () => {
     expect((await compile(root("{name(*)}"))).transform(result.values()[0]).text()).toBe("p");
   });
 
+  it("takes and gives data, and starts at any node", async () => {
+    const compiled = await compile(
+      sheet(`<xsl:output method="json"/><xsl:param name="data"/>
+        <xsl:template match="b"><xsl:sequence select="map { string(): $data?list?*[2] }"/></xsl:template>`),
+    );
+    const [b] = evaluate("//b", "<a>no<b>key</b></a>");
+    const result = compiled.transform(b, { parameters: { data: { list: [1, [true]] } } });
+    expect([result.method, result.values(), result.text()]).toEqual(["json", [{ key: [true] }], '{"key":[true]}']);
+  });
+
   it("throws errors with a code and a place", async () => {
     await expect(compile(root("\n{1 +}"), { base: "file:///a.xsl" })).rejects.toMatchObject({
       code: "IMAGO_XSLT_COMPILE",
@@ -77,6 +87,7 @@ describe("evaluate", () => {
   it("passes data through unchanged", () => {
     const data = { list: [1, [2.5, null], { deep: true }], ["__proto__"]: "own", byNumber: new Map([[1, "one"]]) };
     expect(evaluate("$data", undefined, { variables: { data } })).toEqual([data]);
+    expect(evaluate("map:size(.), ?list?1", data)).toEqual([3, 1]);
     const variables = { when: new Date(0), list: [1, 2] };
     expect(evaluate("year-from-dateTime($when), count($list)", undefined, { variables })).toEqual([1970, 2]);
   });

@@ -1,14 +1,14 @@
 import { expect } from "vitest";
 import { ImagoError } from "../../dist/base/errors.js";
 import { DateFormatError } from "../../dist/engine/text/java-date-format.js";
-import { Unsupported, XPathError } from "../../dist/engine/xpath/error.js";
+import { XPathError } from "../../dist/engine/xpath/error.js";
 
 /** What V8 says of a fault in a program. A catch-all may have put it into a coded error. */
 const ENGINE_MESSAGE =
   /IMAGO_INTERNAL|IMAGO_TIMEOUT|IMAGO_THREAD_LOST|call stack|Cannot (read|convert|mix|destructure)|is not (a function|iterable|defined$)|Invalid (time|array|string|count|code point)|before initialization/m;
 
 function isCoded(thrown: unknown): boolean {
-  const hasCode = [ImagoError, XPathError, Unsupported, DateFormatError].some((type) => thrown instanceof type);
+  const hasCode = [ImagoError, XPathError, DateFormatError].some((type) => thrown instanceof type);
   return hasCode && !ENGINE_MESSAGE.test(`${thrown.code} ${thrown.message}`);
 }
 

@@ -8,7 +8,7 @@ import { serializeXml } from "../../dist/engine/xml/serialize/index.js";
 import { toTree } from "../../dist/engine/xml/xml.js";
 import { coreFunctions } from "../../dist/engine/xpath/functions/index.js";
 import { compileXPath } from "../../dist/engine/xpath/index.js";
-import { compilerEngine } from "../../dist/engine/xslt/compiler.js";
+import { compileStylesheet } from "../../dist/engine/xslt/compiler.js";
 import { extensionFunctions } from "../../dist/engine/xslt/extensions/index.js";
 import { xsltFunctions } from "../../dist/engine/xslt/functions.js";
 import { loadModules } from "../../dist/engine/xslt/modules.js";
@@ -42,7 +42,7 @@ async function transform(text: string) {
     tree: async () => parseXml(files.get(uri) ?? missing(uri), { uri, positions: true }),
   });
   const dialect = text.includes('version="2.0"') ? STANDARD : XALAN;
-  const compiled = await compilerEngine.compile(await loadModules("file:///main.xsl", open), { host, dialect });
+  const compiled = compileStylesheet(await loadModules("file:///main.xsl", open), { host, dialect });
   serializeXml(
     toTree((out) => compiled.transform(SOURCE, out, { parameters: new Map(), host })),
     {},

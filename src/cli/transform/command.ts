@@ -12,7 +12,7 @@ import { ResultWriter } from "./writer.js";
 
 /** Applies one stylesheet to each document. False if any failed, which does not stop the others. */
 export async function transform(stylesheetName: string, names: string[], flags: TransformFlags): Promise<boolean> {
-  const { out, param = [], catalog: catalogs = [], template, mode } = flags;
+  const { out, param = [], catalog: catalogs = [], template, mode, assert } = flags;
   const inputs = [stylesheetName, ...names];
   if (inputs.filter((name) => name === STANDARD_STREAM).length > 1) refuse("standard input can be read only once.");
   if (template !== undefined && mode !== undefined) refuse("give --template or --mode, not both.");
@@ -35,7 +35,7 @@ export async function transform(stylesheetName: string, names: string[], flags: 
       try {
         messages.starting(name ?? stylesheetName);
         document = name === undefined ? undefined : await read(name);
-        await writer.write(await runner.run({ document, destination, template, mode }), name ?? stylesheetName);
+        await writer.write(await runner.run({ document, destination, template, mode, assert }), name ?? stylesheetName);
       } catch (thrown) {
         failures++;
         messages.failure(thrown, [stylesheet, document], name);

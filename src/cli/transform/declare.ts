@@ -6,6 +6,7 @@ export interface TransformFlags {
   readonly param?: string[];
   readonly template?: string;
   readonly mode?: string;
+  readonly assert?: boolean;
   readonly catalog?: string[];
 }
 
@@ -18,6 +19,7 @@ export function declareTransform(command: Command): void {
     .option("--param <name=value>", "a parameter of the stylesheet, static or not; repeatable", collect)
     .option("--template <name>", "the template to call first")
     .option("--mode <name>", "the mode to start in")
+    .option("--assert", "check xsl:assert")
     .option("--catalog <file>", "a catalog to ask before XML_CATALOG_FILES or /etc/xml/catalog; repeatable", collect)
     .action(async (stylesheet: string, documents: string[], flags: TransformFlags) => {
       const { transform } = await import("./command.js");

@@ -18,7 +18,7 @@ interface Compile extends Pick<CompileOptions, "parameters"> {
   readonly catalogs: readonly string[];
 }
 
-interface Transform extends Pick<TransformOptions, "template" | "mode"> {
+interface Transform extends Pick<TransformOptions, "template" | "mode" | "assert"> {
   readonly document: Given | undefined;
   readonly destination: Destination;
 }

@@ -18,6 +18,6 @@ export async function compileStylesheet(
     const { compileForSaxonJs } = await import("./saxonjs/engine.js");
     return compileForSaxonJs(modules, host, join(site.stateFolder, "xslt"));
   }
-  const { compilerEngine } = await import("../../engine/xslt/compiler.js");
-  return compilerEngine.compile(modules, { host, dialect: processor === "xalan" ? XALAN : STANDARD });
+  const compiler = await import("../../engine/xslt/compiler.js");
+  return compiler.compileStylesheet(modules, { host, dialect: processor === "xalan" ? XALAN : STANDARD });
 }

@@ -22,11 +22,6 @@ export class XPathError extends Error {
   }
 }
 
-/** Raised while compiling, for what belongs to a later version of the language. The message names the construct. */
-export class Unsupported extends Error {
-  override readonly name = "Unsupported";
-}
-
 export function fail(code: string, message: string): never {
   throw new XPathError(code, message);
 }

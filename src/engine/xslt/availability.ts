@@ -10,7 +10,7 @@ import { isFunctionOf3 } from "./read/dialect.js";
 import { extensionNamed, syntaxOf } from "./read/syntax.js";
 import { resolveName } from "./runtime/names.js";
 
-const PROPERTIES = new Map([
+export const PROPERTIES: ReadonlyMap<string, string> = new Map([
   ["version", "3.0"],
   ["vendor", "Imago"],
   ["vendor-url", ""],

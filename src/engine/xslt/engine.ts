@@ -5,7 +5,6 @@ import type { Tree } from "../xml/tree.js";
 import type { XmlWriter } from "../xml/xml.js";
 import type { Grants } from "../xpath/context.js";
 import type { Item, Sequence } from "../xpath/values/items.js";
-import type { Modules } from "./modules.js";
 import type { OutputDefinition } from "./output.js";
 
 /** All that a running stylesheet sees of the world. URIs are absolute, and a read that fails throws an ImagoError. */
@@ -80,9 +79,4 @@ export interface CompileOptions {
   readonly host: Host;
   /** Values for the parameters that are declared static. Others are ignored. */
   readonly staticParameters?: ReadonlyMap<QName, Sequence>;
-}
-
-export interface Engine {
-  /** Throws IMAGO_XSLT_COMPILE, or Unsupported for a stylesheet that is left to another engine. */
-  compile(modules: Modules, options: CompileOptions): Promise<Stylesheet>;
 }

@@ -4,6 +4,7 @@ import { standardFunctions } from "../xpath/functions/index.js";
 import { availabilityFunctions } from "./availability.js";
 import { extensionFunctions } from "./extensions/index.js";
 import { xsltFunctions } from "./functions.js";
+import { transformFunctions } from "./nested/transform.js";
 import type { Transformation } from "./runtime/transformation.js";
 import { streamingFunctions } from "./streaming-functions.js";
 
@@ -15,5 +16,6 @@ const availability = availabilityFunctions((t, name, arity) =>
 export const LIBRARY: Library = new Library([
   ...standardFunctions,
   { namespace: FN_NAMESPACE, functions: [...xsltFunctions, ...streamingFunctions, ...availability] },
+  transformFunctions,
   ...extensionFunctions,
 ]);

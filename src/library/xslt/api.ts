@@ -33,6 +33,8 @@ export interface TransformOptions extends Reporting {
   readonly parameters?: Bindings;
   /** The template to call first. */
   readonly template?: string;
+  /** Checks xsl:assert, which is otherwise passed over. */
+  readonly assert?: boolean;
   /** The mode to start in. */
   readonly mode?: string;
   /** The path or URL that a document given as text or bytes has. Without it, none of its DTDs or entities is read. */

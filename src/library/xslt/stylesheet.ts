@@ -5,7 +5,7 @@ import { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
 import { type Sequence, untyped } from "../../engine/xpath/values/items.js";
 import { allResults } from "../../engine/xslt/all-results.js";
-import { compilerEngine } from "../../engine/xslt/compiler.js";
+import { compileStylesheet } from "../../engine/xslt/compiler.js";
 import type { Stylesheet as Compiled, Run } from "../../engine/xslt/engine.js";
 import { modulesFrom, XSLT_NAMESPACE } from "../../engine/xslt/modules.js";
 import type { Bindings, CompileOptions, Input, Stylesheet, TransformOptions } from "./api.js";
@@ -39,7 +39,7 @@ export class LocalStylesheet implements Stylesheet {
         : read(uriOf(source));
     const modules = modulesFrom(new XmlNode(tree), read);
     const namespaces = XSL.merge(modules.principal.root.namespaces);
-    const compiled = await compilerEngine.compile(modules, {
+    const compiled = compileStylesheet(modules, {
       host: localHost(files, options.onMessage),
       staticParameters: parametersOf(options.parameters, namespaces),
     });
@@ -66,6 +66,7 @@ export class LocalStylesheet implements Stylesheet {
       typedParameters: this.#parameters(options.parameters),
       initialTemplate: template === undefined ? undefined : nameOf(template, this.#namespaces),
       initialMode: mode === undefined || mode === "#default" ? undefined : this.#modeNamed(mode),
+      checksAssertions: options.assert,
       baseOutputUri: output === undefined ? folderUri(process.cwd()) : uriOf(output),
       host: localHost(files, onMessage, source),
       ...(source && source.index > 0 && { contextItem: source, selection: [source] }),

@@ -6,6 +6,7 @@ import type { Tree } from "../../engine/xml/tree.js";
 import { type DynamicContext, FN_NAMESPACE } from "../../engine/xpath/context.js";
 import { compileXPath, type XPath } from "../../engine/xpath/index.js";
 import type { Item } from "../../engine/xpath/values/items.js";
+import { transformFunctions } from "../../engine/xslt/compiler.js";
 import type { Host } from "../../engine/xslt/engine.js";
 import { runError } from "../../engine/xslt/runtime/failure.js";
 import type { EvaluateOptions, Input, Value } from "./api.js";
@@ -49,6 +50,7 @@ function xpathFor(expression: string, variables: string[], namespaces: EvaluateO
     compileXPath(expression, {
       baseUri,
       variables,
+      functions: [transformFunctions],
       namespaces: Namespaces.of(Object.entries({ ...USUAL_NAMESPACES, ...namespaces })),
       defaultElementNamespace: namespaces[""],
     });

@@ -93,7 +93,7 @@ export function describeThrown(thrown) {
     const place = thrown.location ? ` (${describePlace(thrown.location).split("/").at(-1)})` : "";
     return `${thrown.code} ${thrown.message}${place}`;
   }
-  if (["Unsupported", "XPathError"].includes(thrown.name)) return `${thrown.code ?? thrown.name}: ${thrown.message}`;
+  if (thrown.name === "XPathError") return `${thrown.code}: ${thrown.message}`;
   return `crash: ${thrown.stack
     .split("\n", 3)
     .join(" ")

@@ -2,7 +2,7 @@
 import { TreeBuilder } from "../../../dist/engine/xml/builder.js";
 import { NO_NAME, qname } from "../../../dist/engine/xml/names.js";
 import { XmlNode } from "../../../dist/engine/xml/node.js";
-import { compilerEngine } from "../../../dist/engine/xslt/compiler.js";
+import { compileStylesheet } from "../../../dist/engine/xslt/compiler.js";
 import { loadModules, XSLT_NAMESPACE } from "../../../dist/engine/xslt/modules.js";
 import { settingsOf, uriIn } from "./catalog.js";
 import { CaseHost, openModule } from "./environment.js";
@@ -33,7 +33,7 @@ export async function transform(testCase) {
   const start = { ...focus, ...entryPointOf(testCase), typedParameters, parameters: new Map(), host, baseOutputUri };
   try {
     const options = { host, staticParameters };
-    const stylesheet = await compilerEngine.compile(await load(principal), options);
+    const stylesheet = compileStylesheet(await load(principal), options);
     const outcome = { output: stylesheet.output, host, baseOutputUri };
     const run = { ...start, checksAssertions: true, onPrincipalOutput: (output) => Object.assign(outcome, { output }) };
     if (destination?.attribute("tree") === "no") {

@@ -1,6 +1,5 @@
-import { describePlace } from "../../../base/errors.js";
 import { XmlNode } from "../../xml/node.js";
-import { Unsupported, XPathError } from "../../xpath/error.js";
+import { XPathError } from "../../xpath/error.js";
 import { compileError, XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 
@@ -41,18 +40,12 @@ export class Place extends XmlNode {
     throw compileError(`${code} ${message}`, this.location);
   }
 
-  /** Leaves the stylesheet to an engine for XSLT 3.0. */
-  unsupported(construct: string): never {
-    throw new Unsupported(`${construct} at ${describePlace(this.location)}`);
-  }
-
   /** Gives this place to the errors of the XPath parser and its like. */
   attempt<Result>(read: () => Result): Result {
     try {
       return read();
     } catch (thrown) {
       if (thrown instanceof XPathError) this.fail(thrown.code, thrown.message);
-      if (thrown instanceof Unsupported) this.unsupported(thrown.message);
       throw thrown;
     }
   }

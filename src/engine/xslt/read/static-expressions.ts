@@ -13,6 +13,7 @@ import { availabilityFunctions } from "../availability.js";
 import type { Host } from "../engine.js";
 import { extensionFunctions } from "../extensions/index.js";
 import { baseUriOf } from "../modules.js";
+import { transformFunctions } from "../nested/transform.js";
 import { type Place, trim } from "./place.js";
 import type { Reading } from "./reading.js";
 import type { Scope } from "./scope.js";
@@ -20,6 +21,7 @@ import type { Scope } from "./scope.js";
 // The expressions that are evaluated while a stylesheet is read (section 9.7).
 
 const functions: FunctionSet[] = [
+  transformFunctions,
   ...extensionFunctions,
   {
     namespace: FN_NAMESPACE,

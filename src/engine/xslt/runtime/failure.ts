@@ -1,5 +1,5 @@
 import { type Frame, ImagoError, type Location } from "../../../base/errors.js";
-import { Unsupported, XPathError } from "../../xpath/error.js";
+import { XPathError } from "../../xpath/error.js";
 
 const LONGEST_TRAIL = 20;
 
@@ -49,14 +49,12 @@ export function dynamicErrorIn(thrown: unknown): DynamicError | undefined {
 export function runError(thrown: unknown, fallback?: Location): unknown {
   const { cause, trail } = thrown instanceof Failure ? thrown : new Failure(thrown);
   const message = describe(cause);
-  return message === undefined
-    ? cause
-    : new ImagoError("IMAGO_XSLT_RUN", message, trail[0]?.location ?? fallback, trail);
+  if (message === undefined) return cause;
+  return Object.assign(new ImagoError("IMAGO_XSLT_RUN", message, trail[0]?.location ?? fallback, trail), { cause });
 }
 
 function describe(cause: unknown): string | undefined {
   if (cause instanceof XPathError) return `${cause.code} ${cause.message}`;
-  if (cause instanceof Unsupported) return `XPST0003 an expression that is evaluated uses ${cause.message}`;
   if (!(cause instanceof RangeError)) return undefined;
   if (!cause.message.includes("call stack")) return `XPDY0130 a value is too large: ${cause.message}`;
   return "XPDY0130 templates or functions call each other too deeply. Look for a recursion that never ends.";

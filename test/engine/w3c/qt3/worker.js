@@ -1,6 +1,7 @@
 // Runs and judges each case that it is sent.
 import { parentPort } from "node:worker_threads";
 import { compileXPath } from "../../../../dist/engine/xpath/index.js";
+import { transformFunctions } from "../../../../dist/engine/xslt/compiler.js";
 import { FAILED, PASSED } from "../report.js";
 import { describeThrown, judge, textOf } from "./assertions.js";
 import { readCases } from "./catalog.js";
@@ -11,7 +12,11 @@ function outcomeOf(testCase, expression) {
   const statics = staticContextOf(testCase);
   const { item, variables, dynamic } = inputOf(testCase, statics);
   try {
-    const xpath = compileXPath(expression, { ...statics, variables: [...variables.keys()] });
+    const xpath = compileXPath(expression, {
+      ...statics,
+      functions: [transformFunctions],
+      variables: [...variables.keys()],
+    });
     return { result: xpath(item, { variables, dynamic }), statics, dynamic };
   } catch (thrown) {
     return { thrown };

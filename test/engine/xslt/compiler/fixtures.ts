@@ -3,7 +3,7 @@ import { ImagoError } from "../../../../src/base/errors.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { serializeXml } from "../../../../src/engine/xml/serialize/index.js";
 import { toTree } from "../../../../src/engine/xml/xml.js";
-import { compilerEngine } from "../../../../src/engine/xslt/compiler.js";
+import { compileStylesheet } from "../../../../src/engine/xslt/compiler.js";
 import { loadModules } from "../../../../src/engine/xslt/modules.js";
 
 const NAMESPACES = `xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:xs="http://www.w3.org/2001/XMLSchema"
@@ -33,7 +33,7 @@ export async function compiled(declarations, { dialect = "saxon", files = {} } =
     resultDocument: (href, result, output) => results.push({ href, markup: markupOf(result), output }),
   };
   const open = (uri) => ({ uri, tree: async () => parseXml(text, { uri, positions: true }) });
-  const stylesheet = await compilerEngine.compile(await loadModules("file:///site/xsl/a.xsl", open), {
+  const stylesheet = compileStylesheet(await loadModules("file:///site/xsl/a.xsl", open), {
     host,
     dialect: dialect === "xalan" ? XALAN : STANDARD,
   });

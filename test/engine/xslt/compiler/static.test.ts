@@ -6,7 +6,7 @@ import { XmlNode } from "../../../../src/engine/xml/node.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { toTree } from "../../../../src/engine/xml/xml.js";
 import { untyped } from "../../../../src/engine/xpath/values/items.js";
-import { compilerEngine } from "../../../../src/engine/xslt/compiler.js";
+import { compileStylesheet } from "../../../../src/engine/xslt/compiler.js";
 import { loadModules, modulesFrom } from "../../../../src/engine/xslt/modules.js";
 import { rule, sheet } from "../read/fixtures.js";
 
@@ -34,7 +34,7 @@ async function compile(files, { given = {}, dialect = undefined, atOnce = false 
     ? modulesFrom(new XmlNode(document("file:///a.xsl")), document)
     : await loadModules("a.xsl", open);
   const staticParameters = new Map(Object.entries(given).map(([name, value]) => [qname(name), value]));
-  const stylesheet = await compilerEngine.compile(modules, { host, dialect, staticParameters });
+  const stylesheet = compileStylesheet(modules, { host, dialect, staticParameters });
   const run = (parameters = new Map()) =>
     toTree((out) => stylesheet.transform(parseXml("<doc/>"), out, { parameters, host })).stringValue(0);
   return { stylesheet, run, reads };

@@ -22,9 +22,9 @@ function gapBefore(array: ArrayItem, position: number): number {
 
 function subarray(array: ArrayItem, start: number, length?: number): ArrayItem {
   const from = gapBefore(array, start);
-  if (length === undefined) return new ArrayItem(array.members.slice(from));
+  if (length === undefined) return array.slice(from);
   if (length < 0) fail("FOAY0002", `the length of a part of an array cannot be ${length}.`);
-  return new ArrayItem(array.members.slice(from, gapBefore(array, start + length)));
+  return array.slice(from, gapBefore(array, start + length));
 }
 
 function remove(array: ArrayItem, positions: readonly bigint[]): ArrayItem {
@@ -55,10 +55,7 @@ export const arrayFunctions: FunctionSet = {
     define("remove(array(*), xs:integer*) as array(*)", remove),
     define("insert-before(array(*), int, item()*) as array(*)", insertBefore),
     define("head(array(*)) as item()*", (array: ArrayItem) => array.get(1)),
-    define(
-      "tail(array(*)) as array(*)",
-      (array: ArrayItem) => new ArrayItem(array.members.slice(indexOf(array, 1) + 1)),
-    ),
+    define("tail(array(*)) as array(*)", (array: ArrayItem) => array.slice(indexOf(array, 1) + 1)),
     define("reverse(array(*)) as array(*)", (array: ArrayItem) => new ArrayItem(array.members.toReversed())),
     define(
       "join(array(*)*) as array(*)",

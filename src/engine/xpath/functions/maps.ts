@@ -5,7 +5,7 @@ import { joined } from "../runtime/slices.js";
 import { ArrayItem } from "../values/arrays.js";
 import { xs } from "../values/atomic-types.js";
 import { describeValue } from "../values/cast.js";
-import { type Atomic, EMPTY, type FunctionItem, type Sequence } from "../values/items.js";
+import { type Atomic, EMPTY, type FunctionItem, type Item, type Sequence } from "../values/items.js";
 import { MapItem, type OnDuplicate } from "../values/maps.js";
 import type { SequenceType } from "../values/sequence-types.js";
 import { define, type FunctionSet } from "./definition.js";
@@ -23,36 +23,52 @@ const DUPLICATE_RULES = new Map<string, OnDuplicate>([
   ["use-first", useFirst],
   ["use-any", useFirst],
   ["use-last", (_earlier, later) => later],
-  ["combine", (earlier, later) => joined([earlier, later])],
 ]);
+
+/** For one merge. It adds to the sequences that it has made itself, so that many duplicates are not copied each time. */
+function combining(): OnDuplicate {
+  const made = new Set<Sequence>();
+  return (earlier, later) => {
+    const items = made.has(earlier) ? (earlier as Item[]) : earlier.slice();
+    for (const item of later) items.push(item);
+    made.add(items);
+    return items;
+  };
+}
 
 function duplicateRule(options: MapItem | undefined): OnDuplicate {
   const given = options?.get("duplicates");
   if (!given) return useFirst;
   const name = String(convertSequence(given, STRING, { errorCode: "XPTY0004", what: 'the option "duplicates"' })[0]);
-  const known = [...DUPLICATE_RULES.keys()].join(", ");
+  if (name === "combine") return combining();
+  const known = [...DUPLICATE_RULES.keys(), "combine"].join(", ");
   return (
     DUPLICATE_RULES.get(name) ?? fail("FOJS0005", `the option "duplicates" is "${name}", and not one of ${known}.`)
   );
 }
 
+/** A map that is built up by merging a little at a time, before it or after it, is not copied each time. */
 export function mergeMaps(maps: readonly MapItem[], onDuplicate: OnDuplicate): MapItem {
-  const added = maps.slice(1).flatMap((map) => map.entries());
-  let merged = maps[0] ?? MapItem.of();
-  // A map that is built up by merging a little at a time is not copied each time.
-  if (merged.size < added.length) {
-    const pairs = merged
-      .entries()
-      .concat(added)
-      .map(({ key, value }) => [key, value] as const);
-    return MapItem.of(pairs, onDuplicate);
+  const total = maps.reduce((sum, { size }) => sum + size, 0);
+  const largest = maps.findIndex(({ size }) => size > total / 2);
+  if (largest < 0) return MapItem.of(pairsOf(maps), onDuplicate);
+  let merged = maps[largest];
+  const before = largest === 0 ? EMPTY : MapItem.of(pairsOf(maps.slice(0, largest)), onDuplicate).entries();
+  for (const earlier of before.toReversed()) {
+    const later = merged.entryFor(earlier.key);
+    const kept = later ? onDuplicate(earlier.value, later.value, later.key) : earlier.value;
+    merged = merged.put(later && kept !== earlier.value ? later.key : earlier.key, kept, true);
   }
-  for (const { key, value } of added) {
+  for (const [key, value] of pairsOf(maps.slice(largest + 1))) {
     const earlier = merged.get(key);
     const kept = earlier ? onDuplicate(earlier, value, key) : value;
     if (kept !== earlier) merged = merged.put(key, kept);
   }
   return merged;
+}
+
+function pairsOf(maps: readonly MapItem[]): (readonly [Atomic, Sequence])[] {
+  return maps.flatMap((map) => map.entries().map(({ key, value }) => [key, value] as const));
 }
 
 function find(items: Sequence, wanted: Atomic, found: Sequence[]): Sequence[] {

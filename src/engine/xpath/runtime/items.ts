@@ -89,13 +89,11 @@ function isFunctionOfType(item: FunctionItem, type: ItemType): boolean {
   if (type.kind === "map") {
     if (!(item instanceof MapItem)) return false;
     if (type.key === xs.anyAtomicType && isAnything(type.value)) return true;
-    return item
-      .entries()
-      .every(({ key, value }) => derivesFrom(typeOf(key), type.key) && matchesType(value, type.value));
+    return item.every(type, ({ key, value }) => derivesFrom(typeOf(key), type.key) && matchesType(value, type.value));
   }
   if (type.kind === "array") {
     if (!(item instanceof ArrayItem)) return false;
-    return isAnything(type.member) || item.members.every((member) => matchesType(member, type.member));
+    return isAnything(type.member) || item.every(type, (member) => matchesType(member, type.member));
   }
   if (type.kind !== "function") return false;
   if (!type.signature) return true;

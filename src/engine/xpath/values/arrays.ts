@@ -7,23 +7,44 @@ import { cast, describeValue } from "./cast.js";
 import { type Atomic, FunctionItem, type Item, isUntyped, type Sequence, untyped } from "./items.js";
 import { IntegerValue } from "./numbers.js";
 
+const FEW_MEMBERS = 16;
+
 const SIGNATURE: FunctionSignature = {
   parameters: [{ item: { kind: "atomic", type: xs.integer }, occurs: "one" }],
   result: ANY_SEQUENCE,
 };
 
-/** An array, which never changes. */
+/** The members of arrays that are made from one another. */
+interface Store {
+  readonly members: readonly Sequence[];
+  /** Nobody else has seen `members`, so it may grow. */
+  readonly canGrow: boolean;
+  /** By type, how many members from the first on are known to be of it. */
+  passed?: WeakMap<object, number>;
+}
+
+/** An array, which never changes. Neither appending member by member nor taking a part copies it. */
 export class ArrayItem extends FunctionItem {
-  readonly size: number;
-  /** Shared with the arrays that `append` has made from this one, so it may be longer than `size`. */
-  #members: readonly Sequence[];
-  /** Nobody else has seen `#members`, so it may grow. */
-  #canGrow = false;
+  #store: Store;
+  #start = 0;
+  #size: number;
 
   constructor(members: readonly Sequence[]) {
     super();
-    this.size = members.length;
-    this.#members = members;
+    this.#store = { members, canGrow: false };
+    this.#size = members.length;
+  }
+
+  static #within(store: Store, start: number, size: number): ArrayItem {
+    const array = new ArrayItem(store.members);
+    array.#store = store;
+    array.#start = start;
+    array.#size = size;
+    return array;
+  }
+
+  get size(): number {
+    return this.#size;
   }
 
   override get signature(): FunctionSignature {
@@ -31,9 +52,12 @@ export class ArrayItem extends FunctionItem {
   }
 
   get members(): readonly Sequence[] {
-    if (this.#canGrow) this.#members = this.#members.slice(0, this.size);
-    this.#canGrow = false;
-    return this.#members;
+    const { members, canGrow } = this.#store;
+    return canGrow || members.length > this.#size ? this.#copy() : members;
+  }
+
+  #copy(): Sequence[] {
+    return this.#store.members.slice(this.#start, this.#start + this.#size);
   }
 
   override call([position]: readonly Sequence[]): Sequence {
@@ -44,18 +68,34 @@ export class ArrayItem extends FunctionItem {
 
   /** Counts from 1. */
   get(position: number): Sequence {
-    if (position >= 1 && position <= this.size) return this.#members[position - 1];
+    if (position >= 1 && position <= this.size) return this.#store.members[this.#start + position - 1];
     return fail("FOAY0001", `there is no position ${position} in an array of ${this.size}.`);
   }
 
-  /** Copies nothing where an array is built up member by member. */
+  /** From one index to before another, both within the array. */
+  slice(start: number, end: number = this.#size): ArrayItem {
+    return ArrayItem.#within(this.#store, this.#start + start, end - start);
+  }
+
   append(member: Sequence): ArrayItem {
-    const isNewest = this.#canGrow && this.#members.length === this.size;
-    const members = isNewest ? (this.#members as Sequence[]) : this.#members.slice(0, this.size);
-    members.push(member);
-    const longer = new ArrayItem(members);
-    longer.#canGrow = true;
-    return longer;
+    const store = this.#store;
+    if (!store.canGrow || store.members.length > this.#start + this.#size) {
+      return ArrayItem.#within({ members: [...this.members, member], canGrow: true }, 0, this.#size + 1);
+    }
+    (store.members as Sequence[]).push(member);
+    return ArrayItem.#within(store, this.#start, this.#size + 1);
+  }
+
+  /** A test for the type `kind`. Members that have passed it in another array are not tested again. */
+  every(kind: object, test: (member: Sequence) => boolean): boolean {
+    if (this.#size <= FEW_MEMBERS) return this.members.every(test);
+    const store = this.#store;
+    const end = this.#start + this.#size;
+    store.passed ??= new WeakMap();
+    let passed = store.passed.get(kind) ?? 0;
+    while (passed < end && test(store.members[passed])) passed++;
+    store.passed.set(kind, passed);
+    return passed >= end || (passed < this.#start && this.members.every(test));
   }
 }
 

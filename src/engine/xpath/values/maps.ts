@@ -12,7 +12,7 @@ export interface MapEntry {
 }
 
 interface RankedEntry extends MapEntry {
-  /** Grows with each new key. */
+  /** Its place in the order of the keys. */
   readonly rank: number;
 }
 
@@ -77,19 +77,24 @@ export class MapItem extends FunctionItem {
 
   /** Undefined if the key is not there. */
   get(key: Atomic): Sequence | undefined {
-    const slot = this.#slots.get(identityOf(key));
-    return slot === undefined ? undefined : this.#entries.get(slot)?.value;
+    return this.entryFor(key)?.value;
   }
 
-  /** A key that is there already keeps its place. */
-  put(key: Atomic, value: Sequence): MapItem {
+  entryFor(key: Atomic): MapEntry | undefined {
+    const slot = this.#slots.get(identityOf(key));
+    return slot === undefined ? undefined : this.#entries.get(slot);
+  }
+
+  /** A key that is there already keeps its place, unless it is to come first. */
+  put(key: Atomic, value: Sequence, comesFirst = false): MapItem {
     if (this.size === 0) return MapItem.of([[key, value]]);
     if (this.#slots.size > 2 * this.size + MOST_SPARE_SLOTS) this.#takeOwnSlots();
     const identity = identityOf(key);
     const slot = this.#slots.get(identity) ?? this.#slots.size;
     if (slot === this.#slots.size) this.#slots.set(identity, slot);
     const known = this.#entries.get(slot);
-    const entries = this.#entries.with(slot, { key, value, rank: known?.rank ?? this.#nextRank });
+    const rank = comesFirst ? -this.#nextRank : (known?.rank ?? this.#nextRank);
+    const entries = this.#entries.with(slot, { key, value, rank });
     return new MapItem(this.#slots, entries, known ? this.size : this.size + 1, this.#nextRank + 1);
   }
 
@@ -104,6 +109,11 @@ export class MapItem extends FunctionItem {
     const entries = this.#entries.values();
     this.#slots = new Map(entries.map(({ key }, slot) => [identityOf(key), slot]));
     this.#entries = SparseVector.of(entries);
+  }
+
+  /** A test for the type `kind`. Of a map that is made from one that has passed it, little is tested again. */
+  every(kind: object, test: (entry: MapEntry) => boolean): boolean {
+    return this.#entries.every(kind, test);
   }
 
   entries(): readonly MapEntry[] {

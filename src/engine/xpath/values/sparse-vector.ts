@@ -5,6 +5,8 @@ const MASK = WIDTH - 1;
 /** Holds values on the lowest level, and branches on the others. */
 type Branch = readonly unknown[];
 
+const passedBranches = new WeakMap<object, WeakSet<Branch>>();
+
 /** An array with holes that never changes: `with` copies one path of a shallow tree, and shares the rest. */
 export class SparseVector<Value> {
   readonly #root: Branch;
@@ -41,6 +43,23 @@ export class SparseVector<Value> {
     let shift = this.#shift;
     for (; index >>> shift >= WIDTH; shift += BITS) root = [root];
     return new SparseVector(replaced(root, shift, index, value), shift);
+  }
+
+  /** What has passed the test for one `kind` is not tested for it again, in any vector that shares it. */
+  every(kind: object, test: (value: Value) => boolean): boolean {
+    if (this.#shift === 0) return this.#root.every((value) => value === undefined || test(value as Value));
+    const passed = passedBranches.get(kind) ?? new WeakSet();
+    passedBranches.set(kind, passed);
+    const passes = (part: unknown, shift: number): boolean => {
+      if (part === undefined) return true;
+      if (shift < 0) return test(part as Value);
+      const branch = part as Branch;
+      if (passed.has(branch)) return true;
+      if (!branch.every((each) => passes(each, shift - BITS))) return false;
+      passed.add(branch);
+      return true;
+    };
+    return passes(this.#root, this.#shift);
   }
 
   /** A new array, without the holes. */

@@ -26,6 +26,8 @@ describe("maps", () => {
     ["map:merge((map{1: 'a'}, map{1: 'b'}))?1", "a"],
     ["map:merge((1 to 3) ! map{1: .}, map{'duplicates': 'combine'})?1", "1|2|3"],
     ["map:merge((map{1: 'a'}, map{1: 'b'}), map{'duplicates': 'reject'})", "FOJS0003"],
+    ["map:merge((map{3: 'a', 0: 'b'}, map{1: 'c', 2: 'd', 3: 'e', 4: 'f'}, map{2: 'g'}))?*", "a|b|c|d|f"],
+    ["map:merge((map{2: 'a'}, map{1: 'b', 2: 'c', 3: 'd'}, map{2: 'e'}), map{'duplicates': 'combine'})?*", "a|c|e|b|d"],
     ["map:merge((), map{'duplicates': 'some'})", "FOJS0005"],
     ["map:find([map{'k': 1, 'm': map{'k': 2}}], 'k')?*", "1|2"],
     ["map:for-each(map{'a': 1, 'b': 2}, concat#2)", "a1|b2"],
@@ -51,6 +53,7 @@ describe("arrays", () => {
     ],
     ["([1, 2, 3] => array:remove(2) => array:insert-before(3, 4) => array:put(1, 5) => array:reverse())?*", "4|3|5"],
     ["array:subarray([1, 2], 3)?*, array:tail([1, 2])?*", "2"],
+    ["let $a := array:append([1, 2], 3) return (array:append(array:subarray($a, 2, 1), 4), $a)?*", "2|4|1|2|3"],
     ["array:subarray([1, 2], 1, -1)", "FOAY0002"],
     ["array:sort([(1, 2), 1, ()]) => array:for-each(count#1) => array:flatten()", "0|1|2"],
   ]);
@@ -105,6 +108,14 @@ describe("types", () => {
       "true|false",
     ],
     ["abs#1 instance of function(xs:integer) as item()*, abs#1 instance of function(item()) as item()*", "true|false"],
+    [
+      "let $m := map:merge((1 to 99) ! map{.: .}) return ($m, map:put($m, 50, 'a'), $m) ! (. instance of map(xs:integer, xs:integer))",
+      "true|false|true",
+    ],
+    [
+      "let $a := array{'a', 1 to 99, 'z'} return ($a, array:subarray($a, 2, 99), array:tail($a)) ! (. instance of array(xs:integer))",
+      "false|true|false",
+    ],
     ["1.5 instance of xs:numeric, xs:numeric('1') instance of xs:double", "true|true"],
     ["xs:NMTOKENS(' a  b '), 'a 1' castable as xs:IDREFS, '' castable as xs:NMTOKENS", "a|b|false|false"],
     ["xs:dateTimeStamp('2000-01-01T00:00:00Z') eq xs:dateTime('2000-01-01T01:00:00+01:00')", "true"],

@@ -74,7 +74,7 @@ class Window extends View {
   }
 }
 
-/** These may stop early, or keep nothing of what they have read. */
+/** These may stop early, or keep nothing of what they have read, so they can work on what cannot be copied. */
 const SEARCHING_METHODS = new Set<unknown>(
   (["values", "some", "every", "find", "at", "reduce"] as const).map((name) => Array.prototype[name]),
 );
@@ -105,7 +105,7 @@ class Range extends View {
   }
 
   protected override method(inherited: (...args: unknown[]) => unknown): unknown {
-    return SEARCHING_METHODS.has(inherited) ? inherited : inherited.bind(this.copy());
+    return this.length > LONGEST_SEQUENCE && SEARCHING_METHODS.has(inherited) ? inherited : inherited.bind(this.copy());
   }
 }
 

@@ -69,8 +69,9 @@ export class StylesheetNames implements Names {
     if (errors && scope.isPattern) fail(errors.inPattern, `a pattern cannot call ${standard}().`);
     if (scope.isPattern && standard === "regex-group") return untyped(arity, () => stringConstant(""));
     const callee = this.#scoped(name, arity, scope) ?? LIBRARY.callee(name, arity) ?? this.#missing(name, arity);
-    if (!errors) return callee;
-    const absent = failure(callee.result, errors.inFunctionItem, `${standard}() has no value in a function item.`);
+    if (!errors && standard !== "regex-group") return callee;
+    const message = `${standard}() has no value in a function item.`;
+    const absent = errors ? failure(callee.result, errors.inFunctionItem, message) : stringConstant("");
     return { ...callee, call: (args, env) => (env.isInFunctionItem ? absent : callee.call(args, env)) };
   }
 

@@ -17,6 +17,12 @@ describe("functions as values in a stylesheet", () => {
     expect(await result(root(body + value("$all ! .()")))).toBe("0 1 3");
   });
 
+  it("see no captured groups", async () => {
+    const body = `<xsl:analyze-string select="'a'" regex="(a)"><xsl:matching-substring>${value("regex-group(1), regex-group#1(1) = ''")}
+      </xsl:matching-substring></xsl:analyze-string>`;
+    expect(await result(root(body))).toBe("a true");
+  });
+
   it("cannot call themselves through the global that holds them", async () => {
     await expect(result('<xsl:variable name="f" select="function() { $f() }"/>')).rejects.toThrow("XPST0008");
   });

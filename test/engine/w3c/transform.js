@@ -1,7 +1,7 @@
 // Runs a case's transformation on the compiler itself, so that no other engine can pass it.
 import { TreeBuilder } from "../../../dist/engine/xml/builder.js";
 import { NO_NAME, qname } from "../../../dist/engine/xml/names.js";
-import { XmlNode } from "../../../dist/engine/xml/node.js";
+import { rootElement, XmlNode } from "../../../dist/engine/xml/node.js";
 import { compileStylesheet } from "../../../dist/engine/xslt/compiler.js";
 import { loadModules, XSLT_NAMESPACE } from "../../../dist/engine/xslt/modules.js";
 import { settingsOf, uriIn } from "./catalog.js";
@@ -51,11 +51,15 @@ export async function transform(testCase) {
   }
 }
 
-/** Each version of a package that the case offers. */
+/** Each version of a package that the case offers. Where the catalog gives no name, the package itself does. */
 function locatePackage(testCase, name) {
   return settingsOf(testCase, "package")
-    .filter((each) => isSecondary(each) && (each.attribute("name") ?? each.attribute("uri")) === name)
+    .filter((each) => isSecondary(each) && [each.attribute("uri"), ownNameOf(each)].includes(name))
     .map((each) => uriIn(each, "file"));
+}
+
+function ownNameOf(element) {
+  return rootElement(openModule(uriIn(element, "file")).treeNow({ positions: true })).attribute("name");
 }
 
 function sourceOf(testCase, host) {

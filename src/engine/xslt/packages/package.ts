@@ -102,7 +102,7 @@ function componentsOf(
   }
   for (const component of overrides.flatMap((override) => override.component ?? [])) {
     const rival = declared.get(component.symbol);
-    if (rival) clash(component, rival, "XTSE3055", "");
+    if (rival) clash(component, rival, component.kind === "function" ? "XTSE0770" : "XTSE3055", "");
     declared.set(component.symbol, component);
   }
 
@@ -124,7 +124,6 @@ function componentsOf(
   }
 
   const selectors = readSelectors(own.filter(({ xslt }) => xslt === "expose"));
-  checkSelected(selectors, [...declared.values()], "XTSE3020");
   for (const [symbol, component] of declared) {
     const exposed = exposedVisibility(component, selectors);
     held.set(symbol, {
@@ -133,6 +132,7 @@ function componentsOf(
       isExposed: !!exposed,
     });
   }
+  checkSelected(selectors, [...declared.values()], "XTSE3020");
   return held;
 }
 

@@ -3,12 +3,12 @@ import type { Dialect } from "../dialect.js";
 import { type QName, qname } from "../xml/names.js";
 import { type DynamicContext, FN_NAMESPACE, type StaticContext } from "../xpath/context.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
+import { resolveName } from "../xpath/names.js";
 import { atomicTypeNamed, XS_NAMESPACE } from "../xpath/values/atomic-types.js";
 import { QNameValue } from "../xpath/values/qnames.js";
 import { XSLT_NAMESPACE } from "./modules.js";
 import { isFunctionOf3 } from "./read/dialect.js";
 import { extensionNamed, syntaxOf } from "./read/syntax.js";
-import { resolveName } from "./runtime/names.js";
 
 export const PROPERTIES: ReadonlyMap<string, string> = new Map([
   ["version", "3.0"],

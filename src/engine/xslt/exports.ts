@@ -21,7 +21,6 @@ import * as maps from "./runtime/maps.js";
 import * as memos from "./runtime/memos.js";
 import * as messages from "./runtime/messages.js";
 import * as merging from "./runtime/merging.js";
-import * as names from "./runtime/names.js";
 import * as numbers from "./runtime/numbers.js";
 import * as results from "./runtime/results.js";
 import * as simpleOutput from "./runtime/simple-output.js";
@@ -55,7 +54,6 @@ export const XSLT_EXPORTS: Exports = new Exports(
     memos,
     messages,
     mode,
-    names,
     numbering,
     numbers,
     recovery,

@@ -4,13 +4,13 @@ import { DOCUMENT, type UnparsedEntity } from "../xml/tree.js";
 import type { StaticContext } from "../xpath/context.js";
 import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
+import { resolveName } from "../xpath/names.js";
 import { rootOf } from "../xpath/runtime/nodes.js";
 import { xs } from "../xpath/values/atomic-types.js";
 import { type Item, type Sequence, TextValue } from "../xpath/values/items.js";
 import { localName } from "./packages/names.js";
 import type { KeyValues } from "./patterns/keys.js";
 import { documents } from "./runtime/documents.js";
-import { resolveName } from "./runtime/names.js";
 import type { Transformation } from "./runtime/transformation.js";
 
 // The functions that XSLT adds to XPath's (XSLT 2.0, 14.2, 15.2 and 16).

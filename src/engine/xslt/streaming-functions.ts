@@ -1,10 +1,10 @@
 import type { StaticContext } from "../xpath/context.js";
 import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
+import { resolveName } from "../xpath/names.js";
 import type { Item, Sequence } from "../xpath/values/items.js";
 import { localName } from "./packages/names.js";
 import type { Phase } from "./runtime/accumulators.js";
-import { resolveName } from "./runtime/names.js";
 import { copiesOf, snapshotsOf } from "./runtime/snapshots.js";
 import { isStreamAvailable } from "./runtime/source-documents.js";
 import type { Transformation } from "./runtime/transformation.js";

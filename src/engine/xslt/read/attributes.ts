@@ -1,5 +1,6 @@
 import { isNCName, NO_NAME, type QName, qname, XML_NAMESPACE } from "../../xml/names.js";
 import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
+import { parseExpandedName } from "../../xpath/names.js";
 import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
 import type { SequenceType } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
@@ -7,7 +8,6 @@ import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { type ComponentKind, linkedName, symbolOf } from "../packages/names.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
-import { parseExpandedName } from "../runtime/names.js";
 import { isBeyondXalan, isSpeltBeyondXalan, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";
 import type { Expression, Match } from "./instructions.js";

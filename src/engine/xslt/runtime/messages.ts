@@ -5,11 +5,11 @@ import { XmlNode } from "../../xml/node.js";
 import { serializeXml } from "../../xml/serialize/index.js";
 import { ATTRIBUTE, NAMESPACE, TEXT } from "../../xml/tree.js";
 import { fail, XPathError } from "../../xpath/error.js";
+import { resolveName } from "../../xpath/names.js";
 import { serializeToText } from "../../xpath/serialize/index.js";
 import { FunctionItem, type Item } from "../../xpath/values/items.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { buildDocument, buildSequence, textDocument, type Writer, writeItems } from "./construct.js";
-import { resolveName } from "./names.js";
 import type { Transformation } from "./transformation.js";
 import { recovering } from "./try.js";
 

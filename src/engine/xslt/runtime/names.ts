@@ -1,7 +1,5 @@
 import { fail } from "../../xpath/error.js";
 
-export { parseExpandedName, resolveName, splitName } from "../../xpath/names.js";
-
 /** The value of a lang attribute; undefined if it is empty. */
 export function languageOf(text: string | undefined): string | undefined {
   const lang = text?.trim() || undefined;

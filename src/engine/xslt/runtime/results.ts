@@ -5,6 +5,7 @@ import { Tree } from "../../xml/tree.js";
 import { toTree } from "../../xml/xml.js";
 import { fail } from "../../xpath/error.js";
 import { anyUri } from "../../xpath/functions/uris.js";
+import { resolveName } from "../../xpath/names.js";
 import { withDynamicErrors } from "../../xpath/serialize/error.js";
 import { normalized, serializeToText } from "../../xpath/serialize/index.js";
 import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
@@ -14,7 +15,6 @@ import { localName } from "../packages/names.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { buildSequence, type Writer } from "./construct.js";
 import { ContentOutput } from "./content-output.js";
-import { resolveName } from "./names.js";
 import type { Output } from "./output.js";
 import type { Transformation } from "./transformation.js";
 

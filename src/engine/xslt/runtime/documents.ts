@@ -1,7 +1,8 @@
 import { isUnavailable } from "../../../base/errors.js";
 import { XmlNode } from "../../xml/node.js";
+import { DOCUMENT } from "../../xml/tree.js";
 import type { StaticContext } from "../../xpath/context.js";
-import { XPathError } from "../../xpath/error.js";
+import { fail, XPathError } from "../../xpath/error.js";
 import { absoluteUri } from "../../xpath/functions/uris.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import { baseUriOf, inDocumentOrder } from "../../xpath/runtime/nodes.js";
@@ -20,6 +21,9 @@ export function documents(
     const text = stringValueOf(reference).trim();
     const owner = base ?? (reference instanceof XmlNode ? reference : undefined);
     if (!owner) return documentAt(t, statics, text, statics.baseUri) ?? [];
+    if (!t.dialect.recovers && lacksBase(owner) && !URL.canParse(text)) {
+      fail("XTDE1162", `"${text}" is relative, and a node outside any document gives it no base URI.`);
+    }
     // In Cocoon, a pipeline's nodes may lose their base URI, and Xalan then looks beside the stylesheet.
     return (
       documentAt(t, statics, text, baseUriOf(owner)) ??
@@ -28,6 +32,10 @@ export function documents(
     );
   });
   return inDocumentOrder(nodes);
+}
+
+function lacksBase(node: XmlNode): boolean {
+  return node.tree.kind(0) !== DOCUMENT && baseUriOf(node) === undefined;
 }
 
 /** Undefined for one that cannot be read, from which both Xalan and Saxon recover. */

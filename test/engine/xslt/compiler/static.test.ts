@@ -115,6 +115,22 @@ describe("static variables", () => {
   });
 });
 
+describe("rules that XSLT 3.0 added", () => {
+  it.each([
+    ["XPST0008", '<xsl:variable name="v" select="function() { $v }"/>'],
+    ["XTDE1162", rule('<xsl:variable name="t" as="text()">b.xml</xsl:variable>{document($t)}')],
+  ])("%s is raised for %s", async (code, declarations) => {
+    await expect(textOf(declarations)).rejects.toThrow(code);
+  });
+
+  it("takes the default mode for rules and for xsl:apply-templates", async () => {
+    const rules = `<xsl:template match="/"><a xsl:default-mode="Q{urn:m}m"><xsl:apply-templates/></a></xsl:template>
+      <xsl:template match="doc" default-mode="m:m" xmlns:m="urn:m">named</xsl:template>
+      <xsl:template match="doc">unnamed</xsl:template>`;
+    expect(await textOf(rules)).toBe("named");
+  });
+});
+
 describe("shadow attributes", () => {
   it.each([
     ['<xsl:value-of select="0" _select="{$n} + 1"/>', "3"],

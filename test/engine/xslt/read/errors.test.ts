@@ -72,6 +72,10 @@ describe("static errors", () => {
     ["XTSE1570", '<xsl:output method="pdf"/>'],
     ["XTSE1590", '<xsl:output use-character-maps="none"/>'],
     ["XTSE1600", '<xsl:character-map name="a" use-character-maps="a"/>'],
+    ["XTSE0020", '<xsl:function name="Q{urn:f}f" override="yes" override-extension-function="no"/>'],
+    ["XTSE0020", '<xsl:template name="t" default-validation="loose"/>'],
+    ["XTSE0270", '<xsl:strip-space elements="a"/><xsl:preserve-space elements="Q{}a"/>'],
+    ["XTSE3185", rule('<xsl:sequence select="1"><a/></xsl:sequence>')],
     ["XTSE1650", "<xsl:import-schema/>"],
   ])("%s is raised for the declaration %s", async (code, declarations) => {
     await expect(read(sheet(declarations))).rejects.toThrow(code);

@@ -122,7 +122,7 @@ function serializationError(outcome) {
 
 function serialized(outcome) {
   const { output = {} } = outcome;
-  const bytes = serializeResult(treeOf(outcome), output);
+  const bytes = serializeResult(outcome.tree ?? outcome.items, output);
   return iconv.decode(Buffer.from(bytes), output.encoding ?? "utf-8", { stripBOM: false });
 }
 

@@ -37,7 +37,7 @@ export function adaptiveText(
   function node(item: XmlNode): string {
     const { kind, name } = item;
     if (kind !== ATTRIBUTE && kind !== NAMESPACE) {
-      return serializeNode([item], { omitXmlDeclaration: true, ...parameters, method: "xml", substitutes: true });
+      return serializeNode([item], { ...parameters, method: "xml", substitutes: true });
     }
     const sink = new MappingSink(charsetNamed(encoding), { characterMap, normalizationForm });
     sink.content(item.stringValue, XML_1_0.attribute);

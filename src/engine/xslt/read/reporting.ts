@@ -1,4 +1,5 @@
 import { OUTPUT_PARAMETERS, YES_OR_NO } from "../output.js";
+import { languageOf } from "../runtime/names.js";
 import { startsIn } from "../runtime/numbers.js";
 import { checkValidation, choiceIn, expressionIn, optional, patternIn } from "./attributes.js";
 import type { ReadBody } from "./bindings.js";
@@ -16,6 +17,9 @@ export const REPORTING: InstructionReaders = {
     const startAt = optional(templateIn, element, "start-at");
     const fixedStart = startAt && fixedValue(startAt);
     if (fixedStart !== undefined) element.attempt(() => startsIn(fixedStart, "XTSE0020"));
+    const lang = optional(templateIn, element, "lang");
+    const fixedLang = lang && fixedValue(lang);
+    if (!element.reading.dialect.passesMistakes) element.attempt(() => languageOf(fixedLang));
     return {
       kind: "number",
       ...element.placed,
@@ -26,7 +30,7 @@ export const REPORTING: InstructionReaders = {
       from: optional(patternIn, element, "from"),
       format: optional(templateIn, element, "format") ?? ["1"],
       startAt,
-      lang: optional(templateIn, element, "lang"),
+      lang,
       letterValue: choiceTemplateIn(element, "letter-value", ["alphabetic", "traditional"]),
       ordinal: optional(templateIn, element, "ordinal"),
       groupingSeparator: optional(templateIn, element, "grouping-separator"),

@@ -50,11 +50,11 @@ describe("constructed content", () => {
     expect(await result(root(variable + value("count($v/..), $v[3] is doc, $v[4] is doc")))).toBe("1 true false");
   });
 
-  it("keeps unescaped text through a variable and the built-in rules", async () => {
+  it("keeps unescaped text through a variable and the built-in rules, as Xalan does", async () => {
     const variable = '<xsl:variable name="v"><xsl:text disable-output-escaping="yes">&lt;br></xsl:text></xsl:variable>';
-    expect(await result(root(`${variable}<xsl:copy-of select="$v"/><xsl:apply-templates select="$v/node()"/>`))).toBe(
-      "<br><br>",
-    );
+    const nodes = '<xsl:apply-templates xmlns:exsl="http://exslt.org/common" select="exsl:node-set($v)/node()"/>';
+    const declarations = root(`${variable}<xsl:copy-of select="$v"/>${nodes}`);
+    expect(await result(declarations, "<doc/>", { dialect: "xalan" })).toBe("<br><br>");
   });
 
   it("writes a stylesheet's text as text, whatever JavaScript would make of it", async () => {

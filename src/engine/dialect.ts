@@ -24,6 +24,8 @@ export interface Dialect {
   /** A local variable is evaluated where it is first used. */
   readonly lazyVariables: boolean;
   readonly builtInRulesPassParameters: boolean;
+  /** It is an error to apply templates to a string or a number. */
+  readonly appliesOnlyToNodes: boolean;
   /** xsl:sort orders text as a dictionary does, even where no language is named. */
   readonly dictionaryOrder: boolean;
   /** White space stays where the DTD allows only elements. */
@@ -61,6 +63,7 @@ export const STANDARD: Dialect = {
   recovers: false,
   lazyVariables: true,
   builtInRulesPassParameters: true,
+  appliesOnlyToNodes: false,
   dictionaryOrder: false,
   keepsIgnorableSpace: false,
   inheritsStripping: false,
@@ -90,6 +93,7 @@ export const XALAN: Dialect = {
   recovers: true,
   lazyVariables: false,
   builtInRulesPassParameters: false,
+  appliesOnlyToNodes: true,
   dictionaryOrder: true,
   keepsIgnorableSpace: true,
   inheritsStripping: true,

@@ -133,7 +133,7 @@ function defaultOf(parameter: Binding & Pick<Parameter, "required">, scope: Scop
   const missing = `no value is given for the parameter $${name.lexical}`;
   if (parameter.required) return failure(as ?? ANYTHING, "XTDE0700", `${missing}, which is required.`);
   if (!select && body.length === 0 && (as?.occurs === "one" || as?.occurs === "some")) {
-    return failure(as, "XTDE0610", `${missing}, whose type does not allow it to be empty.`);
+    return failure(as, "XTDE0700", `${missing}, whose type does not allow it to be empty.`);
   }
   const value = valueOfBinding(parameter, scope, "XTTE0600");
   return as ? value : asArray(value);

@@ -2,6 +2,7 @@ import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, TEXT } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
+import { describe } from "../../xpath/runtime/items.js";
 import { ArrayItem } from "../../xpath/values/arrays.js";
 import { stringOf } from "../../xpath/values/cast.js";
 import { FunctionItem, type Item, type Sequence } from "../../xpath/values/items.js";
@@ -138,6 +139,7 @@ function applyBuiltInRule(
   const copies = onNoMatch === "shallow-copy";
   if (onNoMatch === "deep-copy") return copyItems(out, [item], true);
   if (!(item instanceof XmlNode)) {
+    if (t.dialect.appliesOnlyToNodes) fail("XTTE0520", `templates apply to nodes, but select gives ${describe(item)}.`);
     if (copies) out.item(item);
     else if (onNoMatch === "deep-skip") return;
     else if (item instanceof ArrayItem) applyTemplates(t, out, mode, item.members.flat(), parameters);

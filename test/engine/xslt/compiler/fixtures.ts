@@ -38,7 +38,7 @@ export async function compiled(declarations, { dialect = "saxon", files = {} } =
     dialect: dialect === "xalan" ? XALAN : STANDARD,
   });
   const run = (xml = "<doc/>", parameters = {}, more = {}) => {
-    const source = parseXml(xml, { uri: "file:///site/data/doc.xml" });
+    const source = xml === null ? undefined : parseXml(xml, { uri: "file:///site/data/doc.xml" });
     return markupOf((out) =>
       stylesheet.transform(source, out, { parameters: new Map(Object.entries(parameters)), host, ...more }),
     );

@@ -54,6 +54,10 @@ describe("a mode", () => {
     expect(await result(root(apply("1, 'a', map { 'k': 'v' }")) + rules.join(""))).toBe("integer,any;any;v");
   });
 
+  it("takes only nodes in Xalan's dialect", async () => {
+    await expect(result(root(apply("'a'")), "<doc/>", { dialect: "xalan" })).rejects.toThrow(/XTTE0520/);
+  });
+
   it("matches a node without a parent by any form of pattern", async () => {
     const variable = '<xsl:variable name="v" as="element()"><a><b/><b/></a></xsl:variable>';
     const rules = rule("(a | a/b)[2]", "second") + rule("namespace::xml[parent::a]", ", namespace");

@@ -16,7 +16,7 @@ import type { Term } from "../../xpath/typed/tree.js";
 import { ANYTHING, atomic, BOOLEAN, OPAQUE, one, optional, type Type, VOID } from "../../xpath/typed/types.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import type { InstructionOf } from "../read/instructions.js";
-import { attempt, computeAtDepth, type ErrorVariables } from "../runtime/try.js";
+import { attempt, type ErrorVariables } from "../runtime/try.js";
 import { observe, reachedFrame } from "./context.js";
 import { type Local, OUT, type Scope, withLocal } from "./scope.js";
 import { writerOf } from "./strings.js";
@@ -60,7 +60,7 @@ function keptOutside(local: Local | undefined, depth: Term): Local | undefined {
   const mayBeLazy = value.kind === "code";
   return {
     name,
-    value: mayBeLazy ? call(value, computeAtDepth, depth, lambda([], value)) : value,
+    value: mayBeLazy ? js(value)`${DYNAMIC}.withinTries(${depth}, ${lambda([], value)})` : value,
     outer: keptOutside(outer, depth),
     get isUsed() {
       return local.isUsed;

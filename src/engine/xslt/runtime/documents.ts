@@ -1,4 +1,4 @@
-import { isUnavailable } from "../../../base/errors.js";
+import { isUnavailable, messageOf } from "../../../base/errors.js";
 import { XmlNode } from "../../xml/node.js";
 import { DOCUMENT } from "../../xml/tree.js";
 import type { StaticContext } from "../../xpath/context.js";
@@ -38,7 +38,7 @@ function lacksBase(node: XmlNode): boolean {
   return node.tree.kind(0) !== DOCUMENT && baseUriOf(node) === undefined;
 }
 
-/** Undefined for one that cannot be read, from which both Xalan and Saxon recover. */
+/** Undefined for one that cannot be read, as in Cocoon's Xalan and Saxon. An xsl:try is told, since it asks to be. */
 function documentAt(
   t: Transformation,
   statics: StaticContext,
@@ -51,7 +51,10 @@ function documentAt(
     const row = fragment ? tree.facts.ids?.get(fragment) : 0;
     return row === undefined ? undefined : new XmlNode(tree, row);
   } catch (thrown) {
-    if (isUnavailable(thrown) || thrown instanceof XPathError) return undefined;
-    throw thrown;
+    if (!isUnavailable(thrown) && !(thrown instanceof XPathError)) throw thrown;
+    if (t.tryDepth === 0) return undefined;
+    throw thrown instanceof XPathError
+      ? thrown
+      : new XPathError("FODC0002", `${reference} cannot be read: ${messageOf(thrown)}`);
   }
 }

@@ -171,11 +171,24 @@ export class Transformation implements DynamicContext, Inherited {
       } catch (thrown) {
         // Whoever asked may carry on, and the next to ask must get this error too.
         this.#globalStates[slot] = undefined;
-        throw outOfReach(thrown, 0);
+        throw thrown;
       }
       this.#globalStates[slot] = "done";
     }
     return this.globals[slot];
+  }
+
+  /** Computes a variable that is declared within `depth` tries. Those around its first use have no say in it. */
+  withinTries(depth: number, compute: (t: Transformation) => unknown): unknown {
+    const { tryDepth } = this;
+    this.tryDepth = depth;
+    try {
+      return compute(this);
+    } catch (thrown) {
+      throw outOfReach(thrown, depth);
+    } finally {
+      this.tryDepth = tryDepth;
+    }
   }
 
   /** Numbers trees as this transformation meets them, so that a page has the same generated ids each time. */

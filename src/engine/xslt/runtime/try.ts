@@ -5,7 +5,7 @@ import { EMPTY, type Sequence } from "../../xpath/values/items.js";
 import { QNameValue } from "../../xpath/values/qnames.js";
 import { buildSequence, type Writer, writeItems } from "./construct.js";
 import { ContentOutput } from "./content-output.js";
-import { type DynamicError, dynamicErrorIn, outOfReach } from "./failure.js";
+import { type DynamicError, dynamicErrorIn } from "./failure.js";
 import type { Output } from "./output.js";
 import { inheritedOf, type Transformation } from "./transformation.js";
 import { WatchedOutput } from "./watched-output.js";
@@ -65,15 +65,6 @@ export function attempt(
   }
   writeItems(out, items);
   return undefined;
-}
-
-/** Computes a variable that is declared within `depth` tries, and is first used within more. Those do not catch it. */
-export function computeAtDepth<Value>(depth: number, compute: () => Value): Value {
-  try {
-    return compute();
-  } catch (thrown) {
-    throw outOfReach(thrown, depth);
-  }
 }
 
 /** For what the specification lets fail without ending the transformation. */

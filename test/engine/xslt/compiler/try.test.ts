@@ -28,6 +28,12 @@ describe("xsl:try", () => {
       "2",
     ],
     [
+      "is told of a document that is absent, unless a variable outside it asked",
+      `<xsl:variable name="v" select="document('absent.xml')"/>
+      ${attempt(value("count($v)"))}${attempt(value("count(document('absent.xml'))"), value("$err:code"))}`,
+      "0err:FODC0002",
+    ],
+    [
       "tells of the error",
       attempt(
         `\n\n${value("error(xs:QName('f:mine'), 'why', (1, 2))")}`,

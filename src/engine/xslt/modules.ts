@@ -1,6 +1,6 @@
 import { ImagoError, isNotFound, type Location } from "../../base/errors.js";
 import { currentLimits, pastDepth } from "../../base/limits.js";
-import { resolveUri } from "../../base/uri.js";
+import { resolveUri, schemeOf } from "../../base/uri.js";
 import { XML_NAMESPACE } from "../xml/names.js";
 import { rootElement, XmlNode } from "../xml/node.js";
 import { ELEMENT, type Tree } from "../xml/tree.js";
@@ -71,6 +71,9 @@ export function modulesFrom(node: XmlNode, read: (uri: string) => Tree, uri = no
   const principal = moduleAt(root, uri, `${uri}#`);
   const byUri = new Map([[principal.key, principal]]);
   const open = (href: string, base = uri) => {
+    if (base === "" && !schemeOf(href)) {
+      throw compileError(`XTSE0165 "${href}" cannot be found from a stylesheet that has no base URI.`);
+    }
     const target = resolveUri(href, base);
     return { uri: target, treeNow: () => read(target) };
   };

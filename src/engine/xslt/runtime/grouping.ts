@@ -41,7 +41,7 @@ export function groupBy(population: Sequence, keysOf: KeysOf, compare: Compare, 
   }
 
   population.forEach((item, index) => {
-    const values = keysOf(item, index + 1, population.length).map(asKey);
+    const values = keysOf(item, index + 1, population.length);
     if (composite || values.length === 1) add(item, index, values);
     else for (const value of values) add(item, index, [value]);
   });
@@ -51,7 +51,7 @@ export function groupBy(population: Sequence, keysOf: KeysOf, compare: Compare, 
 export function groupAdjacent(population: Sequence, keysOf: KeysOf, compare: Compare, composite: boolean): Group[] {
   const groups: { key: Key; items: Item[] }[] = [];
   population.forEach((item, index) => {
-    const key = keysOf(item, index + 1, population.length).map(asKey);
+    const key = keysOf(item, index + 1, population.length);
     if (key.length !== 1 && !composite)
       fail("XTTE1100", `group-adjacent must give one value, but gives ${key.length}.`);
     const last = groups.at(-1);
@@ -63,7 +63,8 @@ export function groupAdjacent(population: Sequence, keysOf: KeysOf, compare: Com
 
 function isSameKey(one: Key, other: Key, compare: Compare): boolean {
   return (
-    one.length === other.length && one.every((value, at) => value === other[at] || areSame(value, other[at], compare))
+    one.length === other.length &&
+    one.every((value, at) => plain(value) === plain(other[at]) || areSame(value, other[at], compare))
   );
 }
 
@@ -84,6 +85,7 @@ function split(population: Sequence, startsGroup: (index: number) => boolean): G
   return groups;
 }
 
-function asKey(value: Atomic): Atomic {
+/** An untyped key is compared as a string. As in Saxon it stays untyped, which DocBook's index relies on. */
+function plain(value: Atomic): Atomic {
   return isUntyped(value) ? value.text : value;
 }

@@ -34,3 +34,9 @@ it("does not keep an index of collation keys for a later run, in which the keys 
   const find = (word) => run(`<doc>${word}</doc>`, {}, { host: { document: () => words } });
   expect([find("A"), find("B")]).toEqual(["a", "b"]);
 });
+
+it("compares an untyped grouping key as a string, and leaves it untyped", async () => {
+  const groups = (way) =>
+    `<xsl:for-each-group select="//@n, '1'" ${way}=".">${value("current-grouping-key() + 1")}</xsl:for-each-group>`;
+  expect(await result(root(groups("group-by") + groups("group-adjacent")), '<a n="4"><b n="1"/></a>')).toBe("5252");
+});

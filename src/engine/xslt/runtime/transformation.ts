@@ -167,7 +167,7 @@ export class Transformation implements DynamicContext, Inherited {
     if (state === undefined) {
       this.#globalStates[slot] = "started";
       try {
-        this.globals[slot] = this.executable.globalRoutines[slot](this);
+        this.globals[slot] = this.withinTries(0, this.executable.globalRoutines[slot]);
       } catch (thrown) {
         // Whoever asked may carry on, and the next to ask must get this error too.
         this.#globalStates[slot] = undefined;

@@ -27,7 +27,7 @@ export interface Environment {
   /** Undefined where there is certainly none. */
   readonly focus: Focus | undefined;
   /** The code runs when a function item is called, which does not pass on all of the dynamic context. */
-  readonly isInFunctionItem?: true;
+  readonly functionItem?: "reference" | "inline";
   /** Undefined for a name that is not in scope. */
   readonly variable: (name: QName) => Term | undefined;
   /** The functions that are not built into the compiler, as a rule from a Library. */

@@ -45,7 +45,7 @@ export function checkFunctionReference({ name, arity }: ExprOf<"function-referen
   const shown = name.uri === FN_NAMESPACE ? qname(name.local, name.uri, "fn") : name;
   return functionItem(
     { parameters, result },
-    (args) => asArray(callee.call(args, { ...env, isInFunctionItem: true })),
+    (args) => asArray(callee.call(args, { ...env, functionItem: "reference" })),
     shown,
   );
 }
@@ -53,7 +53,7 @@ export function checkFunctionReference({ name, arity }: ExprOf<"function-referen
 export function checkInlineFunction(expr: ExprOf<"inline-function">, env: Environment, check: Check): Term {
   const { parameters, signature } = expr;
   return functionItem(signature, (args) => {
-    let inner: Environment = { ...env, focus: undefined, isInFunctionItem: true };
+    let inner: Environment = { ...env, focus: undefined, functionItem: "inline" };
     const declarations = parameters.map((name, index) => {
       const value = coerce(args[index], signature.parameters[index], required(`the argument $${name.lexical}`));
       const variable = newVariable("parameter", value);

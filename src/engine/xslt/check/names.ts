@@ -72,7 +72,7 @@ export class StylesheetNames implements Names {
     if (!errors && standard !== "regex-group") return callee;
     const message = `${standard}() has no value in a function item.`;
     const absent = errors ? failure(callee.result, errors.inFunctionItem, message) : stringConstant("");
-    return { ...callee, call: (args, env) => (env.isInFunctionItem ? absent : callee.call(args, env)) };
+    return { ...callee, call: (args, env) => (env.functionItem ? absent : callee.call(args, env)) };
   }
 
   has(name: QName, arity?: number): boolean {
@@ -121,7 +121,10 @@ export class StylesheetNames implements Names {
   #scoped({ uri, local }: QName, arity: number, scope: ExpressionScope): Callee | undefined {
     if (uri !== FN_NAMESPACE) return undefined;
     if (local === "current" && arity === 0) {
-      return { parameters: [], result: one(ITEM), call: () => currentItem(scope, "XTDE1360", "current()") };
+      // An inline function keeps the current item of its place, but current#0 has none (XSLT 3.0, 20.4.1).
+      const lower: Callee["call"] = (_, { functionItem }) =>
+        currentItem(functionItem === "reference" ? { ...scope, focus: undefined } : scope, "XTDE1360", "current()");
+      return { parameters: [], result: one(ITEM), call: lower };
     }
     if (local === "current-output-uri" && arity === 0) {
       return { parameters: [], result: OPTIONAL_URI, call: (_, env) => this.#outputUri(scope, env) };
@@ -131,9 +134,9 @@ export class StylesheetNames implements Names {
   }
 
   /** XSLT 3.0, 25.3. */
-  #outputUri({ isPattern }: ExpressionScope, { isInFunctionItem }: Environment): Term {
+  #outputUri({ isPattern }: ExpressionScope, { functionItem }: Environment): Term {
     this.#declared.observe?.("outputUri");
-    return call(OPTIONAL_URI, outputUriValue, isPattern || isInFunctionItem ? NOTHING : DYNAMIC);
+    return call(OPTIONAL_URI, outputUriValue, isPattern || functionItem ? NOTHING : DYNAMIC);
   }
 
   /** XSLT 3.0, 20.2.2. */

@@ -61,7 +61,8 @@ export function parseExpression(element: StyleElement, text: string): Expression
   let entry = known.get(text);
   if (!entry) {
     const expr = element.attempt(() => parseXPath(text, statics));
-    const needsSaxon = reading.dialect.version === 1 && isBeyondXalan(expr) && !probesProcessor(expr);
+    const needsSaxon =
+      reading.dialect.version === 1 && (isBeyondXalan(expr) || isSpeltBeyondXalan(text)) && !probesProcessor(expr);
     entry = { expression: { expr, statics }, needsSaxon };
     parsed.set(statics, known.set(text, entry));
   }

@@ -30,5 +30,5 @@ export function compileAlone(
   const result = asArray(check({ item, position, size }, locals.map(use)));
   const declarations = locals.map((each, index) => declare(each, js(each.type)`${use(values)}[${constant(index)}]`));
   const body = statements([...declarations, returning(result)]);
-  return link(emit(rewrite(returning(lambda([DYNAMIC_VARIABLE, values, ...focus], body)))));
+  return link(emit(rewrite([returning(lambda([DYNAMIC_VARIABLE, values, ...focus], body))])));
 }

@@ -3,10 +3,11 @@ import { isStream, searchOf } from "../typed/loops.js";
 import { plainFormOf, withoutView } from "./plain.js";
 import { type Emitted, type Js, Unit } from "./unit.js";
 
-/** The last pass: writes a void term as the statements of one unit. */
-export function emit(program: Term): Emitted {
+/** The last pass: writes void terms as the statements of one unit. */
+export function emit(program: Iterable<Term>): Emitted {
   const unit = new Unit();
-  return unit.finish(new Emitter(unit).statements(program, false));
+  const emitter = new Emitter(unit);
+  return unit.finish(Array.from(program, (each) => emitter.statements(each, false)).join("\n"));
 }
 
 class Emitter {
@@ -113,7 +114,9 @@ ${this.statements(body, false)}
   }
 
   #list(terms: readonly Term[]): Js {
-    return terms.map((each) => this.#expression(each)).join(", ");
+    let js = "";
+    for (let index = 0; index < terms.length; index++) js += (index === 0 ? "" : ", ") + this.#expression(terms[index]);
+    return js;
   }
 
   #function({ parameters, operands: [body] }: TermOf<"lambda">, arrow: Js): Js {

@@ -5,9 +5,12 @@ import { fusedFilter } from "./filters.js";
 import { withInvariantsHoisted } from "./invariants.js";
 import { repetitionTest } from "./repetition.js";
 
-/** The second pass: gives a term with the same value in the same shape, which costs less. */
-export function rewrite(term: Term): Term {
-  return lowered(fused(term));
+/**
+ * The second pass: gives terms with the same values in the same shapes, which cost less.
+ * They come one by one, so that each is emitted while the processor's cache holds it, and is freed young.
+ */
+export function* rewrite(terms: readonly Term[]): Iterable<Term> {
+  for (const term of terms) yield lowered(fused(term));
 }
 
 /** Brings each filter to where it can skip the most, while comparisons can still be seen as such. */

@@ -40,14 +40,13 @@ interface Entry {
   isStarted?: boolean;
   type?: Type;
   definition?: Term;
+  reference?: Term;
 }
 
 /** Global variables and parameters (XSLT 3.0, 9.5). Each is checked at its first use, so that its type is known. */
 export class Globals {
   readonly #checking: Checking;
   readonly #entries = new Map<number, Entry>();
-  #beingChecked: Entry | undefined;
-
   /** The one being checked, which is not in its own scope (XSLT 3.0, 9.9). */
   #current: Entry | undefined;
 
@@ -60,10 +59,8 @@ export class Globals {
 
   reference(name: QName): Term | undefined {
     const entry = this.#entries.get(name.fingerprint);
-    if (entry === this.#current && this.#checking.program.dialect.version > 1) return undefined;
-    // From XSLT 3.0 on, a global is out of scope in its own declaration.
-    if (entry && entry === this.#beingChecked && !entry.global.statics.dialect.compatible) return undefined;
-    return entry && globalAt(entry.slot, this.#typeOf(entry));
+    if (!entry || (entry === this.#current && this.#checking.program.dialect.version > 1)) return undefined;
+    return (entry.reference ??= globalAt(entry.slot, this.#typeOf(entry)));
   }
 
   /** Checks those that nothing has used yet. */
@@ -81,12 +78,7 @@ export class Globals {
   }
 
   #typeOf(entry: Entry): Type {
-    if (!entry.isStarted) {
-      const outer = this.#beingChecked;
-      this.#beingChecked = entry;
-      this.#check(entry);
-      this.#beingChecked = outer;
-    }
+    if (!entry.isStarted) this.#check(entry);
     // Only a global in a circle has no type yet.
     entry.type ??= entry.global.as ?? ANYTHING;
     return entry.type;

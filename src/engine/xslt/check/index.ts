@@ -1,15 +1,5 @@
 import { NO_NAME, nameOfCode, type QName } from "../../xml/names.js";
-import {
-  call,
-  constant,
-  declare,
-  fixedVariable,
-  list,
-  record,
-  returning,
-  statements,
-  use,
-} from "../../xpath/typed/build.js";
+import { call, constant, declare, fixedVariable, list, record, returning, use } from "../../xpath/typed/build.js";
 import type { Term, Variable } from "../../xpath/typed/tree.js";
 import { OPAQUE } from "../../xpath/typed/types.js";
 import type { ByName, Program, Template } from "../read/program.js";
@@ -26,7 +16,7 @@ import type { Checking } from "./scope.js";
 import { attributeSet, namedTemplate } from "./templates.js";
 
 /** The first pass. It gives statements that declare the whole stylesheet, and return it as `Linked`. */
-export function checkProgram(program: Program): Term {
+export function checkProgram(program: Program): Term[] {
   const templates = [...program.namedTemplates.values()];
   const templateRoutines = new Map(templates.map((template, index) => [template, newRoutine(`template${index}`)]));
   const functions = program.functions.map(headOf);
@@ -97,12 +87,12 @@ export function checkProgram(program: Program): Term {
     ),
     templateRoutines: list([...templateRoutines.values()].map(({ reference }) => reference)),
   } satisfies Record<keyof Linked, Term>);
-  return statements([
+  return [
     ...definitions,
     ...rules.flatMap((rule) => rule.definitions),
     ...[...modes.byName].map(([name, variable]) => declare(variable, modeTable(nameOfCode(name), rules, checking))),
     returning(linked),
-  ]);
+  ];
 }
 
 /** Gives each name of one kind an identifier. */

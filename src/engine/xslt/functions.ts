@@ -32,7 +32,15 @@ export function keyRoot(item: Item | undefined): XmlNode {
 
 function unparsedEntity(item: Item, name: string, errorCode: string): UnparsedEntity | undefined {
   if (item instanceof XmlNode && item.tree.kind(0) === DOCUMENT) return item.tree.facts.unparsedEntities?.get(name);
-  return fail(errorCode, "an unparsed entity is looked up in the document of the context node, and there is none.");
+  return fail(errorCode, "an unparsed entity is looked up in the document of a node, and there is none.");
+}
+
+function entityUri(item: Item, name: string): TextValue {
+  return new TextValue(xs.anyURI, unparsedEntity(item, name, "XTDE1370")?.uri ?? "");
+}
+
+function entityId(item: Item, name: string): string {
+  return unparsedEntity(item, name, "XTDE1380")?.publicId ?? "";
 }
 
 function currentGroup({ group }: Transformation): Sequence {
@@ -54,14 +62,10 @@ export const xsltFunctions: readonly FunctionDefinition[] = [
   define("current-group() as item()*", currentGroup, STEADY),
   define("current-grouping-key() as xs:anyAtomicType*", currentGroupingKey, STEADY),
   define("regex-group(int) as xs:string", (t: Transformation, group: number) => t.captures?.[group] ?? "", STEADY),
-  define(
-    "unparsed-entity-uri(xs:string) as xs:anyURI",
-    (item: Item, name: string) => new TextValue(xs.anyURI, unparsedEntity(item, name, "XTDE1370")?.uri ?? ""),
-    { needs: ["item"] },
-  ),
-  define(
-    "unparsed-entity-public-id(xs:string) as xs:string",
-    (item: Item, name: string) => unparsedEntity(item, name, "XTDE1380")?.publicId ?? "",
-    { needs: ["item"] },
+  define("unparsed-entity-uri(xs:string) as xs:anyURI", entityUri, { needs: ["item"] }),
+  define("unparsed-entity-uri(xs:string, node()) as xs:anyURI", (name: string, node: Item) => entityUri(node, name)),
+  define("unparsed-entity-public-id(xs:string) as xs:string", entityId, { needs: ["item"] }),
+  define("unparsed-entity-public-id(xs:string, node()) as xs:string", (name: string, node: Item) =>
+    entityId(node, name),
   ),
 ];

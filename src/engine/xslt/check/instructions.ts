@@ -59,7 +59,7 @@ export function checkBody(body: Body, outer: Scope, isTail = false): Term {
 }
 
 type Checker<Given> = (instruction: Given, scope: Scope, isTail: boolean) => Term;
-type Checkers = { readonly [Kind in Exclude<InstructionKind, "variable">]?: Checker<InstructionOf<Kind>> };
+type Checkers = { readonly [Kind in Exclude<InstructionKind, "variable">]: Checker<InstructionOf<Kind>> };
 
 function checkInstruction(
   instruction: Instruction & { readonly kind: keyof Checkers },
@@ -67,8 +67,7 @@ function checkInstruction(
   isTail: boolean,
 ): Term[] {
   const { kind, location } = instruction;
-  const check = CHECKERS[kind] as Checker<Instruction> | undefined;
-  if (!check) return [failure(VOID, "XTSE0010", `xsl:${kind} is not compiled yet.`)];
+  const check = CHECKERS[kind] as Checker<Instruction>;
   const checked = placed(location, () => check(instruction, scope, isTail));
   return kind === "text" || kind === "choose" ? [checked] : [reach(scope, location), checked];
 }

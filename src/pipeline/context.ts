@@ -24,6 +24,8 @@ export interface Context {
   readonly log: Log;
   /** Without `base`, `uri` is a `src` as a sitemap writes it, relative to the step's sitemap. */
   open(uri: string, base?: string): Source;
+  /** What the site's catalogs map a URI to. The result is still to be opened, and guarded like any other. */
+  inCatalogs(uri: string): string | undefined;
   /** The guarded path of a file that a component is to write, inside the site. The file need not exist. */
   writablePath(uri: string): string;
   /** Keeps the step's result, and all that is made from it, out of the cache. */

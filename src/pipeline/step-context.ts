@@ -54,6 +54,10 @@ export class StepContext implements Context {
     return this.#sources.open(uri, base);
   }
 
+  inCatalogs(uri: string): string | undefined {
+    return this.#sources.inCatalogs(uri);
+  }
+
   writablePath(uri: string): string {
     return this.#sources.writablePath(uri);
   }

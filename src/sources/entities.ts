@@ -24,8 +24,8 @@ export interface EntityFiles {
 
 /** The files that a DTD may name outside the guard. A query or fragment must not lend the ending to another file. */
 export const DTD_FILE = /^(?:file|context):[^?#]*\.(?:dtd|ent|mod|pen|dec|dcl|elt|entities)$/i;
-/** The schemes under which a DTD can be read without the network. */
-const LOCAL_SCHEMES = new Set(["file", "context", "cocoon"]);
+/** The schemes under which a DTD or a package can be read without the network. */
+export const LOCAL_SCHEMES: ReadonlySet<string> = new Set(["file", "context", "cocoon"]);
 
 /** Finds DTDs and external entities: through `catalogs`, which need not exist, and else by system identifier. */
 export function entityLoader(files: EntityFiles, catalogs: readonly string[]): EntityLoader {

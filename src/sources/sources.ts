@@ -1,11 +1,12 @@
 import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../base/errors.js";
 import { type Limits, withLimits } from "../base/limits.js";
+import { resolveInCatalogs } from "../engine/xml/catalog/resolve.js";
 import { parseXml } from "../engine/xml/parse.js";
 import type { Tree } from "../engine/xml/tree.js";
 import type { Dependencies } from "./dependencies.js";
 import { EmptySource } from "./empty-source.js";
-import { type EntityFiles, entityLoader } from "./entities.js";
+import { type EntityFiles, entityLoader, openCatalog } from "./entities.js";
 import { FileSource, readOwnFile } from "./file-source.js";
 import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
@@ -111,6 +112,11 @@ export class Sources implements Asker, EntityFiles {
         return new SuppliedSource(uri, scheme, this.#caller.pipelines(this.dependencies), this.limits);
       }
     }
+  }
+
+  inCatalogs(uri: string): string | undefined {
+    const { catalogs } = this.#caller.files.settings;
+    return resolveInCatalogs(catalogs, (catalog) => openCatalog(this, catalog), undefined, [uri]);
   }
 
   writablePath(src: string): string {

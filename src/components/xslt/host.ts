@@ -1,5 +1,6 @@
 import { ImagoError, isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
 import { schemeOf } from "../../base/uri.js";
+import { LOCAL_SCHEMES } from "../../sources/entities.js";
 import type { Source } from "../../sources/source.js";
 import { isCocoonScheme } from "../../sources/unsupported-schemes.js";
 import type { Context } from "../../pipeline/context.js";
@@ -41,6 +42,11 @@ export function requestHost(context: Context, stylesheetUri: string): Host {
       return decodeText(bytes, { uri, encoding: charsetOf(contentType) ?? asked, naming: "as the second argument" });
     },
     collection: (uri) => listCollection(uri, open),
+    locatePackage(name) {
+      // A name such as http://example.org/lib is no address, so nothing is fetched from there.
+      const uri = context.inCatalogs(name) ?? (LOCAL_SCHEMES.has(schemeOf(name) ?? "file") ? name : undefined);
+      return uri === undefined ? [] : [uri];
+    },
     message: (text) => context.log.info(`xsl:message: ${text}`),
     resultDocument: (href) => context.log.warn(`xsl:result-document "${href}" is dropped: a request writes no files.`),
     clockRead: () => context.uncacheable("the stylesheet reads the clock or random numbers"),

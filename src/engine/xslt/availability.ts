@@ -34,7 +34,7 @@ const OTHER_TYPES = ["anyType", "anySimpleType", "untyped", "numeric", "error", 
 
 /** The functions by which a stylesheet asks what the processor has (sections 20.4 and 24). */
 export function availabilityFunctions(
-  hasFunction: (dynamic: DynamicContext, name: QName, arity?: number) => boolean,
+  hasFunction: (dynamic: DynamicContext, name: QName, arity: number | undefined, statics: StaticContext) => boolean,
 ): FunctionDefinition[] {
   const options = { needs: ["static"] } as const;
   return [
@@ -42,7 +42,7 @@ export function availabilityFunctions(
       "function-available(xs:string [, int]) as xs:boolean",
       (dynamic: DynamicContext, statics: StaticContext, text: string, arity?: number) => {
         const name = resolveName(text, statics.namespaces, "XTDE1400", FN_NAMESPACE);
-        return hasFunction(dynamic, name, arity) && (statics.dialect.version === 3 || !isFunctionOf3(name));
+        return hasFunction(dynamic, name, arity, statics) && (statics.dialect.version === 3 || !isFunctionOf3(name));
       },
       { needs: ["dynamic", "static"], steady: true },
     ),

@@ -8,8 +8,8 @@ import { transformFunctions } from "./nested/transform.js";
 import type { Transformation } from "./runtime/transformation.js";
 import { streamingFunctions } from "./streaming-functions.js";
 
-const availability = availabilityFunctions((t, name, arity) =>
-  (t as Transformation).executable.hasFunction(name, arity),
+const availability = availabilityFunctions((t, name, arity, statics) =>
+  (t as Transformation).executable.hasFunction(name, arity, statics),
 );
 
 /** The functions of ours that a stylesheet can call. */

@@ -29,7 +29,7 @@ export function linkStylesheet({ code, constants }: Compiled): Executable {
     compileTarget: compilerWith((statics) =>
       targetNames(names, statics.package?.number ? undefined : linked.program.privates),
     ),
-    hasFunction: (name, arity) => names.has(name, arity),
+    hasFunction: (name, arity, statics) => names.has(name, arity, statics),
   };
 }
 

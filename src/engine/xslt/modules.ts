@@ -102,7 +102,8 @@ function treeOf(source: Omit<Source, "tree">, from?: XmlNode): Tree {
 /** The page exists and the site is broken, so this is no 404. */
 function unreadable(thrown: unknown, from?: XmlNode): never {
   if (!isNotFound(thrown)) throw thrown;
-  throw compileError(`XTSE0165 a stylesheet cannot be read: ${thrown.message}`, from?.location);
+  const what = from?.name.local === "use-package" ? "XTSE3000 a package" : "XTSE0165 a stylesheet";
+  throw compileError(`${what} cannot be read: ${thrown.message}`, from?.location);
 }
 
 function checkedKey(uri: string, id: string | undefined, chain: readonly string[], from?: XmlNode): string {

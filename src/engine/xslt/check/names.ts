@@ -75,7 +75,7 @@ export class StylesheetNames implements Names {
     return { ...callee, call: (args, env) => (env.functionItem ? absent : callee.call(args, env)) };
   }
 
-  has(name: QName, arity?: number): boolean {
+  has(name: QName, arity: number | undefined, statics: StaticContext): boolean {
     const arities = arity === undefined ? [0, 2] : [arity];
     const isScoped = arities.some((each) =>
       this.#scoped(name, each, { names: this, focus: undefined, locals: undefined }),
@@ -85,7 +85,11 @@ export class StylesheetNames implements Names {
       LIBRARY.has(name, arity) ||
       isEvaluation(name, arity) ||
       isScoped ||
-      this.#placeOf(name, arity) >= 0
+      this.#declared.functions.some(({ name: { local }, parameters: { length } }) => {
+        return (
+          local === name.local && this.#placeOf(linkedName(statics, "function", name, arity ?? length), arity) >= 0
+        );
+      })
     );
   }
 
@@ -157,9 +161,10 @@ export class StylesheetNames implements Names {
   #missing(name: QName, arity: number): Callee {
     const message = `there is no function ${name.lexical}() with ${arity} argument${arity === 1 ? "" : "s"}`;
     const isStandard = name.uri.startsWith(W3C_NAMESPACES);
-    const callee = untyped(arity, (_, { statics: { dialect } }) => {
+    const callee = untyped(arity, (_, { statics }) => {
+      const { dialect } = statics;
       const isMistake = dialect.compatible
-        ? isStandard && this.has(name)
+        ? isStandard && this.has(name, undefined, statics)
         : isStandard || this.#declared.functions.some((each) => writtenName(each.name).uri === name.uri);
       if (isMistake) fail("XPST0017", `${message}.`);
       return failure(

@@ -119,6 +119,7 @@ function recordingHost(host: Host, checks: ((host: Host) => boolean)[]): Host {
     document: (uri, options) => recorded((from) => from.document(uri, options)),
     text: (uri, encoding) => recorded((from) => from.text(uri, encoding)),
     collection: (uri) => recorded((from) => from.collection(uri)),
+    locatePackage: host.locatePackage && ((name) => recorded((from) => from.locatePackage?.(name) ?? [])),
     clockRead() {
       checks.push(() => false);
       host.clockRead();

@@ -32,7 +32,8 @@ export function findPackage(use: StyleElement, { modules, locate, rootOf }: Find
     .filter((root) => allows(versionOf(root)))
     .sort((a, b) => compareVersions(versionOf(b), versionOf(a)));
   if (best) return best.scope.module;
-  if (roots.length === 0) return use.fail("XTSE3000", `no package is named "${name}".`);
+  if (roots.length === 0)
+    return use.fail("XTSE3000", `the package "${name}" is not known. Map its name to a file in a catalog.`);
   const found = roots.map(writtenVersion).join(" and ");
   return use.fail("XTSE3000", `the package "${name}" is wanted in version ${range}, but is there in ${found}.`);
 }

@@ -73,7 +73,7 @@ export interface Executable extends Linked {
   readonly compile: Compiler;
   /** For xsl:evaluate, whose expression sees less. */
   readonly compileTarget: Compiler;
-  readonly hasFunction: (name: QName, arity?: number) => boolean;
+  readonly hasFunction: (name: QName, arity: number | undefined, statics: StaticContext) => boolean;
 }
 
 /** The parts of the dynamic context that pass from a template to those that it calls. */

@@ -3,6 +3,7 @@ import { FN_NAMESPACE } from "../context.js";
 import type { FunctionDefinition, FunctionSet } from "../functions/definition.js";
 import { numberOf, stringValueOf } from "../runtime/items.js";
 import { sum1 } from "../runtime/operators.js";
+import { plain } from "../runtime/slices.js";
 import { call, constant, DYNAMIC } from "../typed/build.js";
 import { asArray, asBoolean, asNumber, asString, boxed, firstOf, mapItems } from "../typed/convert.js";
 import { type Term, term } from "../typed/tree.js";
@@ -104,7 +105,10 @@ function compatibleArgument(value: Term, type: DeclaredType, { statics: { dialec
 
 /** Converts an argument to its declared type, and to the primitive that the function is promised. */
 function argument(given: Term, type: DeclaredType, env: Environment, what: string): Term {
-  const value = coerceKeepingRaw(compatibleArgument(given, type, env), type, required(what));
+  const converted = coerceKeepingRaw(compatibleArgument(given, type, env), type, required(what));
+  // A function that wants items of some type reads them all, which is slow through a view.
+  const mayBeView = isArray(converted) && (converted.kind === "range" || converted.kind === "variable");
+  const value = mayBeView && type.item.kind !== "item" ? call(converted, plain, converted) : converted;
   if (isExactly(type, "string")) return value.raw ? value : mapItems(value, type.item, stringValueOf);
   if (type.isInt) return value.raw ? value : mapItems(value, type.item, numberOf);
   if (isExactly(type, "integer") && !(value.raw && holds(value, xs.integer))) {

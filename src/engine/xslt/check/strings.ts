@@ -24,9 +24,7 @@ export function temporaryWriter(body: Body, scope: Scope): Term {
 /** XSLT 3.0, 5.7.2. */
 export function simpleContentOf({ select, body }: Content, separator: Term, scope: Scope): Term {
   if (select) return joinedText(termOf(select, scope), separator, select.statics.dialect);
-  return isText(body)
-    ? textOf(body, scope)
-    : call(STRING, buildString, DYNAMIC, separator, temporaryWriter(body, scope));
+  return isText(body) ? textOf(body, scope) : call(STRING, buildString, DYNAMIC, separator, writerOf(body, scope));
 }
 
 export function valueOfText(instruction: InstructionOf<"value-of">, scope: Scope): Term {

@@ -44,6 +44,15 @@ describe("the results of a transformation", () => {
     expect(await result(root(computed), "<doc/>", { files })).toBe("1+2");
   });
 
+  it("writes a further result from within an attribute, but not from within a variable", async () => {
+    const body = `${secondary('href="b.xml"', "<b/>")}text`;
+    const { run, results } = await compiled(root(`<a><xsl:attribute name="c">${body}</xsl:attribute></a>`));
+    expect([run(), results[0].markup]).toEqual(['<a c="text"/>', "<b/>"]);
+    await expect(result(root(`<xsl:variable name="v">${body}</xsl:variable>${value("$v")}`))).rejects.toThrow(
+      "XTDE1480",
+    );
+  });
+
   it("names the result that is being written, except to a function", async () => {
     const uri = value("current-output-uri()");
     const declarations = `<xsl:function name="f:uri">${sequence("current-output-uri()")}</xsl:function>

@@ -129,7 +129,7 @@ export function rootOf(module: Module, reading: Reading, { values } = new Static
 function* declarationsIn(root: StyleElement, variables: StaticVariables): Generator<StyleElement> {
   let { scope } = root;
   for (const node of root.children()) {
-    const text = node.kind === TEXT && trim(node.stringValue);
+    const text = node.kind === TEXT && /[^ \t\r\n]/.test(node.stringValue) && trim(node.stringValue);
     if (text) root.fail("XTSE0120", `${root.name.lexical} cannot hold text, such as "${text.slice(0, 40)}".`);
     if (scope.staticValues !== variables.values) scope = { ...scope, staticValues: variables.values };
     if (node.kind !== ELEMENT || (root.isForwardsCompatible && isOfLaterVersion(node))) continue;

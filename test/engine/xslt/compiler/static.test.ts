@@ -123,6 +123,14 @@ describe("rules that XSLT 3.0 added", () => {
     await expect(textOf(declarations)).rejects.toThrow(code);
   });
 
+  it("looks an unparsed entity up in the document that is given", async () => {
+    const { run } = await compile({
+      "a.xsl": module(rule("{unparsed-entity-uri('e', doc('b.xml'))} [{unparsed-entity-uri('e')}]")),
+      "b.xml": '<!DOCTYPE b [<!NOTATION n SYSTEM "n"><!ENTITY e SYSTEM "e.png" NDATA n>]><b/>',
+    });
+    expect(run()).toMatch(/e\.png \[\]$/);
+  });
+
   it("takes the default mode for rules and for xsl:apply-templates", async () => {
     const rules = `<xsl:template match="/"><a xsl:default-mode="Q{urn:m}m"><xsl:apply-templates/></a></xsl:template>
       <xsl:template match="doc" default-mode="m:m" xmlns:m="urn:m">named</xsl:template>

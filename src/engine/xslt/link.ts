@@ -1,6 +1,6 @@
 import { checkExpression } from "../xpath/check/expression.js";
 import { compileAlone } from "../xpath/compile.js";
-import type { Compiler, StaticContext } from "../xpath/context.js";
+import type { Compiler } from "../xpath/context.js";
 import { link } from "../xpath/emit/unit.js";
 import { constant, DYNAMIC, js } from "../xpath/typed/build.js";
 import { fromPortable } from "../xpath/typed/portable.js";
@@ -25,20 +25,18 @@ export function linkStylesheet({ code, constants }: Compiled): Executable {
   return {
     ...linked,
     strip: stripperFor(linked.program),
-    compile: compilerWith(() => names),
-    compileTarget: compilerWith((statics) =>
-      targetNames(names, statics.package?.number ? undefined : linked.program.privates),
-    ),
+    compile: compilerWith(names),
+    compileTarget: compilerWith(targetNames(names, linked.program.privates)),
     hasFunction: (name, arity, statics) => names.has(name, arity, statics),
   };
 }
 
-function compilerWith(namesAt: (statics: StaticContext) => Names): Compiler {
+function compilerWith(names: Names): Compiler {
   return (expr, statics, variables) =>
     compileAlone(variables, (focus, values) => {
       const scope = variables.reduce<ExpressionScope>(
         (outer, { name }, index) => withLocal(outer, name, values[index]),
-        { names: namesAt(statics), focus, locals: undefined },
+        { names, focus, locals: undefined },
       );
       return checkExpression(expr, environmentOf(scope, statics));
     });

@@ -35,14 +35,16 @@ export function link(packages: readonly Package[]): readonly Ranked[] {
   });
 }
 
-/** The symbols of the top-level package's components that a caller cannot start with, nor xsl:evaluate call. */
-export function privateComponents({ held, root }: Package): Set<string> {
+/** The symbols, under `localName`, of the components that a caller cannot start with, nor xsl:evaluate call. */
+export function privateComponents({ held, root, reading }: Package): string[] {
   const isPrivate = ({ component: { kind, name, element }, visibility, isExposed }: Held): boolean => {
     if (visibility !== "private" || kind !== "mode") return visibility === "private";
     const isDefault = name === NO_NAME || name.fingerprint === root?.scope.defaultMode.fingerprint;
     return !isDefault && (isExposed || element.xslt === "mode");
   };
-  return new Set([...held.values()].filter(isPrivate).map(({ component }) => component.symbol));
+  return [...held.values()]
+    .filter(isPrivate)
+    .map(({ component: { kind, name, arity } }) => symbolOf(kind, nameInPackage(reading.package.number, name), arity));
 }
 
 function bind({ reading, declarations, held }: Package, nameOf: (component: Component) => QName): void {

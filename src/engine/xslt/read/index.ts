@@ -48,6 +48,7 @@ function read(modules: Modules, packages: readonly Package[]): Program {
     uri: modules.principal.uri,
     dialect: top.reading.dialect,
     ...readTemplates(all("template")),
+    accumulators: readAccumulators(all("accumulator"), readBody),
     modes: readModes(all("mode")),
     defaultMode: top.root?.scope.defaultMode ?? NO_NAME,
     globalContextItem: readGlobalContextItem(own("global-context-item")),
@@ -55,12 +56,11 @@ function read(modules: Modules, packages: readonly Package[]): Program {
     staticParameters: own("param").flatMap(({ element }) => (isStatic(element) ? declaredName(element) : [])),
     functions: readFunctions(all("function")),
     keys: readKeys(all("key")),
-    accumulators: readAccumulators(all("accumulator"), readBody),
     attributeSets: readAttributeSets(all("attribute-set")),
     outputs: new Map(packages.flatMap(outputsOf)),
     spaceRules: spaceRulesOf(top),
     librarySpaceRules: new Map(libraries.map((each) => [each.reading.package.number, spaceRulesOf(each)])),
-    privates: privateComponents(top),
+    privates: new Set(packages.flatMap(privateComponents)),
   };
   for (const { call, element } of packages.flatMap(({ reading }) => reading.calls)) {
     checkCall(call, element, program.namedTemplates.get(call.name.fingerprint));

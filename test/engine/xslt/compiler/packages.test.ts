@@ -70,6 +70,14 @@ describe("a used package", () => {
     expect(run(main, { lib: GREETING })).toBe(expected);
   });
 
+  it("keeps its private functions from its own xsl:evaluate", () => {
+    const evaluating =
+      '<xsl:function name="f:run" visibility="public"><xsl:param name="x"/><xsl:evaluate xpath="$x"/></xsl:function>';
+    const lib = pack(evaluating + fn("open", "open") + fn("secret", "secret", "private"));
+    expect(run(use() + root("{f:run('f:open()')}"), { lib })).toBe("open");
+    expect(() => run(use() + root("{f:run('f:secret()')}"), { lib })).toThrow(/f:secret\(\) is private/);
+  });
+
   it("takes parameters from the caller", () => {
     expect(run(use() + greet, { lib: GREETING }, { who: "reader" })).toBe("hello dear reader");
   });

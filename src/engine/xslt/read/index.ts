@@ -97,7 +97,8 @@ function spaceRulesOf({ declarations }: Package): SpaceRule[] {
 }
 
 function byKind(declarations: readonly Ranked[]): (...kinds: string[]) => Ranked[] {
-  return (...kinds) => declarations.filter(({ element }) => kinds.includes(kindOf(element)));
+  const kindAt = declarations.map(({ element }) => kindOf(element));
+  return (...kinds) => declarations.filter((_, index) => kinds.includes(kindAt[index]));
 }
 
 /** The declaration of XSLT that a top-level element is or stands for; "" for the stylesheet's own data. */

@@ -6,7 +6,7 @@ import { YES, YES_OR_NO } from "../output.js";
 /** An element of a stylesheet, as a place where something can be wrong. */
 export class Place extends XmlNode {
   /** The values that shadow attributes give, by the names that they stand for. */
-  shadows: ReadonlyMap<string, string> | undefined;
+  declare shadows: ReadonlyMap<string, string> | undefined;
 
   get isXslt(): boolean {
     return this.name.uri === XSLT_NAMESPACE;

@@ -53,6 +53,15 @@ describe("the results of a transformation", () => {
     );
   });
 
+  it("undeclares a prefix that an element does not inherit, if XML 1.1 is asked to", async () => {
+    const tree =
+      '<xsl:variable name="v"><a xmlns:p="urn:p" xsl:inherit-namespaces="no"><xsl:element name="b"/></a></xsl:variable>';
+    const written = (undeclares: string) =>
+      result(root(tree + value(`serialize($v, map{'version': '1.1', 'undeclare-prefixes': ${undeclares}()})`)));
+    expect(await written("true")).toContain('b xmlns:p=""/');
+    expect(await written("false")).toContain("&lt;b/");
+  });
+
   it("names the result that is being written, except to a function", async () => {
     const uri = value("current-output-uri()");
     const declarations = `<xsl:function name="f:uri">${sequence("current-output-uri()")}</xsl:function>

@@ -142,6 +142,7 @@ describe("imago transform", () => {
   it.each([
     ["gone.xsl a.xml", "gone.xsl does not exist."],
     ["a.xsl in", "in is a folder. Name its files, as in in/*.xml."],
+    ["a.xsl a.xml -o a.xml/b.xml", "a.xml/b.xml cannot be written"],
     ["a.xsl a.xml --param p", 'write --param NAME=VALUE, not "p".'],
     ["a.xml a.xsl", "a.xml:1:1 IMAGO_XSLT_COMPILE XTSE0150 this is not a stylesheet"],
   ])("refuses %s", (words, message) => {

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, parse, relative, resolve, sep } from "node:path";
 import { ImagoError } from "../../base/errors.js";
 import { namesBelow } from "../../base/paths.js";
@@ -22,8 +22,8 @@ export function pathOf(destination: NonNullable<Destination>, method = "xml"): s
 
 /** One for each of `names`. In a folder, the results lie to one another as the documents do. */
 export function destinationsOf(names: readonly string[], out: string | undefined): Destination[] {
-  if (out === undefined || out === STANDARD_STREAM) return names.map(() => undefined);
-  const stats = statSync(resolve(out), { throwIfNoEntry: false });
+  if (out === undefined || out === STANDARD_STREAM || out === "/dev/stdout") return names.map(() => undefined);
+  const stats = existsSync(resolve(out)) ? statSync(resolve(out)) : undefined;
   const isFolder = names.length > 1 || out.endsWith(sep) || out.endsWith("/") || stats?.isDirectory();
   if (!isFolder) return [{ path: resolve(out) }];
   if (stats && !stats.isDirectory()) {

@@ -23,7 +23,7 @@ export class ResultWriter {
       const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
       const place = places[at];
       try {
-        if (path === undefined) await print(buffer);
+        if (path === undefined) await printWhole(buffer);
         else if (place) await replace(place.real, buffer);
         else await writeFile(path, buffer);
       } catch (error) {
@@ -48,6 +48,12 @@ export class ResultWriter {
     }
     return { real, digest };
   }
+}
+
+/** On a terminal, what follows starts on a new line. */
+async function printWhole(bytes: Buffer): Promise<void> {
+  await print(bytes);
+  if (process.stdout.isTTY && bytes.length > 0 && bytes.at(-1) !== 0x0a) await print("\n");
 }
 
 async function replace(path: string, bytes: Buffer): Promise<void> {

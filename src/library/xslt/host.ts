@@ -1,4 +1,4 @@
-import { ImagoError, isNotFound, isUnavailable, messageOf } from "../../base/errors.js";
+import { describePlace, ImagoError, isNotFound, isUnavailable } from "../../base/errors.js";
 import { handleOf } from "../../components/custom/nodes.js";
 import { listCollection } from "../../components/xslt/collection.js";
 import { XmlNode } from "../../engine/xml/node.js";
@@ -40,7 +40,10 @@ export function localHost(files: LocalFiles, message = (text: string) => console
         return files.open(uri).treeNow(options);
       } catch (thrown) {
         // document() goes on without it, and nothing else would tell why.
-        if (isUnavailable(thrown) && !isNotFound(thrown)) message(`${uri} cannot be read: ${messageOf(thrown)}`);
+        const error = ImagoError.from(thrown);
+        if (isUnavailable(error) && !isNotFound(thrown)) {
+          message(`${describePlace(error.location ?? { uri })} ${error.code} ${error.message}`);
+        }
         throw thrown;
       }
     },

@@ -2,12 +2,11 @@ import { LRUCache } from "lru-cache";
 import { folderUri } from "../../base/uri.js";
 import { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
-import type { Tree } from "../../engine/xml/tree.js";
-import { type DynamicContext, FN_NAMESPACE } from "../../engine/xpath/context.js";
+import { FN_NAMESPACE } from "../../engine/xpath/context.js";
 import { compileXPath, type XPath } from "../../engine/xpath/index.js";
 import type { Item } from "../../engine/xpath/values/items.js";
 import { transformFunctions } from "../../engine/xslt/compiler.js";
-import type { Host } from "../../engine/xslt/engine.js";
+import { contextOver } from "../../engine/xslt/host-context.js";
 import { runError } from "../../engine/xslt/runtime/failure.js";
 import type { EvaluateOptions, Input, Value } from "./api.js";
 import { LocalFiles } from "./files.js";
@@ -31,7 +30,7 @@ export function evaluate(expression: string, context?: Input | object, options: 
   const host = localHost(files, options.onMessage, item instanceof XmlNode ? item : undefined);
   try {
     const xpath = xpathFor(expression, [...variables.keys()], options.namespaces);
-    return xpath(item, { variables, dynamic: dynamicContext(host) }).map(fromItem);
+    return xpath(item, { variables, dynamic: contextOver(host) }).map(fromItem);
   } catch (thrown) {
     throw runError(thrown);
   }
@@ -56,18 +55,4 @@ function xpathFor(expression: string, variables: string[], namespaces: EvaluateO
     });
   compiled.set(key, xpath);
   return xpath;
-}
-
-function dynamicContext(host: Host): DynamicContext {
-  const documents = new Map<string, Tree>();
-  const now = Date.now();
-  return {
-    ...host,
-    now: () => now,
-    document(uri) {
-      const tree = documents.get(uri) ?? host.document(uri);
-      documents.set(uri, tree);
-      return tree;
-    },
-  };
 }

@@ -1,4 +1,3 @@
-import type { Tree } from "../../xml/tree.js";
 import { isBuiltIn } from "../../xpath/check/built-ins.js";
 import { Library } from "../../xpath/check/library.js";
 import { CODEPOINT_COLLATION, type DynamicContext, FN_NAMESPACE } from "../../xpath/context.js";
@@ -10,8 +9,8 @@ import { type Expr, type ExprOf, operandsOf } from "../../xpath/syntax/tree.js";
 import type { Sequence } from "../../xpath/values/items.js";
 import { STANDARD } from "../../dialect.js";
 import { availabilityFunctions } from "../availability.js";
-import type { Host } from "../engine.js";
 import { extensionFunctions } from "../extensions/index.js";
+import { contextOver } from "../host-context.js";
 import { baseUriOf } from "../modules.js";
 import { transformFunctions } from "../nested/transform.js";
 import { type Place, trim } from "./place.js";
@@ -59,26 +58,6 @@ function variablesIn(expr: Expr): ExprOf<"variable">[] {
 }
 
 function dynamicContextOf(reading: Reading): DynamicContext | undefined {
-  if (reading.host && !dynamicContexts.has(reading)) dynamicContexts.set(reading, dynamicContext(reading.host));
+  if (reading.host && !dynamicContexts.has(reading)) dynamicContexts.set(reading, contextOver(reading.host));
   return dynamicContexts.get(reading);
-}
-
-function dynamicContext(host: Host): DynamicContext {
-  const now = Date.now();
-  const documents = new Map<string, Tree>();
-  return {
-    document(uri) {
-      const tree = documents.get(uri) ?? host.document(uri);
-      documents.set(uri, tree);
-      return tree;
-    },
-    text: (uri, encoding) => host.text(uri, encoding),
-    grants: host.grants,
-    collection: (uri) => host.collection(uri),
-    message: (text) => host.message(text),
-    now() {
-      host.clockRead();
-      return now;
-    },
-  };
 }

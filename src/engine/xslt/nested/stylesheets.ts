@@ -12,7 +12,7 @@ import { isAtomic, type Sequence, typeOf } from "../../xpath/values/items.js";
 import type { MapItem } from "../../xpath/values/maps.js";
 import type { CompileOptions, Host, Stylesheet } from "../engine.js";
 import { type Modules, modulesFrom } from "../modules.js";
-import { compareVersions, parseRanges, parseVersion } from "../packages/versions.js";
+import { compareVersions, parseRanges, parseVersion } from "../package-versions.js";
 import { atMostOne, bindingsOption, nodeOption, refuse } from "./options.js";
 
 // Finds and compiles the stylesheet of a call of fn:transform.

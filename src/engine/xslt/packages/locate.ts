@@ -2,7 +2,7 @@ import { baseUriOf, type Module, type Modules } from "../modules.js";
 import { textIn } from "../read/attributes.js";
 import type { StyleElement } from "../read/element.js";
 import { trim } from "../read/place.js";
-import { compareVersions, parseRanges, parseVersion, type Version } from "./versions.js";
+import { compareVersions, parseRanges, parseVersion, type Version } from "../package-versions.js";
 
 /** The package-version of a package's root. */
 export function versionOf(root: StyleElement): Version {

@@ -3,7 +3,7 @@ import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { toTree } from "../../../../src/engine/xml/xml.js";
 import { compileStylesheet } from "../../../../src/engine/xslt/compiler.js";
 import { modulesFrom } from "../../../../src/engine/xslt/modules.js";
-import { parseRanges, parseVersion } from "../../../../src/engine/xslt/packages/versions.js";
+import { parseRanges, parseVersion } from "../../../../src/engine/xslt/package-versions.js";
 import { XmlNode } from "../../../../src/engine/xml/node.js";
 import { root, value } from "./fixtures.js";
 

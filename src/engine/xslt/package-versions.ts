@@ -1,4 +1,4 @@
-import { isNCName } from "../../xml/names.js";
+import { isNCName } from "../xml/names.js";
 
 // Versions of packages, and ranges of them (XSLT 3.0, 3.5.1).
 

@@ -8,7 +8,7 @@ import { resolveName } from "../xpath/names.js";
 import { rootOf } from "../xpath/runtime/nodes.js";
 import { xs } from "../xpath/values/atomic-types.js";
 import { type Item, type Sequence, TextValue } from "../xpath/values/items.js";
-import { localName } from "./packages/names.js";
+import { localName } from "./read/packages/names.js";
 import type { KeyValues } from "./patterns/keys.js";
 import { documents } from "./runtime/documents.js";
 import type { Transformation } from "./runtime/transformation.js";

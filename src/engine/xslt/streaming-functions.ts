@@ -3,7 +3,7 @@ import { fail } from "../xpath/error.js";
 import { define, type FunctionDefinition } from "../xpath/functions/definition.js";
 import { resolveName } from "../xpath/names.js";
 import type { Item, Sequence } from "../xpath/values/items.js";
-import { localName } from "./packages/names.js";
+import { localName } from "./read/packages/names.js";
 import type { Phase } from "./runtime/accumulators.js";
 import { copiesOf, snapshotsOf } from "./runtime/snapshots.js";
 import { isStreamAvailable } from "./runtime/source-documents.js";

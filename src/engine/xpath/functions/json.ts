@@ -11,7 +11,7 @@ import { stringOf } from "../values/cast.js";
 import { FunctionItem, type Item, TextValue } from "../values/items.js";
 import type { MapItem } from "../values/maps.js";
 import { define, type FunctionDefinition } from "./definition.js";
-import { booleanOption, single, stringOption } from "./options.js";
+import { booleanOption, single, stringOption } from "../options.js";
 import { readText } from "./texts.js";
 
 // F&O 3.1, 17.5: functions on JSON.

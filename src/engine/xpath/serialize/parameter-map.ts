@@ -1,6 +1,6 @@
 import { qname } from "../../xml/names.js";
 import { fail } from "../error.js";
-import { optionValues, single } from "../functions/options.js";
+import { optionValues, single } from "../options.js";
 import { type AtomicType, derivesFrom, xs } from "../values/atomic-types.js";
 import { stringOf } from "../values/cast.js";
 import { type Atomic, type Item, isAtomic, type Sequence, typeOf } from "../values/items.js";

@@ -11,7 +11,7 @@ import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, optional, STRING } from "../
 import { xs } from "../../xpath/values/atomic-types.js";
 import { findByKey, keyName, keyRoot } from "../functions.js";
 import { LIBRARY } from "../library.js";
-import { linkedName, localName, writtenName } from "../packages/names.js";
+import { linkedName, localName, writtenName } from "../read/packages/names.js";
 import type { FunctionHead } from "../runtime/executable.js";
 import { outputUriValue } from "../runtime/results.js";
 import type { Inherited } from "../runtime/transformation.js";

@@ -7,7 +7,7 @@ import { DYNAMIC, fixedVariable, js, ONE, use } from "../../xpath/typed/build.js
 import type { Term, Variable } from "../../xpath/typed/tree.js";
 import { INT, ITEM, OPAQUE, optional } from "../../xpath/typed/types.js";
 import { compileError } from "../modules.js";
-import { linkedName } from "../packages/names.js";
+import { linkedName } from "../read/packages/names.js";
 import type { Body, Parameter } from "../read/instructions.js";
 import type { Program, Template } from "../read/program.js";
 import type { Inherited } from "../runtime/transformation.js";

@@ -3,7 +3,7 @@ import { Library } from "../../xpath/check/library.js";
 import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import { standardFunctions } from "../../xpath/functions/index.js";
-import { localName, symbolOf } from "../packages/names.js";
+import { localName, symbolOf } from "../read/packages/names.js";
 import type { Names } from "./scope.js";
 
 let xpathLibrary: Library | undefined;

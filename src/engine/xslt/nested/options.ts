@@ -1,7 +1,7 @@
 import { type QName, qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { fail } from "../../xpath/error.js";
-import { optionValues, single } from "../../xpath/functions/options.js";
+import { optionValues, single } from "../../xpath/options.js";
 import { ArrayItem } from "../../xpath/values/arrays.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import { FunctionItem, type Item, type Sequence } from "../../xpath/values/items.js";

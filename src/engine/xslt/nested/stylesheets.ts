@@ -4,7 +4,7 @@ import type { QName } from "../../xml/names.js";
 import { rootElement, XmlNode } from "../../xml/node.js";
 import { parseXml } from "../../xml/parse.js";
 import type { Tree } from "../../xml/tree.js";
-import { stringOption } from "../../xpath/functions/options.js";
+import { stringOption } from "../../xpath/options.js";
 import { absoluteUri } from "../../xpath/functions/uris.js";
 import { baseUriOf } from "../../xpath/runtime/nodes.js";
 import { stringOf } from "../../xpath/values/cast.js";

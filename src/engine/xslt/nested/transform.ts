@@ -4,7 +4,7 @@ import { DOCUMENT, Tree } from "../../xml/tree.js";
 import { type DynamicContext, FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { fail, XPathError } from "../../xpath/error.js";
 import { define, type FunctionSet } from "../../xpath/functions/definition.js";
-import { booleanOption, optionValues, single, stringOption } from "../../xpath/functions/options.js";
+import { booleanOption, optionValues, single, stringOption } from "../../xpath/options.js";
 import { absoluteUri } from "../../xpath/functions/uris.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import { rootOf } from "../../xpath/runtime/nodes.js";

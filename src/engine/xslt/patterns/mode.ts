@@ -1,11 +1,25 @@
 import { describePlace, type Location } from "../../../base/errors.js";
+import type { QName } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
 import { ATTRIBUTE, ELEMENT } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
 import { describe } from "../../xpath/runtime/items.js";
 import type { Item } from "../../xpath/values/items.js";
-import type { ModeDeclaration } from "../read/program.js";
 import { type Candidates, CandidateTable, typeOfItem } from "./candidates.js";
+
+/** What the xsl:mode declarations of one name say. */
+export interface ModeDeclaration {
+  /** NO_NAME for the unnamed mode. */
+  readonly name: QName;
+  readonly onNoMatch: "text-only-copy" | "shallow-copy" | "deep-copy" | "shallow-skip" | "deep-skip" | "fail";
+  readonly warnsOfNoMatch: boolean;
+  /** For an item that two rules of the same rank match. Unless it fails, the later one is applied. */
+  readonly onMultipleMatch: "use-last" | "warn" | "fail";
+  /** It takes only elements and attributes that a schema has validated, and so none. */
+  readonly typed: boolean;
+  /** Those that apply to the documents that a transformation starts with in this mode. */
+  readonly accumulators: readonly QName[];
+}
 
 /** One alternative of a template's pattern. `State` is what the compiled code knows of one transformation. */
 export interface Rule<Template, State> {

@@ -6,7 +6,7 @@ import type { SequenceType } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
-import { type ComponentKind, linkedName, symbolOf } from "../packages/names.js";
+import { type ComponentKind, linkedName, symbolOf } from "./packages/names.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
 import { isBeyondXalan, isSpeltBeyondXalan, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";

@@ -3,7 +3,8 @@ import { accumulatorsIn } from "./accumulators.js";
 import { choiceIn, declaredNameOrNone, flagIn } from "./attributes.js";
 import type { StyleElement } from "./element.js";
 import { groupedByName, type Ranked, winners } from "./precedence.js";
-import type { ByName, ModeDeclaration } from "./program.js";
+import type { ModeDeclaration } from "../patterns/mode.js";
+import type { ByName } from "./program.js";
 
 const BUILT_IN_RULES = ["text-only-copy", "shallow-copy", "deep-copy", "shallow-skip", "deep-skip", "fail"] as const;
 

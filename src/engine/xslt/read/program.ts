@@ -2,6 +2,7 @@ import type { QName } from "../../xml/names.js";
 import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
 import type { Dialect } from "../../dialect.js";
 import type { OutputDefinition } from "../output.js";
+import type { ModeDeclaration } from "../patterns/mode.js";
 import type { Binding, Body, Content, Expression, Match, Parameter, Placed } from "./instructions.js";
 
 /**
@@ -62,20 +63,6 @@ export interface TemplateRule extends Template {
   readonly priority: number | undefined;
   /** NO_NAME is the unnamed mode. */
   readonly modes: readonly QName[] | "all";
-}
-
-/** What the xsl:mode declarations of one name say. */
-export interface ModeDeclaration {
-  /** NO_NAME for the unnamed mode. */
-  readonly name: QName;
-  readonly onNoMatch: "text-only-copy" | "shallow-copy" | "deep-copy" | "shallow-skip" | "deep-skip" | "fail";
-  readonly warnsOfNoMatch: boolean;
-  /** For an item that two rules of the same rank match. Unless it fails, the later one is applied. */
-  readonly onMultipleMatch: "use-last" | "warn" | "fail";
-  /** It takes only elements and attributes that a schema has validated, and so none. */
-  readonly typed: boolean;
-  /** Those that apply to the documents that a transformation starts with in this mode. */
-  readonly accumulators: readonly QName[];
 }
 
 /** What an xsl:context-item or an xsl:global-context-item asks for. */

@@ -1,6 +1,5 @@
 import { OUTPUT_PARAMETERS, YES_OR_NO } from "../output.js";
-import { languageOf } from "../runtime/names.js";
-import { startsIn } from "../runtime/numbers.js";
+import { languageOf, startsIn } from "../attribute-values.js";
 import { checkValidation, choiceIn, expressionIn, optional, patternIn } from "./attributes.js";
 import type { ReadBody } from "./bindings.js";
 import type { InstructionReaders } from "./constructors.js";

@@ -5,7 +5,7 @@ import type { Atomic, Sequence } from "../../xpath/values/items.js";
 import { doubleToString1, isNumeric, stringToDouble, toDouble } from "../../xpath/values/numbers.js";
 import { formatNumbers, type NumberingOptions } from "../../xpath/format/numbering.js";
 import type { Level } from "../patterns/numbering.js";
-import { languageOf } from "./names.js";
+import { languageOf, startsIn } from "../attribute-values.js";
 
 // The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
 
@@ -45,12 +45,6 @@ export function numberText(numbers: readonly (number | bigint)[], attributes: At
 function rebased(numbers: readonly (number | bigint)[], startAt: string): bigint[] {
   const starts = startsIn(startAt);
   return numbers.map((number, level) => BigInt(number) + starts[Math.min(level, starts.length - 1)] - 1n);
-}
-
-export function startsIn(startAt: string, code = "XTDE0030"): bigint[] {
-  const tokens = startAt.trim().split(/\s+/);
-  if (tokens.every((token) => /^-?\d+$/.test(token))) return tokens.map(BigInt);
-  return fail(code, `start-at is "${startAt}", but must be one or more integers.`);
 }
 
 /** Where nothing is counted, Xalan writes 0 for level="any", and for other levels not even punctuation. */

@@ -11,7 +11,7 @@ import { normalized, serializeToText } from "../../xpath/serialize/index.js";
 import { isRawMethod, overlay } from "../../xpath/serialize/parameters.js";
 import type { Sequence, TextValue } from "../../xpath/values/items.js";
 import { buildsTree, type OutputDefinition, PARAMETER_DOCUMENT, parameterDocument, withParameters } from "../output.js";
-import { localName } from "../packages/names.js";
+import { localName } from "../read/packages/names.js";
 import type { InstructionOf } from "../read/instructions.js";
 import { buildSequence, type Writer } from "./construct.js";
 import { ContentOutput } from "./content-output.js";

@@ -7,7 +7,7 @@ import { type Atomic, isUntyped } from "../../xpath/values/items.js";
 import { isNumeric, stringToDouble, stringToDouble1, toDouble } from "../../xpath/values/numbers.js";
 import { YES_OR_NO } from "../output.js";
 import type { CompareStrings } from "../patterns/key-index.js";
-import { languageOf } from "./names.js";
+import { languageOf } from "../attribute-values.js";
 import type { Transformation } from "./transformation.js";
 
 // Sorting (XSLT 2.0, 13.1).

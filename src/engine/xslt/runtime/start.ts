@@ -10,7 +10,7 @@ import { ANYTHING } from "../../xpath/typed/types.js";
 import { isNode, type Sequence, untyped } from "../../xpath/values/items.js";
 import type { Run } from "../engine.js";
 import { XSLT_NAMESPACE } from "../modules.js";
-import { type ComponentKind, symbolOf, writtenName } from "../packages/names.js";
+import { type ComponentKind, symbolOf, writtenName } from "../read/packages/names.js";
 import { applyTemplates, parameterKey } from "./apply.js";
 import { writeItems } from "./construct.js";
 import { runError } from "./failure.js";

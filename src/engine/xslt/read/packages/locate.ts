@@ -1,8 +1,8 @@
-import { baseUriOf, type Module, type Modules } from "../modules.js";
-import { textIn } from "../read/attributes.js";
-import type { StyleElement } from "../read/element.js";
-import { trim } from "../read/place.js";
-import { compareVersions, parseRanges, parseVersion, type Version } from "../package-versions.js";
+import { baseUriOf, type Module, type Modules } from "../../modules.js";
+import { textIn } from "../attributes.js";
+import type { StyleElement } from "../element.js";
+import { trim } from "../place.js";
+import { compareVersions, parseRanges, parseVersion, type Version } from "../../package-versions.js";
 
 /** The package-version of a package's root. */
 export function versionOf(root: StyleElement): Version {

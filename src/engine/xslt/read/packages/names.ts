@@ -1,6 +1,6 @@
-import { type QName, qname } from "../../xml/names.js";
-import type { StaticContext } from "../../xpath/context.js";
-import { fail } from "../../xpath/error.js";
+import { type QName, qname } from "../../../xml/names.js";
+import type { StaticContext } from "../../../xpath/context.js";
+import { fail } from "../../../xpath/error.js";
 
 // A program has one table for each kind of declaration. Packages share them by renaming: what the top-level package
 // can see keeps its name, and all else gets the number of its package added to its namespace.

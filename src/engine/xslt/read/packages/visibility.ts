@@ -1,8 +1,8 @@
-import { isNCName } from "../../xml/names.js";
-import type { NodeTest } from "../../xpath/syntax/tree.js";
-import { choiceIn, parseName } from "../read/attributes.js";
-import type { StyleElement } from "../read/element.js";
-import { tokensOf } from "../read/place.js";
+import { isNCName } from "../../../xml/names.js";
+import type { NodeTest } from "../../../xpath/syntax/tree.js";
+import { choiceIn, parseName } from "../attributes.js";
+import type { StyleElement } from "../element.js";
+import { tokensOf } from "../place.js";
 import { type Component, describe, type Held, isParameter, VISIBILITIES, type Visibility } from "./components.js";
 import { COMPONENT_KINDS, type ComponentKind } from "./names.js";
 

@@ -1,6 +1,6 @@
-import { NO_NAME, type QName } from "../../xml/names.js";
-import { choiceIn, flagIn, nameIn } from "../read/attributes.js";
-import type { StyleElement } from "../read/element.js";
+import { NO_NAME, type QName } from "../../../xml/names.js";
+import { choiceIn, flagIn, nameIn } from "../attributes.js";
+import type { StyleElement } from "../element.js";
 import { type ComponentKind, symbolOf } from "./names.js";
 
 // The named components of packages (XSLT 3.0, 3.5.3).

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { NO_NAME, qname } from "../../xml/names.js";
-import { parseSequenceType } from "../../xpath/syntax/parser.js";
-import { XSLT_NAMESPACE } from "../modules.js";
-import { YES } from "../output.js";
-import { flagIn, nameIn, textIn } from "../read/attributes.js";
-import { StyleElement } from "../read/element.js";
-import { trim } from "../read/place.js";
+import { NO_NAME, qname } from "../../../xml/names.js";
+import { parseSequenceType } from "../../../xpath/syntax/parser.js";
+import { XSLT_NAMESPACE } from "../../modules.js";
+import { YES } from "../../output.js";
+import { flagIn, nameIn, textIn } from "../attributes.js";
+import { StyleElement } from "../element.js";
+import { trim } from "../place.js";
 import { type Component, componentOf, describe, elementsIn, type Held } from "./components.js";
 import { modesNamedBy } from "./modes.js";
 import { nameInPackage, symbolOf } from "./names.js";

@@ -1,7 +1,7 @@
-import { NO_NAME, type QName } from "../../xml/names.js";
-import { parseName } from "../read/attributes.js";
-import type { StyleElement } from "../read/element.js";
-import { tokensOf } from "../read/place.js";
+import { NO_NAME, type QName } from "../../../xml/names.js";
+import { parseName } from "../attributes.js";
+import type { StyleElement } from "../element.js";
+import { tokensOf } from "../place.js";
 import { type Component, elementsIn } from "./components.js";
 import { symbolOf } from "./names.js";
 

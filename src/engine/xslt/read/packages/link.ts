@@ -1,7 +1,7 @@
-import { NO_NAME, type QName } from "../../xml/names.js";
-import { nameIn } from "../read/attributes.js";
-import type { Ranked } from "../read/precedence.js";
-import { EXSLT_FUNCTIONS } from "../read/syntax.js";
+import { NO_NAME, type QName } from "../../../xml/names.js";
+import { nameIn } from "../attributes.js";
+import type { Ranked } from "../precedence.js";
+import { EXSLT_FUNCTIONS } from "../syntax.js";
 import { type Component, componentOf, describe, type Held } from "./components.js";
 import { nameInPackage, symbolOf } from "./names.js";
 import type { Package } from "./package.js";

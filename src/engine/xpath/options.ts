@@ -1,9 +1,9 @@
-import { fail } from "../error.js";
-import { atomizeSequence } from "../values/arrays.js";
-import { type AtomicType, derivesFrom, xs } from "../values/atomic-types.js";
-import { cast, describeValue, stringOf } from "../values/cast.js";
-import { type Atomic, isUntyped, typeOf } from "../values/items.js";
-import type { MapItem } from "../values/maps.js";
+import { fail } from "./error.js";
+import { atomizeSequence } from "./values/arrays.js";
+import { type AtomicType, derivesFrom, xs } from "./values/atomic-types.js";
+import { cast, describeValue, stringOf } from "./values/cast.js";
+import { type Atomic, isUntyped, typeOf } from "./values/items.js";
+import type { MapItem } from "./values/maps.js";
 
 // The option parameter conventions (F&O 3.1, 1.5).
 

@@ -1,3 +1,4 @@
+import type { Location } from "../../base/errors.js";
 import type { Dialect } from "../dialect.js";
 import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
@@ -72,7 +73,25 @@ export interface Stylesheet {
   transform(source: Tree | undefined, out: Receiver, run: Run): void;
 }
 
+/** A static error, as plain data. */
+export interface Mistake {
+  /** The specification's, such as XTSE0650. */
+  readonly code: string;
+  /** Without the code. */
+  readonly message: string;
+  readonly location: Location;
+  /** Otherwise it is fatal, and the compile fails. */
+  readonly isRunThrough: boolean;
+}
+
 export interface CompileOptions {
+  /**
+   * "run-through" is for sites: below version 3.0, static errors pass as they did under Cocoon, on Xalan or Saxon 9.1.
+   * "refuse" lets none pass. With neither, only Xalan's dialect passes any.
+   */
+  readonly mistakes?: "run-through" | "refuse";
+  /** Told of each static error once, before the compile returns or throws the first that is fatal. */
+  readonly onMistake?: (mistake: Mistake) => void;
   /** The default is STANDARD, which is also what a stylesheet gets if it needs more than Xalan has. */
   readonly dialect?: Dialect;
   /** For the expressions that are evaluated while compiling. What they read is a part of the stylesheet. */

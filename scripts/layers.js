@@ -17,6 +17,7 @@ const LAYERS = [
   ["sources"],
   ["config"],
   ["engine/xslt"],
+  ["engine/java"],
   ["engine/xpath"],
   ["engine/xml", "engine/text", "engine/dialect"],
   ["base"],

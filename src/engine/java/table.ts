@@ -1,0 +1,20 @@
+import { langClasses } from "./classes/lang.js";
+import type { JavaClass, JavaEnvironment } from "./definition.js";
+
+import { useTable } from "./objects.js";
+
+useTable(classNamed);
+
+let table: Map<string, JavaClass> | undefined;
+
+function standardClasses(): JavaClass[] {
+  return [
+    // Each file of classes/ gives one list.
+    ...langClasses,
+  ];
+}
+
+export function classNamed(name: string, environment?: JavaEnvironment): JavaClass | undefined {
+  table ??= new Map(standardClasses().map((entry) => [entry.name, entry]));
+  return table.get(name) ?? environment?.siteClass?.(name);
+}

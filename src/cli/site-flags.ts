@@ -21,6 +21,7 @@ export function withSiteFlags(command: Command): Command {
     .option("--state <dir>", "where Imago stores what it keeps (default: DIR/.imago)")
     .option("--allow-path <path>", "a folder or file outside the site that may be read; repeatable", collect)
     .option("--allow-host <host>", "a host, or host:port, that http: sources may name; repeatable", collect)
+    .option("--strict", "refuse the errors in stylesheets that Cocoon ran through")
     .option("--limit <name=value>", "sets a limit, such as document-size=256MB; repeatable", collectLimit)
     .option("--timeout <seconds>", "short for the timeout and publication-timeout limits", seconds)
     .option("--memory <megabytes>", "short for the memory limit", wholeNumber(32, 1 << 20))

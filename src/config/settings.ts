@@ -20,6 +20,8 @@ export interface SiteSettings {
   readonly basePath: string;
   /** The hosts that `http:` and `https:` sources may name. */
   readonly allowedHosts: readonly string[];
+  /** Whether stylesheets fail on the static errors that Cocoon ran through. */
+  readonly strict: boolean;
   /** The settings of WEB-INF/properties. */
   readonly properties: ReadonlyMap<string, string>;
   /** It may not exist yet, and on a read-only site it cannot be made. */

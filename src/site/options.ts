@@ -28,6 +28,8 @@ export interface SiteOptions {
   readonly allowPaths?: readonly string[];
   /** The hosts that `http:` and `https:` sources may name, each with an optional port. */
   readonly allowHosts?: readonly string[];
+  /** Refuses the static errors of stylesheets that Cocoon ran through. */
+  readonly strict?: boolean;
   /** The most bytes that the cache holds. Default: 128 MB. */
   readonly cacheSize?: number;
   /** How many render threads compute at once. Default: one more than the cores, and 16 at most. */
@@ -71,6 +73,7 @@ export function settingsOf(options: SiteOptions, xconf = readXconf(rootOf(option
     root,
     basePath: basePathOf(options),
     allowedHosts: options.allowHosts ?? [],
+    strict: options.strict ?? false,
     properties: readProperties(root),
     inputModules: childrenNamed(xconf, "input-modules").flatMap((section) => section.children),
     stateFolder: stateFolderOf(options),

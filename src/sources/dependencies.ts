@@ -1,3 +1,4 @@
+import type { Mistake } from "../engine/xslt/engine.js";
 import type { Validators } from "./remote/validators.js";
 import type { Snapshot, Stamp } from "./stamp.js";
 
@@ -37,6 +38,8 @@ export interface Dependencies {
   failed?: true;
   /** Where a posted document was read: the namespaces of its elements. */
   postedNamespaces?: ReadonlySet<string>;
+  /** The static errors of the stylesheets that were used. A key stands for one of them in one state of its file. */
+  mistakes?: ReadonlyMap<string, Mistake>;
 }
 
 export function noDependencies(): Dependencies {
@@ -89,6 +92,12 @@ export function addDependencies(
   if (inner.failed) outer.failed = true;
   if (inner.showsFileTimes) outer.showsFileTimes = true;
   if (inner.postedNamespaces) addPosted(outer, inner.postedNamespaces);
+  if (inner.mistakes) addMistakes(outer, inner.mistakes);
+}
+
+export function addMistakes(dependencies: Dependencies, mistakes: ReadonlyMap<string, Mistake>): void {
+  const { mistakes: earlier = mistakes } = dependencies;
+  dependencies.mistakes = earlier === mistakes ? mistakes : new Map([...earlier, ...mistakes]);
 }
 
 export function addPosted(dependencies: Dependencies, namespaces: Iterable<string>): void {

@@ -67,12 +67,12 @@ describe("allowed hosts", () => {
     expect(() => new AllowedHosts([entry])).toThrow(/--allow-host takes/);
   });
 
-  it("refuses another port without connecting, and lets document() go on", async () => {
+  it("refuses another port without connecting", async () => {
     const [allowed, other] = [await startServer(() => {}), await startServer(() => {})];
     const { get, log } = await siteOn(other.host, { allowHosts: [allowed.host] });
     expect((await get("/generate/a")).status).toBe(500);
     expect(log.join()).toContain(`--allow-host ${other.host}`);
-    expect((await get("/document")).text).toContain("[]");
+    expect((await get("/document")).status).toBe(500);
     expect((await get("/exists/a")).text).toContain("<no");
     expect(other.connections).toBe(0);
   });

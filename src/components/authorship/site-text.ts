@@ -30,6 +30,15 @@ function spellingOf(source: Source, type: string): Spelling | undefined {
   return ofTrees.get(tree);
 }
 
+/** The parts of the steps' parameters that the sitemap spells. */
+export function siteParameters(steps: readonly Step[]): string[] {
+  return steps.flatMap(({ parameters, untrusted, pieces }) =>
+    Object.entries(parameters).flatMap(([name, value = ""]) =>
+      untrusted.includes(name) ? (pieces?.[name]?.filter((_, place) => place % 2 === 0) ?? []) : value,
+    ),
+  );
+}
+
 /** The text and the JX expressions in the files and sitemap parameters from which a document was made. */
 export class SiteText {
   readonly #spellings: readonly Spelling[];
@@ -42,12 +51,7 @@ export class SiteText {
       const type = lookup(path) || "";
       return NOT_TEXT.test(type) ? [] : (spellingOf(context.open(pathToFileURL(path).href), type) ?? []);
     });
-    const parameters = steps.flatMap(({ parameters, untrusted, pieces }) =>
-      Object.entries(parameters).flatMap(([name, value = ""]) =>
-        untrusted.includes(name) ? (pieces?.[name]?.filter((_, place) => place % 2 === 0) ?? []) : value,
-      ),
-    );
-    this.#spellings = [...files, ...parameters.map((text) => new Spelling(text))];
+    this.#spellings = [...files, ...siteParameters(steps).map((text) => new Spelling(text))];
     this.#begun = [...new Set(this.#spellings.flatMap(({ begun }) => [...begun]))].sort((a, b) => b.length - a.length);
     this.#nested = this.#spellings.flatMap(({ whole }) => [...whole].filter((each) => /.[$#]\{/s.test(each)));
   }

@@ -4,9 +4,10 @@ import { defineTransformer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { compileStylesheet, type Processor } from "./choice.js";
-import type { Stylesheet } from "../../engine/xslt/engine.js";
+import type { Host, Stylesheet } from "../../engine/xslt/engine.js";
 import { requestHost } from "./host.js";
 import { loadModules } from "../../engine/xslt/modules.js";
+import { failingOnRefusals } from "./refused-hosts.js";
 
 /** Applies the stylesheet at `src`. */
 export const xsltTransformer = defineTransformer({
@@ -15,10 +16,9 @@ export const xsltTransformer = defineTransformer({
   async transform(input, step, context) {
     const src = step.src || setting(step.declaration.configuration, "default-src");
     if (!src) throw new ImagoError("IMAGO_COMPONENT", "the transformer needs a stylesheet in src.", step.location);
-    const { uri } = context.open(src);
-    const stylesheet = await stylesheetAt(src, processorFor(step), context);
+    const { stylesheet, host } = await stylesheetAt(src, processorFor(step), context);
     context.note(stylesheet.engine);
-    const run = { parameters: parametersFor(stylesheet, step, context), host: requestHost(context, uri) };
+    const run = { parameters: parametersFor(stylesheet, step, context), host };
     return (out) => stylesheet.transform(input, out, run);
   },
 });
@@ -30,13 +30,19 @@ function processorFor({ declaration: { configuration } }: Step): Processor {
   return /saxon/i.test(name) ? "saxon" : "xalan";
 }
 
-/** Compiled once on each thread, until one of its modules changes. */
-export function stylesheetAt(src: string, processor: Processor, context: Context): Promise<Stylesheet> {
+/** Compiled once on each thread, until one of its modules changes. The host is for one run. */
+export async function stylesheetAt(
+  src: string,
+  processor: Processor,
+  context: Context,
+): Promise<{ stylesheet: Stylesheet; host: Host }> {
   const { uri } = context.open(src);
-  return context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
+  const { stylesheet, modules } = await context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
     const modules = await loadModules(src, (href, base) => inner.open(href, base));
-    return compileStylesheet(modules, processor, requestHost(inner, modules.principal.uri), inner);
+    const host = failingOnRefusals(requestHost(inner, modules.principal.uri), modules, inner);
+    return { modules, stylesheet: await compileStylesheet(modules, processor, host, inner) };
   });
+  return { stylesheet, host: failingOnRefusals(requestHost(context, uri), modules, context) };
 }
 
 /** Asks the request only for what the stylesheet declares, so that other values do not split the cache. */

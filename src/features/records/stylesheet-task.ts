@@ -1,5 +1,4 @@
 import { asPosted, POSTED_URI } from "../../components/generators/posted.js";
-import { requestHost } from "../../components/xslt/host.js";
 import { stylesheetAt } from "../../components/xslt/transformer.js";
 import { parseXml } from "../../engine/xml/parse.js";
 import { serializeXml } from "../../engine/xml/serialize/index.js";
@@ -14,8 +13,8 @@ interface Update {
 
 export const transformRecord = withContext(async ({ xml, uri, parameters }: Update, context) => {
   const record = asPosted(parseXml(Buffer.from(xml), { uri: POSTED_URI }));
-  const stylesheet = await stylesheetAt(uri, "xalan", context);
-  const run = { parameters: new Map(Object.entries(parameters)), host: requestHost(context, uri) };
+  const { stylesheet, host } = await stylesheetAt(uri, "xalan", context);
+  const run = { parameters: new Map(Object.entries(parameters)), host };
   // xsl:output has no say in what is stored.
   return serializeXml((out) => stylesheet.transform(record, out, run), { method: "xml", substitutes: true });
 });

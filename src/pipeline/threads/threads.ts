@@ -3,7 +3,8 @@ import { pastLimit } from "../../base/limits.js";
 import { type Claim, type PoolOptions, ThreadPool } from "../../threads/pool.js";
 import type { SpawnedThread } from "../../threads/spawn.js";
 import type { Thread } from "../../threads/thread.js";
-import type { Job, Outcome } from "../job.js";
+import type { Job, Outcome, Trace } from "../job.js";
+import { MistakeLog } from "../mistakes.js";
 import type { Declaration, Plan, Step } from "../plan.js";
 import type { PoolGauge } from "../pools.js";
 import type { PooledKind } from "../run.js";
@@ -23,11 +24,13 @@ export class Threads {
   readonly #poolTotals = new PoolTotals();
   readonly #options: ThreadsOptions;
   readonly #pool: ThreadPool;
+  readonly #mistakes: MistakeLog;
   readonly #known = new Map<Thread, RenderThread>();
 
   constructor(options: ThreadsOptions) {
     const { settings, logLevel } = options.setup;
     this.#options = options;
+    this.#mistakes = new MistakeLog(options.log);
     this.#pool = new ThreadPool({
       ...options,
       name: "the render thread",
@@ -109,13 +112,14 @@ export class Threads {
     return this.#pool.close();
   }
 
-  #lend<Ended extends object>(claim: Claim, timed: Timed | undefined, run: (thread: RenderThread) => Promise<Ended>) {
+  #lend<Ended extends Trace>(claim: Claim, timed: Timed | undefined, run: (thread: RenderThread) => Promise<Ended>) {
     const lent = this.#pool.lend(claim, async (thread, clock) => {
       const known = this.#known.get(thread) ?? new RenderThread(thread);
       this.#known.set(thread, known);
       known.clock = clock;
       const start = performance.now();
       const ended = await run(known);
+      this.#mistakes.add(ended.dependencies);
       if (timed) this.timings.record(placeOf(timed), timed, performance.now() - start, "error" in ended);
       return ended;
     });

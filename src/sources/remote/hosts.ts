@@ -1,6 +1,7 @@
 import { ImagoError } from "../../base/errors.js";
 
 const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[^\s:/\\?#@*,[\]]+)(?::(\d+))?$/i;
+const NOT_ALLOWED = "its host is not allowed.";
 
 /** The hosts of --allow-host. They are compared as written, so that deciding takes no name look-up. */
 export class AllowedHosts {
@@ -15,8 +16,14 @@ export class AllowedHosts {
     if (protocol !== "http:" && protocol !== "https:") return "only http: and https: are followed.";
     const address = `${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
     if (this.#entries.has(hostname) || this.#entries.has(address)) return undefined;
-    return `its host is not allowed. To read it, start Imago with --allow-host ${address}.`;
+    return `${NOT_ALLOWED} To read it, start Imago with --allow-host ${address}.`;
   }
+}
+
+/** The URL that this error refuses for its host. Not one that an allowed host redirects to. */
+export function refusedUrlOf({ code, message }: ImagoError): URL | undefined {
+  const url = code === "IMAGO_BAD_SOURCE" ? message.split(` cannot be read: ${NOT_ALLOWED}`, 2) : [];
+  return url.length === 2 && URL.canParse(url[0]) ? new URL(url[0]) : undefined;
 }
 
 /** Spells the host as a parsed URL does: in lower case, and in Punycode. */

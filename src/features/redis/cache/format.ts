@@ -20,6 +20,14 @@ const file = z.object({
 
 const validators = z.object({ address: z.string(), etag: z.string().nullable(), lastModified: z.string().nullable() });
 
+/** Its file is named from the site's folder. */
+const mistake = z.object({
+  code: z.string(),
+  message: z.string(),
+  location: z.object({ uri: z.string(), line: z.number().optional(), column: z.number().optional() }),
+  isRunThrough: z.boolean(),
+});
+
 const page = z.object({
   contentType: z.string(),
   digest: z.string(),
@@ -32,6 +40,7 @@ const page = z.object({
   records: z.array(z.tuple([z.string(), z.string()])),
   remote: z.boolean(),
   expires: z.number().optional(),
+  mistakes: z.array(mistake).optional(),
 });
 
 /** Stands for a plan whose pages depend on the request: the sets of request keys that they have read. */

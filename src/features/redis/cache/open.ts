@@ -42,13 +42,13 @@ function ownFilesOf({ files, rootScope }: Services): (path: string) => boolean {
 
 /** Servers share pages only if they agree in all that bears on a page without being recorded as read. */
 function setupOf({ files, xconf }: Services): string {
-  const { root, basePath, allowedHosts, properties } = files.settings;
+  const { root, basePath, allowedHosts, strict, properties } = files.settings;
   const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   const pipelines = files.builtSitemap && serializeToString(files.builtSitemap);
   // It stands for the packages that the site's own components import.
   const lock = join(root, "package-lock.json");
   const packages = existsSync(lock) && readFileSync(lock, "utf8");
-  const site = [xconf, [...properties], pipelines, packages, basePath, allowedHosts.toSorted()];
+  const site = [xconf, [...properties], pipelines, packages, basePath, allowedHosts.toSorted(), strict];
   const digest = createHash("sha256").update(JSON.stringify([site, locale, timeZone, process.versions.icu]));
   // The code itself, as two builds may bear one version number.
   const scripts = readdirSync(CODE_FOLDER, { recursive: true, encoding: "utf8" }).filter((name) =>

@@ -1,3 +1,6 @@
+import { folderUri, resolveUri } from "../../../base/uri.js";
+import type { Mistake } from "../../../engine/xslt/engine.js";
+import { recordMistakes } from "../../../pipeline/mistakes.js";
 import { addFile, type Dependencies, noDependencies } from "../../../sources/dependencies.js";
 import { withoutCredentials } from "../../../sources/remote/credentials.js";
 import { needsRevalidation } from "../../../sources/revalidation.js";
@@ -29,11 +32,12 @@ export class SharedPages {
     if (!("output" in entry)) return undefined;
     const { output, digest, headers, dependencies } = entry;
     const { body, contentType, redirect } = output;
-    const { urls, versions, remote, expires, showsFileTimes, postedNamespaces } = dependencies;
+    const { urls, versions, remote, expires, showsFileTimes, postedNamespaces, mistakes } = dependencies;
     if (!(body instanceof Uint8Array) || body.length > LARGEST_BODY || redirect || postedNamespaces) return undefined;
     if ([...urls.keys()].some((url) => withoutCredentials(url) !== url)) return undefined;
     const files = await this.#filesOf([...dependencies.files, ...moduleFilesOf(plan)], showsFileTimes);
     if (!files) return undefined;
+    const folder = folderUri(this.#places.root);
     const shown = [Buffer.from(body.buffer, body.byteOffset, body.length), ...Object.values(headers)];
     return {
       body,
@@ -46,6 +50,7 @@ export class SharedPages {
       records: [...versions].map(([uri, version]) => [uri, version.digest]),
       remote,
       expires: Number.isFinite(expires) ? expires : undefined,
+      mistakes: mistakes && moved([...mistakes.values()], (uri) => uri.replace(folder, "./")),
     };
   }
 
@@ -65,6 +70,9 @@ export class SharedPages {
     const matches = await Promise.all(page.files.map((file) => this.#matches(file, dependencies)));
     if (matches.includes(false)) return undefined;
     if (needsRevalidation(dependencies) && !(await this.#revalidate(dependencies))) return undefined;
+    const folder = folderUri(this.#places.root);
+    const mistakes = moved(page.mistakes ?? [], (uri) => resolveUri(uri, folder));
+    recordMistakes(dependencies, mistakes);
     return { output: { body, contentType }, digest, headers, dependencies };
   }
 
@@ -96,6 +104,10 @@ export class SharedPages {
     if (file.facts !== undefined) dependencies.showsFileTimes = true;
     return found;
   }
+}
+
+function moved(mistakes: readonly Mistake[], move: (uri: string) => string): Mistake[] {
+  return mistakes.map((each) => ({ ...each, location: { ...each.location, uri: move(each.location.uri) } }));
 }
 
 function moduleFilesOf({ stages, last }: Plan): (readonly [string, Stamp])[] {

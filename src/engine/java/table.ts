@@ -1,4 +1,7 @@
+import { collectionClasses } from "./classes/collections/index.js";
+import { exceptionClasses } from "./classes/exceptions.js";
 import { langClasses } from "./classes/lang.js";
+import { bufferClasses } from "./classes/string-buffers.js";
 import type { JavaClass, JavaEnvironment } from "./definition.js";
 
 import { useTable } from "./objects.js";
@@ -11,6 +14,9 @@ function standardClasses(): JavaClass[] {
   return [
     // Each file of classes/ gives one list.
     ...langClasses,
+    ...collectionClasses,
+    ...bufferClasses,
+    ...exceptionClasses,
   ];
 }
 

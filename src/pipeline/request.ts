@@ -10,7 +10,7 @@ export interface RequestData {
   readonly method: string;
   /** Decoded, from the site's root, without a leading slash. */
   readonly path: string;
-  /** The path as the client sent it. A sub-request keeps its caller's. */
+  /** The path as the client sent it, less any `;jsessionid`. A sub-request keeps its caller's. */
   readonly requestUri: string;
   /** Not decoded. */
   readonly query: string;
@@ -126,6 +126,13 @@ export function variantOf(request: RequestData, requestKeys: Iterable<string>): 
     variant += JSON.stringify([key, READERS[kind](request, name)]);
   }
   return variant;
+}
+
+/** The text of the path, of each parameter, and of the further values that these keys name. */
+export function textsOf(request: RequestData, requestKeys: Iterable<string>): string[] {
+  const further = [...requestKeys].map(splitKey).map(([kind, name]) => READERS[kind](request, name));
+  const values = [request.path, request.parameters.map((field) => valueOf(request, field)), further];
+  return values.flat(2).filter((value) => typeof value === "string");
 }
 
 /** Gives a request's values, and notes which were read. */

@@ -40,6 +40,8 @@ export interface Matcher extends Named {
 }
 
 export interface Selector extends Named {
+  /** Each test is the name of a source. */
+  readonly testsSources?: true;
   /** Gives the test that is applied to each map:when in turn. */
   select(step: Step, context: RouteContext): (test: string) => MaybePromise<boolean>;
 }

@@ -49,6 +49,7 @@ export class SiteResponse {
 export function requestDataOf(
   { url, method = "GET", headers = {}, connection = NO_SOCKET }: SiteRequest,
   basePath: string,
+  hasPathParameters = true,
 ): RequestData {
   const mark = url.indexOf("?");
   const requestUri = mark < 0 ? url : url.slice(0, mark);
@@ -56,7 +57,8 @@ export function requestDataOf(
   return {
     // HEAD is answered as GET would be, so the two share their pages.
     method: method === "HEAD" ? "GET" : method,
-    path: pathOf(requestUri, basePath),
+    // As servlet containers do, before decoding: a name's own semicolon is %3B.
+    path: pathOf(hasPathParameters ? requestUri.replace(/;[^/]*/g, "") : requestUri, basePath),
     requestUri,
     query,
     parameters: query === "" ? [] : withDeclaredEncoding([...urlEncodedFields(Buffer.from(query))]),
@@ -64,6 +66,12 @@ export function requestDataOf(
     connection,
     formEncoding: undefined,
   };
+}
+
+/** Links that a servlet container once handed out carry a session's ID in their path. */
+export function withoutSessionId(request: SiteRequest): SiteRequest {
+  if (!request.url.includes(";")) return request;
+  return { ...request, url: request.url.replace(/^[^?]*/, (path) => path.replace(/;jsessionid=[^;/]*/gi, "")) };
 }
 
 function lowerCased(headers: RequestData["headers"]): RequestData["headers"] {

@@ -5,12 +5,13 @@ import type { Log } from "../base/log.js";
 import type { RequestData } from "../pipeline/request.js";
 import type { SpawnedThread } from "../threads/spawn.js";
 import { Snapshot } from "../sources/stamp.js";
+import { UnreadDtdLog } from "../sources/unread-dtds.js";
 import { type Answer, errorOf } from "./exchange/answer.js";
 import { errorResponse } from "./response/error-response.js";
 import { Exchange } from "./exchange/exchange.js";
 import type { Explanation, WatchOptions } from "./exchange/explanation.js";
 import { withBody } from "./form/body.js";
-import { requestDataOf, type Site, type SiteRequest, type SiteResponse } from "./messages.js";
+import { requestDataOf, type Site, type SiteRequest, type SiteResponse, withoutSessionId } from "./messages.js";
 import { basePathOf, FOLDER_SITEMAP, type SiteOptions } from "./options.js";
 import { Presenter } from "./response/presenter.js";
 import { describeError, errorPage } from "./report.js";
@@ -37,6 +38,9 @@ export class OpenSite implements Site {
   readonly services: Services;
   readonly options: SiteOptions;
   readonly #gate: Gate;
+  /** A plain folder has had no servlet container. */
+  readonly #isPlainFolder: boolean;
+  readonly #unreadDtds: UnreadDtdLog;
   readonly #responding: Responding;
   readonly #stops: (Stop | undefined)[] = [];
   #turn: Promise<Snapshot> | undefined;
@@ -48,7 +52,9 @@ export class OpenSite implements Site {
     this.#responding = { presenter: new Presenter(this.services.cache.store), fail: this.fail.bind(this) };
     this.log = this.services.log;
     this.basePath = basePathOf(options);
-    if (this.services.rootScope.uri === pathToFileURL(FOLDER_SITEMAP).href) {
+    this.#unreadDtds = new UnreadDtdLog(this.log);
+    this.#isPlainFolder = this.services.rootScope.uri === pathToFileURL(FOLDER_SITEMAP).href;
+    if (this.#isPlainFolder) {
       this.log.info("found no sitemap.xmap, so the folder's files are served as they are");
     }
   }
@@ -84,12 +90,13 @@ export class OpenSite implements Site {
     return { response, explanation: watcher.explanation, error: watcher.error };
   }
 
-  async #answer(request: SiteRequest, watcher?: Watcher): Promise<SiteResponse> {
+  async #answer(sent: SiteRequest, watcher?: Watcher): Promise<SiteResponse> {
+    const request = withoutSessionId(sent);
     try {
       if (this.basePath && request.url.split("?")[0] === this.basePath) {
         return redirection(302, { location: request.url.replace(/\?|$/, "/$&") });
       }
-      const head = requestDataOf(request, this.basePath);
+      const head = requestDataOf(request, this.basePath, !this.#isPlainFolder);
       const snapshot = await this.#endOfTurn();
       const webXml = this.#gate.webXml(snapshot);
       this.#gate.admit(webXml, head.path, request);
@@ -98,6 +105,8 @@ export class OpenSite implements Site {
       const exchange = watcher ? this.#watched(data, snapshot, watcher) : new Exchange(this.services, data, snapshot);
       exchange.isAbandoned = request.isAbandoned;
       const answer = await exchange.answer(this.services.rootScope, "bytes");
+      this.#unreadDtds.tell(exchange.dependencies);
+      if ("outcome" in answer) this.#unreadDtds.tell(answer.outcome.dependencies);
       if (watcher) watcher.error = errorOf(answer);
       const final = watcher ? await amended(answer, exchange, watcher) : answer;
       return await respond(this.#responding, request, data, exchange, final);

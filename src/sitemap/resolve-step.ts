@@ -2,7 +2,7 @@ import { flag } from "../config/configuration.js";
 import type { Part, Step } from "../pipeline/plan.js";
 import type { RouteContext } from "../pipeline/routing-component.js";
 import type { ParameterTemplates, PartTemplate, StepTemplate } from "./model.js";
-import type { Level, Template } from "./variables.js";
+import type { Level, Template, Value } from "./variables.js";
 
 type ResolvedParameters = Pick<Step, "parameters" | "untrusted" | "pieces">;
 
@@ -32,15 +32,21 @@ export function resolveParameters(
 }
 
 /** Fills in the variables of an element that names a component. */
-export function resolveStep(template: StepTemplate, level: Level | undefined, context: RouteContext): Step {
+export function resolveStep(
+  template: StepTemplate,
+  level: Level | undefined,
+  context: RouteContext,
+  nameOf = (src: Value) => src.text,
+): Step {
   const { declaration, location } = template;
   const { parameters, untrusted, pieces } = resolveParameters(template.parameters, level, context);
   const untrustedSources: string[] = [];
   const srcOf = (src: Template | undefined): string => {
     if (!src || src.constant !== undefined) return src?.constant ?? "";
-    const { text, trusted, pieces = ["", text] } = src.evaluate(level, context);
+    const value = src.evaluate(level, context);
+    const { text, trusted, pieces = ["", text] } = value;
     if (!trusted) untrustedSources.push(...pieces.filter((_, place) => place % 2 === 1));
-    return text;
+    return nameOf(value);
   };
   return {
     declaration,

@@ -61,6 +61,8 @@ export interface Routing {
   /** Where the turns are noted, if the request is watched. */
   readonly decisions: Decision[] | undefined;
   surroundings(scope: Scope): Surroundings;
+  /** Whether the request from outside holds this start of a URI. */
+  isFromClient(start: string): boolean;
   clearCache(): void;
 }
 

@@ -1,8 +1,10 @@
 import type { RouteContext } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
 import type { MatchBudget } from "../engine/text/match-budget.js";
+import { schemeFromVariable } from "./chosen-scheme.js";
 import type { ComponentLookup } from "./components.js";
 import type { Lineage, Routing } from "./routing.js";
+import type { Value } from "./variables.js";
 
 /** What the matchers, selectors, actions and input modules of one sitemap see. */
 export class SitemapContext extends StepContext implements RouteContext {
@@ -38,6 +40,15 @@ export class SitemapContext extends StepContext implements RouteContext {
   moduleValue(name: string, attribute: string): string | undefined {
     const declaration = this.#lineage.sitemap.declarations.named("module", name, { uri: this.sitemap.uri });
     return this.components.get("module", declaration).value(attribute, this, declaration.configuration);
+  }
+
+  /** A value as the name of a source. A scheme that the client has written is a part of a file's name. */
+  sourceName(value: Value): string {
+    const start = schemeFromVariable(value);
+    if (start === undefined || !this.#routing.isFromClient(start)) return value.text;
+    // For another client, the same sub-request may be the site's own.
+    if (this.#routing.internal) this.uncacheable("the request has a colon in a source's name");
+    return `./${value.text}`;
   }
 
   setFormEncoding(encoding: string): void {

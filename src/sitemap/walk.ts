@@ -24,7 +24,7 @@ import type {
 import { resolveParameters, resolveStep, textOf } from "./resolve-step.js";
 import { type Lineage, type Route, type Routing, scopeOf } from "./routing.js";
 import { SitemapContext } from "./sitemap-context.js";
-import type { Level } from "./variables.js";
+import type { Level, Template } from "./variables.js";
 
 /** Deeper than this, a sitemap is mounting itself or a resource is calling itself. */
 const DEEPEST = 100;
@@ -130,7 +130,10 @@ export class Walk {
         return { kind: "flow", scope: this.#scope, call: resolveStep(node, level, context), pipeline };
       }
       case "redirect": {
-        const uri = textOf(node.uri, level, context);
+        const value = node.uri.evaluate(level, context);
+        // The client may be sent to any address. What the server opens is a source.
+        const isSource = /^cocoon:/i.test(value.text) || !(node.global || this.#routing.facesClient);
+        const uri = isSource ? context.sourceName(value) : value.text;
         return { kind: "redirect", uri, status: node.permanent ? 301 : 302, scope: this.#scope, global: node.global };
       }
       case "mount":
@@ -184,7 +187,11 @@ export class Walk {
       const selector = this.#routing.components.get("selector", node.declaration);
       const fits = selector.select(resolveStep(node, level, context), context);
       for (const { test, children } of node.branches) {
-        const subject = test ? textOf(test, level, context) : "otherwise";
+        const subject = !test
+          ? "otherwise"
+          : selector.testsSources
+            ? this.#sourceName(test, level)
+            : textOf(test, level, context);
         if (test && !(await fits(subject))) continue;
         this.#routing.decisions?.push({ element: "select", subject, location: node.location });
         chosen = children;
@@ -211,6 +218,15 @@ export class Walk {
     return found;
   }
 
+  #sourceName(src: Template | undefined, level: Level | undefined): string {
+    return src ? (src.constant ?? this.#context.sourceName(src.evaluate(level, this.#context))) : "";
+  }
+
+  /** A step whose `src` names a source. */
+  #sourceStep(template: StepTemplate, level: Level | undefined): Step {
+    return resolveStep(template, level, this.#context, (src) => this.#context.sourceName(src));
+  }
+
   #requestedView(): View | undefined {
     const { views } = this.#sitemap;
     return views.size === 0 || this.#inView
@@ -232,7 +248,7 @@ export class Walk {
     const view = this.#requestedView();
     // A view that starts from the label of some parts keeps only those.
     const parts = view && node.parts?.filter(({ labels }) => labels.includes(view.label));
-    this.#stages.push(resolveStep(parts?.length ? { ...node, parts } : node, level, this.#context));
+    this.#stages.push(this.#sourceStep(parts?.length ? { ...node, parts } : node, level));
     return view && (parts?.length || node.labels.includes(view.label)) ? this.#walkView(view, level) : undefined;
   }
 
@@ -245,7 +261,7 @@ export class Walk {
     const plan: Plan = {
       scope: this.#scope,
       stages: node.kind === "read" ? [] : this.#stages,
-      last: resolveStep(node, level, context),
+      last: this.#sourceStep(node, level),
       pipeline: resolveStep(this.#pipeline, undefined, context),
     };
     const status = textOf(node.status, level, context).trim();
@@ -261,7 +277,7 @@ export class Walk {
     if (this.#depth >= DEEPEST)
       throw new ImagoError("IMAGO_CYCLE", "a sitemap mounts itself without end.", node.location);
     const prefix = wanted !== "" && !wanted.endsWith("/") && path[wanted.length] === "/" ? `${wanted}/` : wanted;
-    const src = textOf(node.src, level, context);
+    const src = this.#sourceName(node.src, level);
     const { uri } = context.open(/[/\\]$/.test(src) ? `${src}sitemap.xmap` : src);
     const scope = scopeOf(uri, this.#scope.prefix + prefix, this.#scope);
     this.#routing.decisions?.push({ element: "mount", subject: uri, location: node.location });

@@ -40,6 +40,15 @@ export interface Dependencies {
   postedNamespaces?: ReadonlySet<string>;
   /** The static errors of the stylesheets that were used. A key stands for one of them in one state of its file. */
   mistakes?: ReadonlyMap<string, Mistake>;
+  /** The DTDs that documents name and were parsed without, by URI. */
+  unreadDtds?: ReadonlyMap<string, UnreadDtd>;
+}
+
+export interface UnreadDtd {
+  /** The URI of one document that names it. */
+  readonly namedIn: string;
+  /** The cause and the remedy. */
+  readonly message: string;
 }
 
 export function noDependencies(): Dependencies {
@@ -93,6 +102,11 @@ export function addDependencies(
   if (inner.showsFileTimes) outer.showsFileTimes = true;
   if (inner.postedNamespaces) addPosted(outer, inner.postedNamespaces);
   if (inner.mistakes) addMistakes(outer, inner.mistakes);
+  if (inner.unreadDtds) addUnreadDtds(outer, inner.unreadDtds);
+}
+
+export function addUnreadDtds(dependencies: Dependencies, dtds: Iterable<readonly [string, UnreadDtd]>): void {
+  dependencies.unreadDtds = new Map([...dtds, ...(dependencies.unreadDtds ?? [])]);
 }
 
 export function addMistakes(dependencies: Dependencies, mistakes: ReadonlyMap<string, Mistake>): void {

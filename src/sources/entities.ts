@@ -8,7 +8,7 @@ import { builtInDtd } from "../engine/xml/dtd/built-in.js";
 import type { EntityLoader, ExternalId } from "../engine/xml/dtd/external.js";
 import { realPathOf } from "../base/paths.js";
 import { withoutCredentials } from "./remote/credentials.js";
-import { pathOfUri, resolveUri, schemeOf } from "../base/uri.js";
+import { isRemote, pathOfUri, resolveUri, schemeOf } from "../base/uri.js";
 
 /** The file access that DTDs, entities and catalogs need. Every read is recorded as a dependency. */
 export interface EntityFiles {
@@ -18,6 +18,8 @@ export interface EntityFiles {
   readOwn(uri: string): Uint8Array | undefined;
   /** The `file:` URI of a `context:` one, where there is a site. */
   fileUri?(uri: string): string;
+  /** Reads a DTD that is no file, or else notes why not. Without this, such DTDs are left unread. */
+  readRemoteDtd?(uri: string, id: ExternalId): Uint8Array | undefined;
   /** Reuses what `make` gave on this thread, until a file that it read changes. */
   remember<T extends object>(key: string, make: (files: EntityFiles) => T): T;
 }
@@ -27,14 +29,24 @@ export const DTD_FILE = /^(?:file|context):[^?#]*\.(?:dtd|ent|mod|pen|dec|dcl|el
 /** The schemes under which a DTD or a package can be read without the network. */
 export const LOCAL_SCHEMES: ReadonlySet<string> = new Set(["file", "context", "cocoon"]);
 
-/** Finds DTDs and external entities: through `catalogs`, which need not exist, and else by system identifier. */
-export function entityLoader(files: EntityFiles, catalogs: readonly string[]): EntityLoader {
+/**
+ * Finds DTDs and external entities: through `catalogs`, which need not exist, and else by system identifier.
+ * `isForeign` is for a document from another host.
+ */
+export function entityLoader(files: EntityFiles, catalogs: readonly string[], isForeign = false): EntityLoader {
   return (id) => {
     const named = resolveUri(id.systemId, id.baseUri);
     const spellings = [...new Set([id.systemId, named])];
     const mapped = resolveInCatalogs(catalogs, (uri) => openCatalog(files, uri), id.publicId, spellings);
     const uri = mapped ?? named;
-    if (id.role === "dtd" && !LOCAL_SCHEMES.has(schemeOf(uri) ?? "")) return undefined;
+    const isCopy = mapped !== undefined || (schemeOf(id.baseUri) === "file" && DTD_FILE.test(uri));
+    // Of the site's files and pipelines, what another host has written gets only a catalog's DTD, with its modules.
+    const isBarred = (isForeign || isRemote(id.baseUri)) && !isRemote(uri) && !(isCopy && id.role === "dtd");
+    if (id.role === "dtd" && (isBarred || !LOCAL_SCHEMES.has(schemeOf(uri) ?? ""))) {
+      const bytes = files.readRemoteDtd?.(uri, id);
+      return bytes && { uri: withoutCredentials(uri), bytes };
+    }
+    if (isBarred) return undefined;
     const mayBeExempt = mapped === undefined ? id.role === "dtd" && DTD_FILE.test(uri) : schemeOf(uri) === "file";
     const isExempt = mayBeExempt && !linksToOtherKind(files.fileUri?.(uri) ?? uri);
     const bytes = isExempt ? files.readOwn(uri) : readIfAllowed(files, uri);

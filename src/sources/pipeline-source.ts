@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { ImagoError, isNotFound } from "../base/errors.js";
-import { checkDocumentSize, type Limits, withLimits } from "../base/limits.js";
-import { parseXml } from "../engine/xml/parse.js";
+import { checkDocumentSize, type Limits } from "../base/limits.js";
 import { Tree } from "../engine/xml/tree.js";
 import { addDependencies, type Dependencies, noDependencies } from "./dependencies.js";
 import { inStatedCharset } from "./remote/charset.js";
@@ -47,7 +46,7 @@ export interface PipelineAccess {
   /** The part of the site's URL space that the current sitemap is mounted at. */
   readonly prefix: string;
   readonly limits: Limits;
-  parse(bytes: Uint8Array, uri: string): Tree;
+  parse(bytes: Uint8Array, uri: string, isForeign: boolean): Tree;
 }
 
 export class PipelineSource implements Source {
@@ -118,9 +117,8 @@ export class PipelineSource implements Source {
     if (!(result instanceof Tree)) {
       const { uri } = this;
       const content = this.#contentOf(result);
-      // A remote document that a reader passes on gets no loader either.
-      if (!remote) return this.#access.parse(content.bytes, uri);
-      return withLimits(this.#access.limits, () => parseXml(inStatedCharset(content, uri), { uri }));
+      // A remote document stays one when a reader or a redirect passes it on.
+      return this.#access.parse(remote ? inStatedCharset(content, uri) : content.bytes, uri, remote);
     }
     const { rows, text, values, scopes, facts } = result;
     return new Tree({ rows, text, values, scopes, facts: { ...facts, uri: this.uri, entityUris: undefined } });

@@ -2,7 +2,7 @@ import type { SiteSettings } from "../config/settings.js";
 import { ImagoError } from "../base/errors.js";
 import { type Limits, withLimits } from "../base/limits.js";
 import { resolveInCatalogs } from "../engine/xml/catalog/resolve.js";
-import { parseXml } from "../engine/xml/parse.js";
+import { type ExternalId, parseXml } from "../engine/xml/parse.js";
 import type { Tree } from "../engine/xml/tree.js";
 import type { Dependencies } from "./dependencies.js";
 import { EmptySource } from "./empty-source.js";
@@ -12,6 +12,7 @@ import { Guard } from "./guard.js";
 import { type Asker, Memo } from "./memo.js";
 import { PipelineSource, type Pipelines } from "./pipeline-source.js";
 import { inStatedCharset } from "./remote/charset.js";
+import { readRemoteDtd } from "./remote/dtd.js";
 import { revalidate } from "./revalidation.js";
 import type { Source, TreeOptions } from "./source.js";
 import type { Snapshot } from "./stamp.js";
@@ -103,13 +104,14 @@ export class Sources implements Asker, EntityFiles {
           pipelines: (dependencies) => this.#caller.pipelines(dependencies),
           limits: this.limits,
           prefix: this.#caller.scope.prefix,
-          parse: (bytes, from) => this.parse(bytes, from),
+          parse: (bytes, from, isForeign) => this.parse(bytes, from, { isForeign }),
         });
       case "empty":
         return new EmptySource(uri);
       default: {
         const scheme = this.#caller.files.requireScheme(uri);
-        return new SuppliedSource(uri, scheme, this.#caller.pipelines(this.dependencies), this.limits);
+        const parse = (bytes: Uint8Array, from: string) => this.parse(bytes, from, { isForeign: true });
+        return new SuppliedSource(uri, scheme, this.#caller.pipelines(this.dependencies), parse);
       }
     }
   }
@@ -126,8 +128,8 @@ export class Sources implements Asker, EntityFiles {
     return this.guard.forWriting(pathOfUri(uri));
   }
 
-  parse(bytes: Uint8Array, uri: string, options: TreeOptions = {}): Tree {
-    const loadEntity = entityLoader(this, this.#caller.files.settings.catalogs);
+  parse(bytes: Uint8Array, uri: string, options: TreeOptions & { readonly isForeign?: boolean } = {}): Tree {
+    const loadEntity = entityLoader(this, this.#caller.files.settings.catalogs, options.isForeign);
     return withLimits(this.limits, () => parseXml(bytes, { uri, positions: options.positions, loadEntity }));
   }
 
@@ -140,6 +142,10 @@ export class Sources implements Asker, EntityFiles {
   readGuarded(uri: string): Uint8Array {
     const content = this.open(uri, uri).contentNow();
     return isRemote(uri) ? inStatedCharset(content, uri) : content.bytes;
+  }
+
+  readRemoteDtd(uri: string, id: ExternalId): Uint8Array | undefined {
+    return readRemoteDtd(uri, id, this, this.#caller.files.settings.allowedHosts);
   }
 
   fileUri(uri: string): string {

@@ -1,11 +1,11 @@
 import { ImagoError } from "../base/errors.js";
-import { type Limits, withLimits } from "../base/limits.js";
-import { parseXml } from "../engine/xml/parse.js";
 import type { Tree } from "../engine/xml/tree.js";
 import { answers, contentOf, type Pipelines } from "./pipeline-source.js";
 import type { Content, Source } from "./source.js";
 import { inStatedCharset } from "./remote/charset.js";
 import type { Scheme } from "./scheme.js";
+
+type Parse = (bytes: Uint8Array, uri: string) => Tree;
 
 /** A source of a scheme in the table. The main thread supplies it, and is asked as it is for a pipeline. */
 export class SuppliedSource implements Source {
@@ -13,13 +13,13 @@ export class SuppliedSource implements Source {
   readonly #asked: string;
   readonly #scheme: Scheme;
   readonly #calls: Pipelines;
-  readonly #limits: Limits;
+  readonly #parseForeign: Parse;
 
-  constructor(uri: string, scheme: Scheme, calls: Pipelines, limits: Limits) {
+  constructor(uri: string, scheme: Scheme, calls: Pipelines, parseForeign: Parse) {
     ({ shown: this.uri, asked: this.#asked } = scheme.locate(uri));
     this.#scheme = scheme;
     this.#calls = calls;
-    this.#limits = limits;
+    this.#parseForeign = parseForeign;
   }
 
   exists(): Promise<boolean> {
@@ -50,8 +50,7 @@ export class SuppliedSource implements Source {
     throw new ImagoError("IMAGO_NOT_FOUND", this.#scheme.notFolder(this.uri));
   }
 
-  /** With no loader, so that another's document cannot pull in the site's files or pipelines. */
   #parse(content: Content): Tree {
-    return withLimits(this.#limits, () => parseXml(inStatedCharset(content, this.uri), { uri: this.uri }));
+    return this.#parseForeign(inStatedCharset(content, this.uri), this.uri);
   }
 }

@@ -1,4 +1,5 @@
 import { ImagoError } from "../base/errors.js";
+import { schemeOf } from "../base/uri.js";
 
 const FROM_JAVA = "reads from Cocoon's Java libraries. Copy the file into the site, and name it there";
 const FROM_ARCHIVE = "reads from an archive. Unpack the file into the site, and name it there";
@@ -30,6 +31,13 @@ const COCOON_SCHEMES = new Map([
 
 export function isCocoonScheme(scheme: string): boolean {
   return COCOON_SCHEMES.has(scheme);
+}
+
+/** Whether opening `uri` failed for a scheme that named nothing in Cocoon either, such as urn: or bib:. */
+export function isUnknownScheme(thrown: unknown, uri: string): thrown is ImagoError {
+  const scheme = schemeOf(uri) ?? "";
+  const isUnsupported = thrown instanceof ImagoError && thrown.code === "IMAGO_UNSUPPORTED";
+  return isUnsupported && scheme !== "cocoon" && !COCOON_SCHEMES.has(scheme);
 }
 
 /** Names the scheme alone, as the rest of the URI may hold a password. */

@@ -232,18 +232,15 @@ describe("responses", () => {
     expect((await slow).text).toContain("[late]");
   }, 20_000);
 
-  it.each(["/generate/a", "/passed-on"])("loads no entity and no DTD for %s", async (path) => {
+  it.each(["/generate/a", "/passed-on"])("loads no entity from the site for %s", async (path) => {
     let body = "";
-    const { host, requests } = await startServer((_, response) => response.end(body));
+    const { host } = await startServer((_, response) => response.end(body));
     const { get, folder, log } = await siteOn(host);
     for (const uri of [`file://${folder}/local.xml`, "context://local.xml", "cocoon://local"]) {
       body = `<!DOCTYPE a [<!ENTITY e SYSTEM "${uri}">]><a>&e;</a>`;
       expect((await get(path)).status).toBe(500);
       expect(log.at(-1)).toContain("may not use other files");
     }
-    body = `<!DOCTYPE a SYSTEM "http://${host}/a.dtd"><a/>`;
-    expect((await get(path)).status).toBe(200);
-    expect(requests.map(({ url }) => url)).not.toContain("/a.dtd");
   });
 });
 

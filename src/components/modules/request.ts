@@ -10,7 +10,7 @@ const PROPERTIES: Readonly<Record<string, (context: RouteContext) => unknown>> =
   sitemapURIPrefix: ({ sitemap }) => sitemap.prefix,
   requestURI: ({ request }) => request.uri(),
   contextPath: ({ site }) => site.basePath,
-  servletPath: ({ request, site }) => unescape(request.uri()).slice(site.basePath.length),
+  servletPath: ({ request, site }) => unescape(request.uri().replace(/;[^/]*/g, "")).slice(site.basePath.length),
   queryString: ({ request }) => request.query() || undefined,
   method: ({ request }) => request.method(),
   scheme: ({ request }) => request.connection("scheme"),

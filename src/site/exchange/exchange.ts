@@ -3,6 +3,7 @@ import { MatchBudget } from "../../engine/text/match-budget.js";
 import { firstStages, type Scope } from "../../pipeline/plan.js";
 import { type RequestData, variantOf } from "../../pipeline/request.js";
 import type { Surroundings } from "../../pipeline/step-context.js";
+import { isFromClient } from "../../sitemap/chosen-scheme.js";
 import type { SitemapListener } from "../../sitemap/declarations.js";
 import { lineageOf, Router } from "../../sitemap/route.js";
 import type { Decision, Route, Routing } from "../../sitemap/routing.js";
@@ -44,6 +45,12 @@ export class Exchange extends ExchangeState implements Routing {
 
   async loadRootSitemap(): Promise<void> {
     await lineageOf(this.services.rootScope, this);
+  }
+
+  isFromClient(start: string): boolean {
+    const chain = [this, ...this.callers];
+    const readKeys = chain.flatMap(({ dependencies }) => [...dependencies.requestKeys]);
+    return isFromClient(start, chain[chain.length - 1].request, readKeys);
   }
 
   clearCache(): void {

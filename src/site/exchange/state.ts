@@ -3,6 +3,7 @@ import { noEffects } from "../../pipeline/effects.js";
 import type { Scope } from "../../pipeline/plan.js";
 import type { RequestData } from "../../pipeline/request.js";
 import { forbidsSharing } from "../../pipeline/response-headers.js";
+import type { Surroundings } from "../../pipeline/step-context.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import type { PipelineCall } from "../../sources/pipeline-source.js";
 import type { Snapshot } from "../../sources/stamp.js";
@@ -68,6 +69,8 @@ export abstract class ExchangeState {
 
   /** A failure is an answer too. */
   abstract answer(scope: Scope, wants: PipelineCall["wants"]): Promise<Answer>;
+
+  abstract surroundings(scope: Scope): Surroundings;
 
   abstract subExchange(request: RequestData, origin: Origin): ExchangeState;
 

@@ -1,5 +1,6 @@
 import { ImagoError } from "../../base/errors.js";
 import { pastDepth } from "../../base/limits.js";
+import { schemeOf } from "../../base/uri.js";
 import { addEffects, hasEffects } from "../../pipeline/effects.js";
 import type { Outcome } from "../../pipeline/job.js";
 import type { Scope } from "../../pipeline/plan.js";
@@ -9,6 +10,7 @@ import type { Forward, Redirect } from "../../sitemap/routing.js";
 import { addDependencies, type Dependencies, markPrivate, noDependencies } from "../../sources/dependencies.js";
 import { type PipelineCall, parseCocoonUri } from "../../sources/pipeline-source.js";
 import { type Answer, failure } from "./answer.js";
+import { serveTarget, targetOf } from "./redirect-target.js";
 import type { ExchangeState, Lane } from "./state.js";
 
 interface Descent {
@@ -25,7 +27,7 @@ export async function redirect(exchange: ExchangeState, to: Redirect, wants: Pip
   if (!uri.startsWith("cocoon:")) {
     const answer = { status, redirect: uri };
     for (const caller of to.global ? exchange.callers : []) caller.globalRedirect = answer;
-    exchange.dependencies.uncacheable ??= "it redirects";
+    if (to.global || exchange.facesClient) exchange.dependencies.uncacheable ??= "it redirects";
     return answer;
   }
   const { answer, dependencies, inner } = await descend(exchange, scope, { uri, wants }, exchange.lane, to);
@@ -37,18 +39,38 @@ export async function redirect(exchange: ExchangeState, to: Redirect, wants: Pip
   return answer;
 }
 
-/** Serves a `cocoon:` source. Its status and headers are dropped, as are its effects unless it redirects the client. */
+/**
+ * Serves a `cocoon:` source, and follows its redirects. Its status and headers are dropped, as are its effects unless
+ * it redirects the client.
+ */
 export async function servePipeline(
   exchange: ExchangeState,
   scope: Scope,
   call: PipelineCall,
   lane: Lane,
+  earlier: readonly string[] = [],
 ): Promise<Outcome> {
   const { answer, dependencies, inner } = await descend(exchange, scope, call, lane);
   if ("outcome" in answer) return { ...answer.outcome, dependencies, headers: {}, effects: undefined };
   if (exchange.globalRedirect) addEffects(exchange.effects, inner.effects);
-  const error = new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} gives no content: it redirects to ${answer.redirect}.`);
-  return { error: error.toData(), dependencies, headers: {} };
+  const next = { uri: targetOf(answer.redirect), wants: call.wants };
+  const visited = [...earlier, call.uri];
+  const error = exchange.globalRedirect
+    ? new ImagoError("IMAGO_BAD_SOURCE", `${call.uri} gives no content: it redirects to ${answer.redirect}.`)
+    : endlessRedirects(visited, next.uri, exchange);
+  if (error) return { error: error.toData(), dependencies, headers: {} };
+  const outcome = await (schemeOf(next.uri) === "cocoon"
+    ? servePipeline(exchange, scope, next, lane, visited)
+    : serveTarget(exchange, scope, next));
+  addDependencies(dependencies, outcome.dependencies);
+  return { ...outcome, dependencies };
+}
+
+function endlessRedirects(visited: string[], next: string, { services }: ExchangeState): ImagoError | undefined {
+  const chain = [...visited, next];
+  return visited.includes(next)
+    ? new ImagoError("IMAGO_CYCLE", `pipelines redirect in a circle: ${chain.join(" → ")}`)
+    : pastDepth("sub-request-depth", services.files.settings.limits, chain);
 }
 
 /** Makes a sub-request. Never rejects. */

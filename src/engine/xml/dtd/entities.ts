@@ -18,7 +18,7 @@ const PREDEFINED = new Map([
   ["apos", "'"],
 ]);
 const TEXT_DECLARATION = /^<\?xml\s[^>]*\?>/;
-const MAP_A_COPY = "DTDs are not fetched from the network. Save a copy and map it in WEB-INF/entities/catalog.";
+const MAP_A_COPY = "Save a copy and map it in a catalog, such as WEB-INF/entities/catalog.";
 const MARKUP = /[<&]/;
 const SPECIAL_IN_ATTRIBUTE = new RegExp(`&(${REFERENCE});|[&<\\t\\n\\r]`, "gu");
 

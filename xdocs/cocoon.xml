@@ -26,7 +26,7 @@ imago serve path/to/site --base-path /cocoon</source>
           </tr>
           <tr>
             <td>An HSQLDB or ODBC data source</td>
-            <td>Move the data to <a href="docs/sql.html">SQLite or PostgreSQL</a>.</td>
+            <td>Move the data to <a href="docs/sql.html">SQLite, PostgreSQL or MariaDB</a>.</td>
           </tr>
           <tr>
             <td>Files outside its folder</td>

@@ -8,10 +8,10 @@ import { imago, serving } from "../support/cli.js";
 import { temporaryFolder } from "../support/site.js";
 
 const HEAVY = `acorn ajv better-sqlite3 bullmq css-tree csv-parse fflate htmlparser2 ioredis libxml2-wasm markdown-it
-  parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
+  mysql2 parse5 pg saxon-js sharp xslt3 zod`.split(/\s+/);
 
 /** Imago's own code for those packages, but for a feature's registration. */
-const OWN_HEAVY = /\b(?:redis|postgres|saxonjs|sharp)\b.*(?<!feature)\.js$/;
+const OWN_HEAVY = /\b(?:redis|mysql|postgres|saxonjs|sharp)\b.*(?<!feature)\.js$/;
 
 /** Has each thread of each process name every script that it runs. */
 const REPORTER = `const session = new (require("node:inspector").Session)();

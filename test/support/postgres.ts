@@ -1,8 +1,8 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { launchServer } from "./launch.js";
 import { findProgram } from "./needs.js";
 import { freePort } from "./ports.js";
 
@@ -23,24 +23,6 @@ function serverAccount() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (option: string) => Number(execFileSync("id", [option, "postgres"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-/** Starts a server, and waits until its log says `ready`. Gives a function that ends it. */
-async function launchServer(program: string, args: string[], options: object, ready: string) {
-  const server = spawn(program, args, options);
-  const exited = once(server, "exit");
-  await new Promise<void>((resolve, reject) => {
-    let log = "";
-    server.stderr.on("data", (chunk) => {
-      log += chunk;
-      if (log.includes(ready)) resolve();
-    });
-    server.on("exit", () => reject(new Error(`${program} did not start:\n${log}`)));
-  });
-  return (signal: NodeJS.Signals) => {
-    server.kill(signal);
-    return exited;
-  };
 }
 
 /** A real server in a temporary folder, on loopback. With `tls`, it has a certificate for db.test, signed by itself. */

@@ -7,6 +7,8 @@ import { clientTextOf, folded, stepsBefore } from "./client-text.js";
 import { SiteText } from "./site-text.js";
 
 const QUOTED_OR_COMMENT = /'(?:[^']|'')*'|"(?:[^"]|"")*"|--.*|\/\*[^]*?\*\//g;
+/** To MySQL, a backslash may hide a quote. */
+const QUOTED_OR_COMMENT_IN_MYSQL = /'(?:[^'\\]|''|\\[^])*'|"(?:[^"\\]|""|\\[^])*"|`[^`]*`|(?:#|--\s).*|\/\*[^]*?\*\//g;
 /** What a stylesheet may fairly put outside quotes: numbers, or one name with its order. */
 const HARMLESS = /^(?:-?[\d.]+(?: ?, ?-?[\d.]+)*|[\p{L}\p{N}_.]*(?: asc| desc)?)$/u;
 /** Takes the place of each value's own text. */
@@ -22,8 +24,8 @@ function sqlOf(element: XmlNode, namespace: string): string {
 }
 
 /** Whether the value is anywhere but within one pair of quotes. */
-function reachesCode(value: string, sql: string): boolean {
-  const hidden = sql.replace(QUOTED_OR_COMMENT, (token) =>
+function reachesCode(value: string, sql: string, quotedOrComment: RegExp): boolean {
+  const hidden = sql.replace(quotedOrComment, (token) =>
     /^['"]/.test(token) ? token[0] + folded(token.slice(1, -1)).replaceAll(value, INSIDE) + token[0] : token,
   );
   return folded(hidden).includes(value);
@@ -36,6 +38,8 @@ export function refuseRequestSql(input: Tree, namespace: string, step: Step, con
     ?.phrases()
     .filter((value) => !HARMLESS.test(value));
   if (!values?.length) return;
+  const hasMysql = context.site.dataSources.some(({ url }) => /^jdbc:(?:mysql|mariadb):/i.test(url));
+  const readings = hasMysql ? [QUOTED_OR_COMMENT, QUOTED_OR_COMMENT_IN_MYSQL] : [QUOTED_OR_COMMENT];
   let site: SiteText | undefined;
   for (let index = 0; index < input.size; index++) {
     const node = new XmlNode(input, index);
@@ -43,7 +47,7 @@ export function refuseRequestSql(input: Tree, namespace: string, step: Step, con
     const sql = sqlOf(node, namespace);
     const whole = folded(sql);
     for (const value of values) {
-      if (!whole.includes(value) || !reachesCode(value, sql)) continue;
+      if (!whole.includes(value) || !readings.some((reading) => reachesCode(value, sql, reading))) continue;
       if ((site ??= new SiteText(steps, context)).includes(value)) continue;
       throw new ImagoError(
         "IMAGO_BAD_REQUEST",

@@ -15,6 +15,8 @@ export function isNumber(parameter: Parameter): parameter is Exclude<Parameter, 
 export interface Statement {
   readonly sql: string;
   readonly parameters: readonly Parameter[];
+  /** The variables in which a procedure leaves its outputs, each with the literal that it starts as. */
+  readonly outputs?: readonly { readonly variable: string; readonly input: string }[];
 }
 
 export interface Rows {
@@ -37,6 +39,21 @@ export interface Place {
   readonly repeatsExpressions: boolean;
 }
 
+/** What JDBC's escapes become in a database's SQL. */
+export interface Escapes {
+  /** The statement for `{call routine}`, or for `{? = call routine}`. */
+  call(routine: string, returnsValue: boolean): string;
+  /** Whether `{d '…'}` is DATE '…', or only the string. */
+  readonly typesDates: boolean;
+  /** JDBC's types that CAST knows by another name. */
+  readonly types: Readonly<Record<string, string>>;
+  /**
+   * JDBC's functions that differ, by name and then number of arguments or unit of time. Each `#` takes the next
+   * argument: values and question marks are counted in the order of the text, so none may move or repeat.
+   */
+  readonly functions: Readonly<Record<string, string>>;
+}
+
 /** What must be known of a database's SQL to keep a value a value. */
 export interface Dialect {
   tokenize(text: string): Token[];
@@ -49,6 +66,9 @@ export interface Dialect {
   readonly numbersPlaceholders: boolean;
   /** `position` counts from 1. */
   placeholder(position: number, parameter: Parameter): string;
+  /** Where a procedure's outputs are not its result: the variable for the "?" of this number. */
+  outputVariable?(number: number): string;
+  readonly escapes: Escapes;
   /** Throws for a statement that a site may not run. `words` are its tokens but for blanks, in lower case. */
   check(words: readonly string[], hasValues: boolean): void;
 }
@@ -59,6 +79,8 @@ export interface Connection {
   readonly inTransaction: boolean;
   /** A lost connection never reopens: the rest of a transaction must not run outside it. */
   readonly lost: boolean;
+  /** Brings `dialect` up to date, where it depends on the session's settings. */
+  learnDialect?(): Promise<void>;
   /** `isLast` promises that only `reset` follows, outside any transaction, so the two can share a round trip. */
   execute(statement: Statement, isLast?: boolean): Promise<Result>;
   /** Rolls back, and undoes all else that statements have left in the session. Afterwards it is as new, or lost. */

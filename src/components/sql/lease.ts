@@ -55,6 +55,7 @@ export class Lease {
     const wasInTransaction = this.inTransaction;
     let control: Control | undefined;
     try {
+      await this.#connection.learnDialect?.();
       const statement = composeStatement(template(), this.#connection.dialect);
       control = statement.control;
       if (this.#hasFailed) return await this.#afterFailure(statement, control);

@@ -18,9 +18,12 @@ export async function loadDriver({ name, url }: DataSourceSettings): Promise<Dri
   const scheme = /^jdbc:\w+:/i.exec(url)?.[0].toLowerCase();
   if (scheme === "jdbc:sqlite:") return (await import("./sqlite/connection.js")).SqliteConnection;
   if (scheme === "jdbc:postgresql:") return (await import("./postgres/connection.js")).PostgresConnection;
+  if (scheme === "jdbc:mysql:" || scheme === "jdbc:mariadb:") {
+    return (await import("./mysql/connection.js")).MysqlConnection;
+  }
   throw new QueryError(
     `The data source "${name}" has ${scheme ? `a ${scheme} URL, for which there is no driver` : "no JDBC URL"}. ` +
-      "Use jdbc:sqlite:FILE or jdbc:postgresql://HOST/DATABASE as its dburl in cocoon.xconf.",
+      "Use jdbc:sqlite:FILE, jdbc:postgresql://HOST/DATABASE or jdbc:mysql://HOST/DATABASE as its dburl in cocoon.xconf.",
   );
 }
 

@@ -7,6 +7,7 @@ import {
   QueryError,
   type Statement,
 } from "./connection.js";
+import { translateEscapes } from "./escapes.js";
 import { HOLE, type Token } from "./tokens.js";
 
 /** SQL as its author wrote it, or a value that must not become SQL. */
@@ -32,6 +33,8 @@ const CONTROLS: [Control, RegExp][] = [
   ["commit", /^(?:commit|end)\b(?! prepared|.* and chain)/],
 ];
 
+const ENDS_SORT_KEYS = new Set(["limit", "having", "union", "except", "intersect", "rows", "range", ")"]);
+
 /** JDBC's `{call f(…)}` and `{? = call f(…)}`. */
 const CALL_ESCAPE = /^\s*\{\s*(\?\s*=\s*)?call\s([^]*)\}\s*$/i;
 
@@ -52,9 +55,9 @@ export function composeStatement(template: Template, dialect: Dialect): Statemen
     text += typeof part === "string" ? withoutNul(part) : HOLE;
   }
   const call = CALL_ESCAPE.exec(text);
-  if (call) text = `select * from ${call[2]}${call[2].includes("(") ? "" : "()"}`;
+  if (call) text = dialect.escapes.call(call[2].includes("(") ? call[2] : `${call[2]}()`, call[1] !== undefined);
 
-  const tokens = dialect.tokenize(text);
+  const tokens = dialect.tokenize(translateEscapes(text, dialect));
   const words = tokens.filter(({ kind }) => kind !== "blank").map((token) => token.text.toLowerCase());
   if (words.length === 0) throw new QueryError("The query is empty.");
   dialect.check(words, values.length > 0);
@@ -80,6 +83,9 @@ class Composer {
   readonly #parameters: Parameter[] = [];
   readonly #markersSeen = new Set<number>();
   readonly #bracketOwners: string[] = [];
+  readonly #outputs = new Map<number, { variable: string; input: string }>();
+  /** The depths of brackets at which a list of ORDER BY or GROUP BY is open. */
+  readonly #sortDepths = new Set<number>();
   #sql = "";
   /** The current token's place in `#words`. */
   #at = -1;
@@ -97,7 +103,7 @@ class Composer {
   }
 
   add(token: Token): void {
-    if (token.kind !== "blank") this.#at++;
+    if (token.kind !== "blank") this.#advance();
     // Made before it is appended: dropping an argument shortens the text so far.
     const sql = token.text.includes(HOLE) ? ` ${this.#withValues(token)} ` : this.#withoutValues(token);
     this.#sql += sql;
@@ -107,7 +113,23 @@ class Composer {
     for (const number of this.#template.inParameters.keys()) {
       if (!this.#markersSeen.has(number)) throw new QueryError(`The query has no "?" for in-parameter ${number}.`);
     }
-    return { sql: this.#sql, parameters: this.#parameters };
+    const outputs = [...this.#outputs.values()];
+    return { sql: this.#sql, parameters: this.#parameters, outputs };
+  }
+
+  #advance(): void {
+    const word = this.#words[++this.#at];
+    const depth = this.#bracketOwners.length;
+    if (word === "by" && (this.#previous === "order" || this.#previous === "group")) this.#sortDepths.add(depth);
+    else if (ENDS_SORT_KEYS.has(word)) this.#sortDepths.delete(depth);
+  }
+
+  /** Whether a number here, even in brackets or with a sign, would be read as the position of a column. */
+  get #startsSortKey(): boolean {
+    const before = this.#words.slice(0, this.#at);
+    const start = before.findLastIndex((word) => !["(", "+", "-", " -"].includes(word));
+    const depth = this.#bracketOwners.length - before.slice(start + 1).filter((word) => word === "(").length;
+    return this.#sortDepths.has(depth) && (before[start] === "by" || before[start] === ",");
   }
 
   get #previous(): string {
@@ -129,6 +151,12 @@ class Composer {
     const number = text === "?" ? ++this.#lastMarker : Number(text.slice(1));
     this.#markersSeen.add(number);
     const parameter = this.#template.inParameters.get(number);
+    const isOutput = this.#template.outParameters.has(number) && this.#words[0] === "call";
+    const variable = isOutput ? this.#dialect.outputVariable?.(number) : undefined;
+    if (variable !== undefined) {
+      this.#outputs.set(number, { variable, input: this.#write(parameter ?? null) });
+      return variable;
+    }
     if (parameter !== undefined) return this.#write(parameter);
     if (!this.#template.outParameters.has(number)) {
       throw new QueryError(`No in-parameter gives a value for "?" number ${number}.`);
@@ -173,7 +201,8 @@ class Composer {
       return this.#dialect.placeholder(this.#positionOf(parameter), parameter);
     }
     if (parameter === null) return "NULL";
-    return isNumber(parameter) ? parameter.number : this.#dialect.encodeString(withoutNul(parameter));
+    if (!isNumber(parameter)) return this.#dialect.encodeString(withoutNul(parameter));
+    return this.#sortDepths.size > 0 && this.#startsSortKey ? `(${parameter.number} + 0)` : parameter.number;
   }
 
   /** Equal numbers share a parameter, so that expressions which hold them are equal too. */

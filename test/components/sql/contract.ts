@@ -18,8 +18,16 @@ export function expectValueKept(db: ReturnType<typeof database>, sql: string) {
   return fc.assert(property, { seed: 2, numRuns: 40 });
 }
 
+/** The SQL in which databases differ. */
+const USUAL_SQL = {
+  divide: "/",
+  temporary: "temp",
+  outsideTransaction: "vacuum",
+  endless: "with recursive n(i) as (select 1 union all select i + 1 from n) select i from n",
+};
+
 /** What every database must do. */
-export function databaseContract(open: () => ReturnType<typeof database>) {
+export function databaseContract(open: () => ReturnType<typeof database>, own = USUAL_SQL) {
   let db: ReturnType<typeof database>;
 
   beforeEach(async () => {
@@ -80,6 +88,63 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
   ])("lets no request value be a name in %s", async (sql) =>
     expect(await db.values(sql, { q: "ea" })).toEqual(anError("cannot name a table or column")),
   );
+
+  it("lets no request value choose the column that rows are sorted by", async () => {
+    for (const key of [Q, `(${Q})`]) {
+      const sql = `select id, -id from tea order by id - id, ${key}, id`;
+      expect(await db.values(sql, { q: "2" })).toEqual(["1", "-1", "2", "-2", "3", "-3"]);
+    }
+  });
+
+  it("translates JDBC's escapes, but not within strings and comments", async () => {
+    await db.values("drop table if exists sale");
+    await db.values("create table sale (id integer, day date, hour time, moment timestamp)");
+    await db.values("insert into sale values (1, {d '2020-01-02'}, {t '03:04:05'}, {TS '2020-01-02 03:04:05'})");
+    const when = `day = {d '${Q}'} and hour > {t '03:00:00'} and moment > {ts '2020-01-02 03:04:04.5'}`;
+    expect(await db.values(`select '{d 1}' /* {fn */ from sale where ${when}`, { q: "2020-01-02" })).toEqual(["{d 1}"]);
+    const joined = "{oj tea left outer join sale on tea.id = sale.id}";
+    expect(await db.values(`select tea.id, day from ${joined} order by 1 {limit 1 offset 1}`)).toEqual(["2", ""]);
+    expect(await db.values("select id from tea where '5%' like '5!%' {escape '!'} {limit 1}")).toEqual(["1"]);
+    const located = `select {fn locate('${Q}', {fn concat(name, ?)})} from tea where id = ?`;
+    const parameters = '<in-parameter nr="1" value="!?"/><in-parameter nr="2" value="1"/>';
+    expect(await db.values(located, { q: "a!" }, parameters)).toEqual(["6"]);
+    await expectValueKept(db, `select {fn concat('[', {fn concat('${Q}', ']')})}`);
+  });
+
+  it("knows JDBC's functions", async () => {
+    const moment = "{ts '2020-05-31 03:04:05'}";
+    const later = (unit: string) => `{fn timestampadd(SQL_TSI_${unit}, 1, ${moment})}`;
+    const parts = {
+      year: 2020,
+      quarter: 2,
+      month: 5,
+      dayofmonth: 31,
+      dayofweek: 1,
+      dayofyear: 152,
+      hour: 3,
+      second: 5,
+    };
+    const calls = {
+      ...Object.fromEntries(Object.entries(parts).map(([name, value]) => [`${name}(${moment})`, String(value)])),
+      [`dayname(${moment})`]: "Sunday",
+      [`monthname(${moment})`]: "May",
+      [`dayofmonth(${later("MONTH")})`]: "30",
+      [`timestampdiff(SQL_TSI_HOUR, ${moment}, ${later("DAY")})`]: "24",
+      "UCASE({fn lcase('Tea')})": "TEA",
+      "left('green', 2)": "gr",
+      "right('green', 2)": "en",
+      "substring('green', 2, 3)": "ree",
+      "repeat('ab', 2)": "abab",
+      "ascii('a')": "97",
+      "ifnull(null, 'a,b')": "a,b",
+      "mod(3 + 4, 4)": "3",
+      "convert('42', SQL_INTEGER)": "42",
+      "convert(42, VARCHAR)": "42",
+      "curdate()": expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
+    };
+    const escapes = Object.keys(calls).map((call) => `{fn ${call}}`);
+    expect(await db.values(`select ${escapes.join(", ")}`)).toEqual(Object.values(calls));
+  });
 
   it("lets no request value choose the table that is dropped", async () => {
     expect(await db.values(`drop table ${Q}`, { q: "tea" })).toEqual(anError("syntax"));
@@ -160,17 +225,20 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
   });
 
   it("commits each query by itself outside a transaction, even beside one that fails", async () => {
-    await db.run(queries("delete from tea where id = 1", "select absent", "delete from tea where id = 2", "vacuum"));
+    await db.run(
+      queries("delete from tea where id = 1", "select absent", "delete from tea where id = 2", own.outsideTransaction),
+    );
     expect(db.failures).toHaveLength(1);
     expect(await db.values("select id from tea")).toEqual(["3"]);
   });
 
   it("takes one value in both SELECT and GROUP BY, or DISTINCT and ORDER BY", async () => {
     const q = "2";
-    expect(await db.values(`select id / ${Q} from tea group by id / ${Q} order by 1`, { q })).toEqual(["0", "1"]);
+    const half = `id ${own.divide} ${Q}`;
+    expect(await db.values(`select ${half} from tea group by ${half} order by 1`, { q })).toEqual(["0", "1"]);
     const text = `name || '${Q}'`;
     expect(await db.values(`select ${text} from tea where '${Q}' > id group by ${text}`, { q })).toEqual(["Sencha2"]);
-    expect(await db.values(`select distinct id / ${Q} from tea order by id / ${Q}`, { q })).toEqual(["0", "1"]);
+    expect(await db.values(`select distinct ${half} from tea order by ${half}`, { q })).toEqual(["0", "1"]);
     await expectValueKept(db, `select distinct '[${Q}]'`);
   });
 
@@ -180,9 +248,9 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
   });
 
   it("keeps one request's temporary table from the next", async () => {
-    expect(await db.run(query("create temp table basket as select 5 as n") + query("select n from basket"))).toContain(
-      "<n>5</n>",
-    );
+    expect(
+      await db.run(query(`create ${own.temporary} table basket as select 5 as n`) + query("select n from basket")),
+    ).toContain("<n>5</n>");
     expect(await db.values("select n from basket")).toEqual(anError("basket"));
   });
 
@@ -198,8 +266,7 @@ export function databaseContract(open: () => ReturnType<typeof database>) {
   });
 
   it("fails the request at an endless result, and serves the next", async () => {
-    const endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select i from n";
-    await expect(db.values(endless)).rejects.toMatchObject({ code: "IMAGO_LIMIT" });
+    await expect(db.values(own.endless)).rejects.toMatchObject({ code: "IMAGO_LIMIT" });
     expect(await db.values("select 1")).toEqual(["1"]);
   });
 }

@@ -64,7 +64,7 @@ describe("the sql transformer", () => {
 
   it("says what to use in place of another driver, without showing its URL", async () => {
     const [error] = await database(dataSource({ url: "jdbc:hsqldb:/srv/db;password=secret" })).values("select 1");
-    expect(error).toMatch(/jdbc:hsqldb:.*Use jdbc:sqlite:FILE or jdbc:postgresql:/);
+    expect(error).toMatch(/jdbc:hsqldb:.*Use jdbc:sqlite:FILE, jdbc:postgresql:.* or jdbc:mysql:/);
     expect(error).not.toMatch(/srv|secret/);
   });
 });

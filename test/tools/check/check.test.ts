@@ -176,7 +176,7 @@ describe("imago check of data sources", () => {
       ...SOUND,
       "cocoon.xconf": xconf({
         good: "jdbc:sqlite:good.db",
-        old: "jdbc:mysql://localhost/old?password=s3cret",
+        old: "jdbc:db2://localhost/old?password=s3cret",
         shop: "jdbc:postgresql://localhost/shop?password=s3cret&amp;sslmode=always",
         spare: "jdbc:sqlite:spare.db?journal=wal",
         stock: "jdbc:hsqldb:hsql://localhost:9002",
@@ -189,7 +189,7 @@ describe("imago check of data sources", () => {
     expect(lines).toEqual(
       starting(
         'error IMAGO_CONFIGURATION The data source "shop" cannot be opened: the dburl\'s sslmode must be',
-        'error IMAGO_CONFIGURATION The data source "old" has a jdbc:mysql: URL, for which there is no driver.',
+        'error IMAGO_CONFIGURATION The data source "old" has a jdbc:db2: URL, for which there is no driver.',
         'warning IMAGO_CONFIGURATION The data source "spare" cannot be opened: the dburl asks for "journal"',
         'sitemap.xmap:7 warning IMAGO_CONFIGURATION No data source is named "gone".',
         "sitemap.xmap:8 warning IMAGO_CONFIGURATION No data source has the query's dburl",
@@ -204,10 +204,10 @@ describe("imago check of data sources", () => {
   it("warns of a database without a driver where the document or the request chooses the data source", () => {
     const { status, report, lines } = check({
       ...SOUND,
-      "cocoon.xconf": xconf({ old: "jdbc:mysql://localhost/old" }),
+      "cocoon.xconf": xconf({ old: "jdbc:db2://localhost/old" }),
       "sitemap.xmap": matches(query("any"), query("db/*", "use-connection", "{1}")),
     });
-    expect(lines).toEqual(starting('warning IMAGO_CONFIGURATION The data source "old" has a jdbc:mysql: URL'));
+    expect(lines).toEqual(starting('warning IMAGO_CONFIGURATION The data source "old" has a jdbc:db2: URL'));
     expect(report.findings[0].affects).toEqual(["/any", "/db/*"]);
     expect(status).toBe(0);
   });

@@ -1,5 +1,6 @@
 import { type Dialect, isNumber, QueryError } from "../connection.js";
 import { HOLE, quoted, tokenize, tokenPattern } from "../tokens.js";
+import { postgresEscapes } from "./escapes.js";
 
 // The PostgreSQL manual, 4.1: Lexical Structure.
 const PLAIN = quoted("'");
@@ -87,6 +88,7 @@ export const postgresDialect: Dialect = {
     return !isNumber(parameter) && (isName(previous) || isName(bracketOwner) || next === "is");
   },
 
+  escapes: postgresEscapes,
   numbersPlaceholders: true,
 
   placeholder(position, parameter) {

@@ -1,5 +1,6 @@
 import { type Dialect, QueryError } from "../connection.js";
 import { quoted, tokenize, tokenPattern } from "../tokens.js";
+import { sqliteEscapes } from "./escapes.js";
 
 const TOKEN = tokenPattern({
   blank: String.raw`[ \t\n\f\r\ufeff]+|--[^\n]*|/\*`,
@@ -24,6 +25,7 @@ export const sqliteDialect: Dialect = {
   decodeString: (token) => token.slice(1, -1).replaceAll("''", "'"),
   encodeString: (text) => `'${text.replaceAll("'", "''")}'`,
   needsLiteral: ({ statement, previous }) => SCHEMA_STATEMENTS.has(statement) && BEFORE_VALUE.has(previous),
+  escapes: sqliteEscapes,
   numbersPlaceholders: false,
   placeholder: () => "?",
 

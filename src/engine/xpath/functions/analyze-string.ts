@@ -17,7 +17,7 @@ export function analyzeString(text: string, { regex, parents }: Regex): XmlNode 
   const out = new TreeBuilder(undefined, false);
   out.startElement(RESULT);
   let at = 0;
-  for (const match of text.matchAll(new RegExp(regex, `${regex.flags}d`))) {
+  for (const match of text.matchAll(new (regex.constructor as RegExpConstructor)(regex, `${regex.flags}d`))) {
     writeNonMatch(text.slice(at, match.index), out);
     out.startElement(MATCH);
     writeGroup(match, 0, parents, out);

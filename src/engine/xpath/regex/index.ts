@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { translateJava } from "./java.js";
 import { type Translation, translate } from "./translate.js";
 
 export interface Regex extends Translation {
@@ -19,10 +20,17 @@ export function regexFor(pattern: string, flags: string): Regex {
 function cached(pattern: string, flags: string): Regex {
   const byFlags = cache.get(pattern);
   if (byFlags && Object.hasOwn(byFlags, flags)) return byFlags[flags];
-  const translation = translate(pattern, flags);
+  const translation = translated(pattern, flags);
   const regex = { ...translation, matchesEmpty: "".search(translation.regex) === 0 };
   cache.set(pattern, { ...byFlags, [flags]: regex });
   return regex;
+}
+
+/** Saxon's own flags follow a semicolon. "j" asks for Java's dialect, as "!" did before it. */
+function translated(pattern: string, flags: string): Translation {
+  const [standard, own = ""] = flags.split(";");
+  const isJava = own.includes("j") || standard.includes("!");
+  return isJava ? translateJava(pattern, standard.replace("!", "")) : translate(pattern, standard);
 }
 
 /** The result has the global flag and is shared, so leave its `lastIndex` at 0. */

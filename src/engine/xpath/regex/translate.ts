@@ -15,8 +15,8 @@ const METACHARACTERS = "\\|.?*+(){}-[]^$";
 const ANY_CHARACTER = "[\\s\\S]";
 const LINE_START = "(?:^|(?<=\\n)(?!$))";
 const LINE_END = "(?=\\n|$)";
-const MAX_DEPTH = 500;
-const MOST_ROUNDS = 1_000_000;
+export const MAX_DEPTH = 500;
+export const MOST_ROUNDS = 1_000_000;
 
 /** From the dialect of XML Schema 1.1 (appendix G) and F&O (5.6.1). */
 export function translate(pattern: string, flags: string): Translation {

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { orderByRules } from "./collation-rules.js";
 import { CODEPOINT_COLLATION, FN_NAMESPACE, type StaticContext } from "./context.js";
 import { fail } from "./error.js";
 import { withJavaSymbols } from "./java-symbols.js";
@@ -25,8 +26,12 @@ export interface CollationOptions {
   /** These are "yes" or "no". */
   readonly ignoreCase?: string;
   readonly ignoreModifiers?: string;
-  readonly ignoreSymbols?: string;
+  /** yes, no or codepoint. */
   readonly alphanumeric?: string;
+  /** none, standard or full. */
+  readonly decomposition?: string;
+  /** As Java's RuleBasedCollator takes them. They replace the language. */
+  readonly rules?: string;
 }
 
 const HTML_COLLATION = `${FN_NAMESPACE}/collation/html-ascii-case-insensitive`;
@@ -103,13 +108,18 @@ function readCollationUri(uri: string): Collation | undefined {
   const parameters = Object.fromEntries(new URLSearchParams(query.replaceAll(";", "&")));
   if (family === UCA_COLLATION) return ucaCollation(parameters);
   if (family !== SAXON_COLLATION) return undefined;
+  if (parameters.class) return classCollation(parameters.class);
   return dictionaryCollation({
     ...parameters,
     caseOrder: parameters["case-order"],
     ignoreCase: parameters["ignore-case"],
     ignoreModifiers: parameters["ignore-modifiers"],
-    ignoreSymbols: parameters["ignore-symbols"],
   });
+}
+
+function classCollation(name: string): Collation {
+  if (/^net\.sf\.saxon\..*\.CodepointCollator$/.test(name)) return CODE_POINTS;
+  return fail("FOCH0002", `the collation is the Java class ${name}, which cannot run here. Give its order as rules.`);
 }
 
 function foldAscii(text: string): string {
@@ -165,19 +175,46 @@ function ucaCollation(parameters: Readonly<Record<string, string>>): Collation |
 }
 
 function dictionaryCollation(options: CollationOptions): Collation {
-  let level = levelOf(options.strength);
-  if (options.ignoreCase === "yes") level = Math.min(level, 2);
-  if (options.ignoreModifiers === "yes") level = 1;
-  const isNumeric = options.alphanumeric === "yes";
-  const ignorePunctuation = options.ignoreSymbols === "yes";
-  const order = intlOrder(options.lang, {
-    sensitivity: sensitivityAt(level),
-    caseFirst: options.caseOrder === "upper-first" ? "upper" : "lower",
-    numeric: isNumeric,
-    ignorePunctuation,
-  });
-  const compare = ignorePunctuation ? order : withJavaSymbols(order);
-  return { compare: level === 5 ? thenBy(compare, compareDecomposed) : compare, isNumeric };
+  const { alphanumeric, decomposition } = options;
+  if (alphanumeric === "codepoint") return { compare: withNumbers(compareCodePoints), isNumeric: true };
+  const order = letterOrder(options);
+  const compare: CompareText =
+    decomposition === "full" ? (a, b) => order(a.normalize("NFKD"), b.normalize("NFKD")) : order;
+  return alphanumeric === "yes" ? { compare: withNumbers(compare), isNumeric: true } : { compare };
+}
+
+function letterOrder({ lang, rules, caseOrder, strength, ignoreCase, ignoreModifiers }: CollationOptions): CompareText {
+  const ignoring = ignoreModifiers === "yes" ? "primary" : ignoreCase === "yes" ? "secondary" : undefined;
+  const isCaseOrdered = caseOrder === "upper-first" || caseOrder === "lower-first";
+  // In Saxon, an order of cases overrules the strength, and the strength overrules the rest.
+  const level = isCaseOrdered ? 3 : levelOf(strength ?? ignoring);
+  const caseFirst = caseOrder === "upper-first" ? "upper" : "lower";
+  let order: CompareText;
+  if (rules === undefined) order = withJavaSymbols(intlOrder(lang, { sensitivity: sensitivityAt(level), caseFirst }));
+  else if (isCaseOrdered) order = thenBy(orderByRules(rules, 2), byCase(caseFirst));
+  else order = orderByRules(rules, level);
+  return level === 5 ? thenBy(order, compareDecomposed) : order;
+}
+
+/** By the first letter that differs. */
+function byCase(first: "upper" | "lower"): CompareText {
+  const casesOf = (text: string) =>
+    Array.from(text.match(/\p{L}/gu) ?? [], (letter) => Number(/\p{Lu}/u.test(letter) !== (first === "upper"))).join(
+      "",
+    );
+  return (a, b) => compareCodePoints(casesOf(a), casesOf(b));
+}
+
+/** Compares runs of digits as numbers, and what lies between them as text. */
+function withNumbers(compare: CompareText): CompareText {
+  return (a, b) => {
+    const [one, other] = [a.split(/(\d+)/), b.split(/(\d+)/)];
+    for (let at = 0; at < Math.min(one.length, other.length); at++) {
+      const order = at % 2 ? Math.sign(Number(BigInt(one[at]) - BigInt(other[at]))) : compare(one[at], other[at]);
+      if (order !== 0) return order;
+    }
+    return Math.sign(one.length - other.length);
+  };
 }
 
 /** The order never depends on the machine's locale: an unknown language sorts as English does. */

@@ -6,7 +6,9 @@ import type { Reading } from "./reading.js";
 const PROPERTIES = [
   "lang",
   "strength",
-  "ignore-symbols",
+  "rules",
+  "class",
+  "decomposition",
   "ignore-case",
   "ignore-modifiers",
   "case-order",

@@ -1,0 +1,22 @@
+import iconv from "iconv-lite";
+import { ImagoError } from "../../base/errors.js";
+import { charsetNamed } from "../xml/serialize/charset.js";
+import { raise } from "./definition.js";
+
+function registered(label: string): string {
+  try {
+    return charsetNamed(label).name;
+  } catch (thrown) {
+    if (!(thrown instanceof ImagoError)) throw thrown;
+    return raise("java.io.UnsupportedEncodingException", label);
+  }
+}
+
+export function encodeIn(text: string, charset: string): Buffer {
+  const name = registered(charset);
+  return /^utf-16$/i.test(name) ? iconv.encode(text, "UTF-16BE", { addBOM: true }) : iconv.encode(text, name);
+}
+
+export function decodeFrom(bytes: readonly number[], charset: string): string {
+  return iconv.decode(Buffer.from(bytes), registered(charset));
+}

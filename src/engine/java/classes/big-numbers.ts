@@ -37,7 +37,9 @@ function quotient(dividend: bigint, divisor: bigint, mode: string): bigint {
     HALF_DOWN: half > 0,
     HALF_EVEN: half > 0 || (half === 0 && truncated % 2n !== 0n),
   };
-  return (awayFromZero[mode] ?? raise("ArithmeticException", "Rounding necessary")) ? truncated + BigInt(sign) : truncated;
+  return (awayFromZero[mode] ?? raise("ArithmeticException", "Rounding necessary"))
+    ? truncated + BigInt(sign)
+    : truncated;
 }
 
 function divided(a: BigDecimal, b: BigDecimal, scale: number, mode: string): BigDecimal {

@@ -8,7 +8,9 @@ const escaped = (text: string, charset = "UTF-8") =>
   encodeIn(text, charset).toString("hex").toUpperCase().replace(/../g, "%$&");
 
 function unescaped(text: string, charset = "UTF-8"): string {
-  return text.replace(/(?:%[\da-f]{2})+/gi, (run) => decodeFrom([...Buffer.from(run.replaceAll("%", ""), "hex")], charset));
+  return text.replace(/(?:%[\da-f]{2})+/gi, (run) =>
+    decodeFrom([...Buffer.from(run.replaceAll("%", ""), "hex")], charset),
+  );
 }
 
 function encode(text: string, charset: string): string {
@@ -78,7 +80,10 @@ const PORTS: Readonly<Record<string, number>> = { http: 80, https: 443, ftp: 21,
 function asUrl(address: Address): Address {
   const scheme = address.scheme?.toLowerCase();
   if (scheme && Object.hasOwn(PORTS, scheme)) return { ...address, scheme, authority: address.authority || undefined };
-  return raise("java.net.MalformedURLException", scheme ? `unknown protocol: ${scheme}` : `no protocol: ${joined(address)}`);
+  return raise(
+    "java.net.MalformedURLException",
+    scheme ? `unknown protocol: ${scheme}` : `no protocol: ${joined(address)}`,
+  );
 }
 
 function parseUri(text: string, exception = "java.net.URISyntaxException"): Address {
@@ -155,7 +160,10 @@ const uri = defineClass<Address>({
     "String getHost()": (address) => serverOf(address)[2] || null,
     "boolean isAbsolute()": ({ scheme }) => scheme !== undefined,
     "boolean isOpaque()": isOpaque,
-    "String toASCIIString()": (address) => joined(address).normalize().replace(/[^ -~]+/g, (run) => escaped(run)),
+    "String toASCIIString()": (address) =>
+      joined(address)
+        .normalize()
+        .replace(/[^ -~]+/g, (run) => escaped(run)),
     [`${URI_CLASS} normalize()`]: (address) => uriObject({ ...address, path: normalized(address.path) }),
     [`${URI_CLASS} resolve(String)`]: (base, text) => uriObject(resolved(base, created(text))),
     [`${URI_CLASS} resolve(${URI_CLASS})`]: (base, other) => uriObject(resolved(base, other.state)),

@@ -103,7 +103,8 @@ function wholeBox(name: string, type: string, bits: number): JavaClass {
         const [, sign, mark, digits] = /^([-+]?)(0[xX]|#|0(?=.)|)(.*)$/s.exec(text) ?? [];
         return boxed(parse(sign + digits, mark === "" ? 10 : mark === "0" ? 8 : 16));
       },
-      [`String toString(${type}, int)`]: (number, radix) => exact(number).toString(radix < 2 || radix > 36 ? 10 : radix),
+      [`String toString(${type}, int)`]: (number, radix) =>
+        exact(number).toString(radix < 2 || radix > 36 ? 10 : radix),
       [`String toHexString(${type})`]: unsigned(16),
       [`String toOctalString(${type})`]: unsigned(8),
       [`String toBinaryString(${type})`]: unsigned(2),

@@ -6,7 +6,16 @@ import { itemBoolean, numberOf, numberOf1, stringValueOf, stringValueOf1 } from 
 import { derivesFrom, xs } from "../../xpath/values/atomic-types.js";
 import { cast } from "../../xpath/values/cast.js";
 import { DateTimeValue } from "../../xpath/values/dates.js";
-import { EMPTY, type Item, isAtomic, isNode, isUntyped, type Sequence, TextValue, typeOf } from "../../xpath/values/items.js";
+import {
+  EMPTY,
+  type Item,
+  isAtomic,
+  isNode,
+  isUntyped,
+  type Sequence,
+  TextValue,
+  typeOf,
+} from "../../xpath/values/items.js";
 import { isNumeric } from "../../xpath/values/numbers.js";
 
 /** To all but a call of Java, an object is the text that its toString() gives at that moment. */

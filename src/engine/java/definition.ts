@@ -30,7 +30,7 @@ export class JavaException extends Error {
 }
 
 export interface FileFacts {
-  readonly isDirectory: boolean;
+  readonly isFolder: boolean;
   readonly size: number;
   readonly modified: number;
 }

@@ -24,7 +24,7 @@ function absolute(path: string, { folder = "/" }: JavaEnvironment): string {
 const canonical = (path: string, environment: JavaEnvironment) => posix.resolve(absolute(path, environment));
 
 function addressOf(path: string, environment: JavaEnvironment) {
-  const isFolder = path !== "/" && factsOf(path, environment)?.isDirectory;
+  const isFolder = path !== "/" && factsOf(path, environment)?.isFolder;
   return fileAddress(absolute(path, environment) + (isFolder ? "/" : ""));
 }
 
@@ -53,8 +53,8 @@ const file = defineClass<string>({
     "java.net.URL toURL()": (path, environment) => new JavaObject("java.net.URL", addressOf(path, environment)),
     "boolean exists()": exists,
     "boolean canRead()": exists,
-    "boolean isFile()": (path, environment) => factsOf(path, environment)?.isDirectory === false,
-    "boolean isDirectory()": (path, environment) => factsOf(path, environment)?.isDirectory === true,
+    "boolean isFile()": (path, environment) => factsOf(path, environment)?.isFolder === false,
+    "boolean isDirectory()": (path, environment) => factsOf(path, environment)?.isFolder === true,
     "long length()": (path, environment) => factsOf(path, environment)?.size ?? 0,
     "long lastModified()": (path, environment) => Math.floor(factsOf(path, environment)?.modified ?? 0),
     "int hashCode()": (path) => stringHash(path) ^ 1234321,

@@ -50,12 +50,7 @@ export class Pattern {
 
   split(input: string, limit = 0): string[] {
     const pieces: string[] = [];
-    function append(buffer: JavaObject, text: string): JavaObject {
-  ownMethod(buffer, "this append(String)")?.(buffer.state, text);
-  return buffer;
-}
-
-const matcher = new Matcher(this, input);
+    const matcher = new Matcher(this, input);
     let start = 0;
     while (pieces.length !== limit - 1 && matcher.find()) {
       const [from, to] = matcher.span(0);
@@ -161,124 +156,6 @@ const pattern = defineClass<Pattern>({
     "int flags()": ({ flags }) => flags,
   },
 });
-
-function append(buffer: JavaObject, text: string): JavaObject {
-  ownMethod(buffer, "this append(String)")?.(buffer.state, text);
-  return buffer;
-}
-
-const matcher = new Matcher(this, input);
-    let start = 0;
-    while (pieces.length !== limit - 1 && matcher.find()) {
-      const [from, to] = matcher.span(0);
-      if (to > 0) pieces.push(input.slice(start, from));
-      start = to;
-    }
-    if (pieces.length === 0) return [input];
-    pieces.push(input.slice(start));
-    return limit === 0 ? pieces.slice(0, pieces.findLastIndex(Boolean) + 1) : pieces;
-  }
-}
-
-export class Matcher {
-  readonly pattern: Pattern;
-  #input: string;
-  #match: RegExpExecArray | null = null;
-  #next = 0;
-  #appended = 0;
-
-  constructor(pattern: Pattern, input: string) {
-    this.pattern = pattern;
-    this.#input = input;
-  }
-
-  reset(input = this.#input): this {
-    this.#input = input;
-    this.#match = null;
-    this.#next = 0;
-    this.#appended = 0;
-    return this;
-  }
-
-  find(from = this.#next, anchoring: Anchoring = "anywhere"): boolean {
-    const match = this.pattern.search(this.#input, from, anchoring);
-    this.#match = match;
-    if (!match) return false;
-    const isAtPair = (this.#input.codePointAt(match.index) ?? 0) > 0xffff;
-    this.#next = match.index + (match[0].length || (isAtPair ? 2 : 1));
-    return true;
-  }
-
-  /** Of a group that took no part, both ends are -1. */
-  span(group: number | string): readonly [number, number] {
-    const indices = this.#match?.indices ?? raise("IllegalStateException", "No match found");
-    if (typeof group === "number") {
-      if (group < 0 || group > this.pattern.groups) raise("IndexOutOfBoundsException", `No group ${group}`);
-      return indices[group] ?? [-1, -1];
-    }
-    if (!Object.hasOwn(indices.groups ?? {}, group)) raise("IllegalArgumentException", `No group with name <${group}>`);
-    return indices.groups?.[group] ?? [-1, -1];
-  }
-
-  group(group: number | string): string | null {
-    const [from, to] = this.span(group);
-    return from < 0 ? null : this.#input.slice(from, to);
-  }
-
-  /** The text since the last match, and what replaces this one. */
-  replacement(template: string): string {
-    const [from, to] = this.span(0);
-    const before = this.#input.slice(this.#appended, from);
-    this.#appended = to;
-    const expand = (_: string, escaped?: string, name?: string, digits?: string): string => {
-      if (escaped !== undefined) return escaped;
-      if (name !== undefined) return this.group(name) ?? "";
-      if (digits === undefined) return raise("IllegalArgumentException", `Illegal $ or \\ in "${template}"`);
-      let length = digits.length;
-      while (length > 1 && Number(digits.slice(0, length)) > this.pattern.groups) length--;
-      return (this.group(Number(digits.slice(0, length))) ?? "") + digits.slice(length);
-    };
-    return before + template.replace(/\\(.)|\$\{(\w+)\}|\$(\d+)|[$\\]/gs, expand);
-  }
-
-  tail(): string {
-    return this.#input.slice(this.#appended);
-  }
-
-  replace(template: string, most = Number.POSITIVE_INFINITY): string {
-    this.reset();
-    let result = "";
-    for (let count = 0; count < most && this.find(); count++) result += this.replacement(template);
-    return result + this.tail();
-  }
-}
-
-export const matcherOf = (pattern: string, input: string) => new Matcher(new Pattern(pattern), input);
-
-const pattern = defineClass<Pattern>({
-  name: PATTERN,
-  fields: Object.fromEntries(FLAGS.map(([name, bit]) => [`int ${name}`, bit])),
-  statics: {
-    [`${PATTERN} compile(String)`]: (text) => new JavaObject(PATTERN, new Pattern(text)),
-    [`${PATTERN} compile(String, int)`]: (text, flags) => new JavaObject(PATTERN, new Pattern(text, flags)),
-    "boolean matches(String, CharSequence)": (text, input) => matcherOf(text, input).find(0, "whole"),
-    "String quote(String)": (text) => `\\Q${text.replaceAll("\\E", "\\E\\\\E\\Q")}\\E`,
-  },
-  methods: {
-    [`${MATCHER} matcher(CharSequence)`]: (own, input) => new JavaObject(MATCHER, new Matcher(own, input)),
-    "String[] split(CharSequence)": (own, input) => own.split(input),
-    "String[] split(CharSequence, int)": (own, input, limit) => own.split(input, limit),
-    "String pattern()": ({ text }) => text,
-    "String toString()": ({ text }) => text,
-    "int flags()": ({ flags }) => flags,
-  },
-});
-
-function append(buffer: JavaObject, text: string, environment: JavaEnvironment): JavaValue {
-  const asString = (value: string, type: string) => (type === STRING ? { cost: 0, value: () => value } : undefined);
-  const choice = choose(membersNamed(buffer.className, "append"), [text], asString);
-  return choice && invoke(choice, buffer);
-}
 
 function append(buffer: JavaObject, text: string): JavaObject {
   ownMethod(buffer, "this append(String)")?.(buffer.state, text);

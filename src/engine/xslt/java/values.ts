@@ -177,7 +177,7 @@ export class Conversions {
     if (typeof value === "string" || typeof value === "boolean") return [value];
     if (typeof value === "number") return [this.#number(value, type)];
     if (Array.isArray(value) && !this.#isXalan) return value.flatMap((each) => this.toItems(each, type.slice(0, -2)));
-    return (value instanceof JavaObject && this.#unboxed(value)) || [new JavaItem(value, this.#environment)];
+    return (value instanceof JavaObject && this.#unboxed(value, type)) || [new JavaItem(value, this.#environment)];
   }
 
   #number(number: number, type: string): Item {
@@ -186,13 +186,20 @@ export class Conversions {
     return WHOLE.includes(type) ? BigInt(number) : number;
   }
 
-  #unboxed(object: JavaObject): Sequence | undefined {
+  #unboxed(object: JavaObject, type: string): Sequence | undefined {
     const { className, state } = object;
     const box = /^java\.lang\.(Integer|Long|Short|Byte|Float|Character)$/.exec(className)?.[1];
     if (box) return this.toItems(state, box === "Float" ? "float" : "long");
-    const isBig = className === BIG_DECIMAL || className === BIG_INTEGER;
     if (this.#isXalan) return undefined;
-    if (isBig) {
+    if (className === DATE) {
+      const time = new Date(Number(this.#call(className, "getTime", object, [])));
+      return [cast(time.toISOString().replace(/^\+0*|(?<=^-)00/, ""), xs.dateTime)];
+    }
+    // What a constructor makes stays whole, so that things can be added to it.
+    if (type !== className && isInstance(object, "java.util.Collection")) {
+      return this.toItems(this.#call(className, "toArray", object, []), `${OBJECT}[]`);
+    }
+    if (className === BIG_DECIMAL || className === BIG_INTEGER) {
       const text = className === BIG_DECIMAL ? this.#call(className, "toPlainString", object, []) : javaText(object);
       return [cast(String(text), className === BIG_DECIMAL ? xs.decimal : xs.integer)];
     }

@@ -19,12 +19,7 @@ class JavaCalls {
       host.clockRead();
       return read();
     };
-    this.environment = {
-      now: uncached(Date.now),
-      random: uncached(Math.random),
-      file: (path) => host.fileFacts?.(path),
-      siteClass: (name) => host.javaClass?.(name),
-    };
+    this.environment = host.java ?? { now: uncached(Date.now), random: uncached(Math.random), file: () => undefined };
     this.#conversions = new Conversions(dialect.javaByPackage, this.environment);
     this.#defaultObjects = dialect.javaByPackage ? new Map() : undefined;
   }

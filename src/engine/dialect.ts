@@ -13,6 +13,8 @@ export interface Dialect {
   readonly oldNumbers: boolean;
   /** format-number() takes the pictures of Java's DecimalFormat. */
   readonly javaPictures: boolean;
+  /** A namespace may name a package of Java's, and values pass to and from Java as XPath 1.0's four types. */
+  readonly javaByPackage: boolean;
 
   /** Mistakes such as an unknown attribute set or a lone "}" are no static errors. */
   readonly passesMistakes: boolean;
@@ -58,6 +60,7 @@ export const STANDARD: Dialect = {
   oldGrammar: false,
   oldNumbers: false,
   javaPictures: false,
+  javaByPackage: false,
   passesMistakes: false,
   aliasKeepsPrefix: false,
   recovers: false,
@@ -88,6 +91,7 @@ export const XALAN: Dialect = {
   oldGrammar: true,
   oldNumbers: true,
   javaPictures: true,
+  javaByPackage: true,
   passesMistakes: true,
   aliasKeepsPrefix: true,
   recovers: true,

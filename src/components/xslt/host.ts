@@ -6,6 +6,7 @@ import { isCocoonScheme } from "../../sources/unsupported-schemes.js";
 import type { Context } from "../../pipeline/context.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { decodeText } from "../../engine/xml/plain-text.js";
+import { javaEnvironment } from "../java-environment.js";
 import { listCollection } from "./collection.js";
 import type { Host } from "../../engine/xslt/engine.js";
 
@@ -49,6 +50,7 @@ export function requestHost(context: Context, stylesheetUri: string): Host {
     },
     message: (text) => context.log.info(`xsl:message: ${text}`),
     resultDocument: (href) => context.log.warn(`xsl:result-document "${href}" is dropped: a request writes no files.`),
+    java: javaEnvironment(context),
     clockRead: () => context.uncacheable("the stylesheet reads the clock or random numbers"),
   };
 }

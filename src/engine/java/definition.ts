@@ -43,6 +43,8 @@ export interface JavaEnvironment {
   random(): number;
   /** Undefined if there is no such file, or the guard hides it. A relative path starts at the site's folder. */
   file(path: string): FileFacts | undefined;
+  /** The site's folder. */
+  readonly folder?: string;
   /** A class that the site supplies. The table's own come first. */
   siteClass?(name: string): JavaClass | undefined;
 }

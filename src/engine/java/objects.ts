@@ -37,7 +37,11 @@ export function lineageOf(className: string, environment?: JavaEnvironment): str
   return [...names];
 }
 
-export function ownMethod({ className }: JavaObject, signature: string, environment?: JavaEnvironment) {
+export function ownMethod(
+  { className }: JavaObject,
+  signature: string,
+  environment?: JavaEnvironment,
+): ((...args: JavaValue[]) => JavaValue) | undefined {
   for (const name of lineageOf(className, environment)) {
     const method = lookUp(name, environment)?.methods?.[signature];
     if (method) return method;

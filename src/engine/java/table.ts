@@ -1,9 +1,16 @@
 import { collectionClasses } from "./classes/collections/index.js";
 import { exceptionClasses } from "./classes/exceptions.js";
+import { stringClasses } from "./classes/string.js";
+import { patternClasses } from "./classes/patterns.js";
+import { numberClasses } from "./classes/numbers.js";
+import { bigNumberClasses } from "./classes/big-numbers.js";
+import { mathClasses } from "./classes/math.js";
+import { randomClasses } from "./classes/random.js";
+import { netClasses } from "./classes/net.js";
+import { fileClasses } from "./classes/file.js";
 import { langClasses } from "./classes/lang.js";
 import { bufferClasses } from "./classes/string-buffers.js";
 import type { JavaClass, JavaEnvironment } from "./definition.js";
-
 import { useTable } from "./objects.js";
 
 useTable(classNamed);
@@ -14,6 +21,14 @@ function standardClasses(): JavaClass[] {
   return [
     // Each file of classes/ gives one list.
     ...langClasses,
+    ...stringClasses,
+    ...patternClasses,
+    ...numberClasses,
+    ...bigNumberClasses,
+    ...mathClasses,
+    ...randomClasses,
+    ...netClasses,
+    ...fileClasses,
     ...collectionClasses,
     ...bufferClasses,
     ...exceptionClasses,

@@ -20,6 +20,8 @@ export interface StaticContext {
   readonly dialect: Dialect;
   /** Further names for collations, each with the URI that it stands for. */
   readonly collations?: ReadonlyMap<string, string>;
+  /** Namespaces that stand for Java's classes or packages, each with the URI that would say so. */
+  readonly javaNamespaces?: ReadonlyMap<string, string>;
   /** By name, without a prefix. NO_NAME replaces the default format. */
   readonly decimalFormats?: ReadonlyMap<QName, DecimalFormat>;
   /** Name tests ignore namespaces: `p:a` matches what a document writes so, and `a` matches with any prefix too. */

@@ -1,5 +1,6 @@
 import type { Location } from "../../base/errors.js";
 import type { Dialect } from "../dialect.js";
+import type { JavaEnvironment } from "../java/definition.js";
 import type { QName } from "../xml/names.js";
 import type { Receiver } from "../xml/receiver.js";
 import type { Tree } from "../xml/tree.js";
@@ -23,6 +24,8 @@ export interface Host {
   /** The URIs of the versions of a package. Without it, a package's name is its URI, as an import's href is. */
   locatePackage?(name: string): readonly string[];
   readonly grants?: Grants;
+  /** Without it, calls of Java find no files. */
+  readonly java?: JavaEnvironment;
 }
 
 export interface Run {

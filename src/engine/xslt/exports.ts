@@ -17,6 +17,7 @@ import * as evaluation from "./runtime/evaluation.js";
 import * as executable from "./runtime/executable.js";
 import * as failure from "./runtime/failure.js";
 import * as grouping from "./runtime/grouping.js";
+import * as javaCalls from "./runtime/java-calls.js";
 import * as maps from "./runtime/maps.js";
 import * as memos from "./runtime/memos.js";
 import * as messages from "./runtime/messages.js";
@@ -46,6 +47,7 @@ export const XSLT_EXPORTS: Exports = new Exports(
     functions,
     grouping,
     iterations: Object.fromEntries(ITERATIONS),
+    javaCalls,
     keys,
     library: LIBRARY.exports,
     maps,

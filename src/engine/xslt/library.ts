@@ -7,9 +7,12 @@ import { xsltFunctions } from "./functions.js";
 import { transformFunctions } from "./nested/transform.js";
 import type { Transformation } from "./runtime/transformation.js";
 import { streamingFunctions } from "./streaming-functions.js";
+import { isJavaAvailable } from "./java/names.js";
 
-const availability = availabilityFunctions((t, name, arity, statics) =>
-  (t as Transformation).executable.hasFunction(name, arity, statics),
+const availability = availabilityFunctions(
+  (t, name, arity, statics) =>
+    (t as Transformation).executable.hasFunction(name, arity, statics) ||
+    isJavaAvailable(name, arity, statics, (t as Transformation).run.host.java),
 );
 
 /** The functions of ours that a stylesheet can call. */

@@ -30,7 +30,7 @@ const stateOf = (value: JavaValue) => (value instanceof JavaObject ? value.state
 const compare = (a: number, b: number) => Number(a > b) - Number(a < b);
 
 /** The methods of java.lang.Number. */
-export function numberMethods<State>(toNumber: (state: State) => number) {
+export function numberMethods<State>(toNumber: (state: State) => number): Record<string, (state: State) => number> {
   const types = ["byte", "short", "int", "long", "float", "double"];
   return Object.fromEntries(
     types.map((type) => [`${type} ${type}Value()`, (state: State) => narrowed(toNumber(state), type)]),

@@ -40,7 +40,8 @@ export class Pattern {
 
   search(input: string, from: number, anchoring: Anchoring): RegExpExecArray | null {
     const { source, flags } = this.#shared;
-    const regex = (this.#own[anchoring] ??= new RegExp(
+    // The translation may be of a subclass that hides groups of its own.
+    const regex = (this.#own[anchoring] ??= new (this.#shared.constructor as RegExpConstructor)(
       anchoring === "whole" ? `(?:${source})$` : source,
       `${flags.replace(/[gd]/g, "")}d${anchoring === "anywhere" ? "g" : "y"}`,
     ));
@@ -136,7 +137,7 @@ export class Matcher {
   }
 }
 
-export const matcherOf = (pattern: string, input: string) => new Matcher(new Pattern(pattern), input);
+export const matcherOf = (pattern: string, input: string): Matcher => new Matcher(new Pattern(pattern), input);
 
 const pattern = defineClass<Pattern>({
   name: PATTERN,

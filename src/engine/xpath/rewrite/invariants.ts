@@ -1,7 +1,7 @@
 import { block, declare, js, mutableVariable, NOTHING, use } from "../typed/build.js";
 import { mapOperands, type Term, type TermOf, withOperands } from "../typed/tree.js";
 import { isArray } from "../typed/types.js";
-import { refersTo, variablesBoundBy } from "../typed/uses.js";
+import { isStateful, refersTo, variablesBoundBy } from "../typed/uses.js";
 
 const ALREADY_CHEAP: readonly Term["kind"][] = ["variable", "constant", "once", "range"];
 
@@ -18,7 +18,7 @@ export function withInvariantsHoisted<Loop extends TermOf<"filter"> | TermOf<"ma
 
   function kept(operand: Term): Term {
     if (!isArray(operand) || operand.nature || ALREADY_CHEAP.includes(operand.kind)) return operand;
-    if (refersTo(operand, varying)) return visit(operand);
+    if (refersTo(operand, varying) || isStateful(operand)) return visit(operand);
     const held = mutableVariable("kept", operand);
     declarations.push(declare(held, NOTHING));
     return js(operand)`(${use(held)} ??= ${operand})`;

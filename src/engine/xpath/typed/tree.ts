@@ -93,8 +93,11 @@ export type TermOf<Kind extends keyof Members> = Type &
   Members[Kind] & {
     readonly kind: Kind;
     readonly operands: readonly Term[];
-    /** A "steady" term has no effect although it uses the dynamic context. One with "effect" has one without it. */
-    readonly nature?: "steady" | "effect";
+    /**
+     * A "steady" term has no effect although it uses the dynamic context. One with "effect" has one without it. A
+     * "stateful" one may also give another value each time, or change what others give.
+     */
+    readonly nature?: "steady" | "effect" | "stateful";
   };
 
 export type Term = { [Kind in keyof Members]: TermOf<Kind> }[keyof Members];

@@ -19,6 +19,10 @@ export function hasNoEffect(term: Term): boolean {
   return term.kind === "variable" ? term.variable !== DYNAMIC_VARIABLE : term.operands.every(hasNoEffect);
 }
 
+export function isStateful(term: Term): boolean {
+  return term.nature === "stateful" || term.operands.some(isStateful);
+}
+
 /** Whether the value is the same in every evaluation in which these variables are. */
 export function dependsOnlyOn(whole: Term, variables: readonly Variable[]): boolean {
   const known = new Set(variables);

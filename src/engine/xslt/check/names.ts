@@ -4,15 +4,17 @@ import { coerce, required } from "../../xpath/check/coerce.js";
 import type { Callee, Environment } from "../../xpath/check/environment.js";
 import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
-import { call, constant, DYNAMIC, NOTHING, stringConstant } from "../../xpath/typed/build.js";
-import { asString } from "../../xpath/typed/convert.js";
+import { call, constant, DYNAMIC, list, NOTHING, stringConstant } from "../../xpath/typed/build.js";
+import { asArray, asString } from "../../xpath/typed/convert.js";
 import type { Term } from "../../xpath/typed/tree.js";
 import { ANYTHING, atomic, ITEM, NODE, OPAQUE, one, optional, STRING } from "../../xpath/typed/types.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import { findByKey, keyName, keyRoot } from "../functions.js";
+import { javaNameOf } from "../java/names.js";
 import { LIBRARY } from "../library.js";
 import { linkedName, localName, writtenName } from "../read/packages/names.js";
 import type { FunctionHead } from "../runtime/executable.js";
+import { callJava } from "../runtime/java-calls.js";
 import { outputUriValue } from "../runtime/results.js";
 import type { Inherited } from "../runtime/transformation.js";
 import { checkEvaluation, isEvaluation } from "./evaluate.js";
@@ -68,7 +70,11 @@ export class StylesheetNames implements Names {
     const errors = GROUP_FUNCTIONS.get(standard);
     if (errors && scope.isPattern) fail(errors.inPattern, `a pattern cannot call ${standard}().`);
     if (scope.isPattern && standard === "regex-group") return untyped(arity, () => stringConstant(""));
-    const callee = this.#scoped(name, arity, scope) ?? LIBRARY.callee(name, arity) ?? this.#missing(name, arity);
+    const callee =
+      this.#scoped(name, arity, scope) ??
+      LIBRARY.callee(name, arity) ??
+      this.#java(name, arity, statics) ??
+      this.#missing(name, arity);
     if (!errors && standard !== "regex-group") return callee;
     const message = `${standard}() has no value in a function item.`;
     const absent = errors ? failure(callee.result, errors.inFunctionItem, message) : stringConstant("");
@@ -157,7 +163,17 @@ export class StylesheetNames implements Names {
     return call(NODES, findByKey, DYNAMIC, resolved, keyValues(values), within);
   }
 
-  /** Stylesheets keep calls of Java and of other processors' extensions in branches that are never taken. */
+  /** The member is chosen when the call is reached, by its arguments. */
+  #java(name: QName, arity: number, statics: StaticContext): Callee | undefined {
+    const found = javaNameOf(name, statics);
+    if (!found || this.#declared.functions.some((each) => writtenName(each.name).uri === name.uri)) return undefined;
+    return untyped(arity, (args) => ({
+      ...call(ANYTHING, callJava, DYNAMIC, constant(found), list(args.map((each) => asArray(each)))),
+      nature: "stateful",
+    }));
+  }
+
+  /** Stylesheets keep calls of other processors' extensions in branches that are never taken. */
   #missing(name: QName, arity: number): Callee {
     const message = `there is no function ${name.lexical}() with ${arity} argument${arity === 1 ? "" : "s"}`;
     const isStandard = name.uri.startsWith(W3C_NAMESPACES);

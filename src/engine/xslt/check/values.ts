@@ -26,6 +26,7 @@ import {
 } from "../../xpath/typed/build.js";
 import { asArray, asBoolean } from "../../xpath/typed/convert.js";
 import { retyped, type Term, term } from "../../xpath/typed/tree.js";
+import { isStateful } from "../../xpath/typed/uses.js";
 import { ANYTHING, nodeOf, one, UNTYPED, VOID } from "../../xpath/typed/types.js";
 import type { Binding, Body, Content, Placed } from "../read/instructions.js";
 import { buildDocument, buildSequence, textDocument } from "../runtime/construct.js";
@@ -116,9 +117,15 @@ function declareText(variable: Binding, scope: Scope): Declaration {
   );
 }
 
-function declaration({ name, location }: Binding, [declarations, value]: [Term[], Term], outer: Scope): Declaration {
+function declaration(
+  { name, location, statics }: Binding,
+  [declarations, value]: [Term[], Term],
+  outer: Scope,
+): Declaration {
   const scope = withLocal(outer, name, value);
-  const isNeeded = (): boolean => scope.locals.isUsed && declarations.length > 0;
+  // A variable that nothing uses is how a stylesheet calls Java for the effect.
+  const hasEffect = (): boolean => !statics.dialect.lazyVariables && declarations.some(isStateful);
+  const isNeeded = (): boolean => declarations.length > 0 && (scope.locals.isUsed || hasEffect());
   return { scope, statements: () => (isNeeded() ? [reach(scope, location), ...declarations] : []) };
 }
 

@@ -10,6 +10,7 @@ import type { Reading } from "./reading.js";
 import { moduleScope } from "./scope.js";
 import { isStatic, type Level, StaticVariables } from "./static-variables.js";
 import { syntaxOf } from "./syntax.js";
+import { javaNamespacesOf } from "./java-components.js";
 
 /** A top-level element, or the root of a simplified module, with its import precedence. */
 export interface Ranked {
@@ -74,6 +75,7 @@ export function rankDeclarations(modules: Modules, reading: Reading): Ranked[] {
   }
 
   readCollations(modules.byUri.values(), reading);
+  for (const [uri, src] of javaNamespacesOf(modules.byUri.values())) reading.javaNamespaces.set(uri, src);
   addLevel(modules.principal, []);
   return ranked;
 }

@@ -27,6 +27,7 @@ export class Reading {
   /** By the namespace in the stylesheet. This and the next four are filled before any instruction is read. */
   readonly aliases = new Map<string, Alias>();
   readonly collations = new Map<string, string>();
+  readonly javaNamespaces = new Map<string, string>();
   readonly characterMaps = new Map<number, ReadonlyMap<string, string>>();
   readonly decimalFormats = new Map<QName, DecimalFormat>();
   readonly attributeSetNames = new Set<number>();

@@ -16,6 +16,7 @@ import { transformFunctions } from "../nested/transform.js";
 import { type Place, trim } from "./place.js";
 import type { Reading } from "./reading.js";
 import type { Scope } from "./scope.js";
+import { isJavaAvailable } from "../java/names.js";
 
 // The expressions that are evaluated while a stylesheet is read (section 9.7).
 
@@ -24,7 +25,10 @@ const functions: FunctionSet[] = [
   ...extensionFunctions,
   {
     namespace: FN_NAMESPACE,
-    functions: availabilityFunctions((_, name, arity): boolean => isBuiltIn(name, arity) || library.has(name, arity)),
+    functions: availabilityFunctions(
+      (_, name, arity, statics): boolean =>
+        isBuiltIn(name, arity) || library.has(name, arity) || isJavaAvailable(name, arity, statics),
+    ),
   },
 ];
 const library = new Library([...functions, ...standardFunctions]);

@@ -80,10 +80,6 @@ function callsOf(t: Transformation): JavaCalls {
   return calls;
 }
 
-export function javaEnvironmentOf(t: Transformation): JavaEnvironment {
-  return callsOf(t).environment;
-}
-
 export function callJava(t: Transformation, name: JavaName, args: readonly Sequence[]): Sequence {
   try {
     return callsOf(t).call(name, args);

@@ -31,8 +31,8 @@ function sizeOf(slot: Slot, key: string): number {
   if (slot instanceof Uint8Array) return overhead + slot.buffer.byteLength;
   if (!("dependencies" in slot)) return overhead;
   const content = "tree" in slot ? slot.tree.buffer : slot.output.body;
-  const { files, urls, versions } = slot.dependencies;
-  const sources = files.size + urls.size + versions.size;
+  const { files, urls, versions, mistakes } = slot.dependencies;
+  const sources = files.size + urls.size + versions.size + 2 * (mistakes?.size ?? 0);
   return overhead + sources * BYTES_PER_FILE + ("byteLength" in content ? content.byteLength : 0);
 }
 

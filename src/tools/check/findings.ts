@@ -1,4 +1,4 @@
-import type { ImagoError, Location } from "../../base/errors.js";
+import { describePlace, type ImagoError, type Location } from "../../base/errors.js";
 
 export const SEVERITIES = ["error", "warning", "note"] as const;
 
@@ -37,7 +37,7 @@ export class Findings {
   readonly #byKey = new Map<string, Recorded>();
 
   add(finding: Finding, affected?: string): void {
-    const key = JSON.stringify([finding.location, finding.message]);
+    const key = JSON.stringify([finding.location && describePlace(finding.location), finding.message]);
     const known = this.#byKey.get(key);
     const affects = known?.affects ?? new Set();
     if (affected !== undefined) affects.add(affected);

@@ -1,6 +1,7 @@
 import { xsltTransformer } from "../../components/xslt/transformer.js";
 import { ImagoError, isNotFound, type Location } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
+import { errorOfMistake } from "../../pipeline/mistakes.js";
 import type { Step } from "../../pipeline/plan.js";
 import { StepContext } from "../../pipeline/step-context.js";
 import { noDependencies } from "../../sources/dependencies.js";
@@ -12,8 +13,10 @@ import { TreeBuilder } from "../../engine/xml/builder.js";
 import { blanksIn, fill, knownStart, newBlank, withWildcards } from "./blanks.js";
 import { fillingsOf, namesFile } from "./files.js";
 import { findingOf } from "./findings.js";
+import { loadSoundModules } from "./modules.js";
 import { contextAt, type Place, report } from "./place.js";
 import { checkRecords } from "./records.js";
+import { urlsReadBy } from "./stylesheet-urls.js";
 
 /** So that what a stylesheet's compilation reads of the request is what its pipelines read. */
 const NO_REQUEST_VALUES = { "use-request-parameters": "false", "use-cookies": "false" };
@@ -52,9 +55,14 @@ export async function checkStylesheets(place: Place, step: Step): Promise<void> 
 }
 
 async function compile(place: Place, step: Step): Promise<void> {
-  await reading(place, step.src, step.location, async (context) => {
+  await reading(place, step.src, step.location, async (context, faults) => {
     const source = context.open(step.src);
     if (place.guarded && namesFile(step.src) && !(await source.exists())) return;
+    const modules = await loadSoundModules(step.src, context, (error) => faults.push(error));
+    for (const { url, location } of modules ? urlsReadBy(modules, step.parameters) : []) {
+      if (URL.canParse(knownStart(url)) && !context.inCatalogs(knownStart(url))) checkHost(place, url, location);
+    }
+    if (faults.length > 0) return;
     // The transformer compiles at once, and runs only when its result is asked for.
     await xsltTransformer.transform(
       new TreeBuilder().finish(),
@@ -66,32 +74,38 @@ async function compile(place: Place, step: Step): Promise<void> {
   });
 }
 
-/** Reports what `read` throws, unless a real request might fare better. */
+/** Reports what `read` throws or adds to `faults`, and its stylesheets' mistakes, unless a request might fare better. */
 export async function reading<T>(
   place: Place,
   src: string,
   location: Location,
-  read: (context: Context) => Promise<T>,
+  read: (context: Context, faults: ImagoError[]) => Promise<T>,
 ): Promise<T | undefined> {
   const { dryRun, scope } = place;
   const dependencies = noDependencies();
   const context = new StepContext(dryRun.surroundings(scope), dependencies);
   dryRun.declined.length = 0;
   let result: T | undefined;
-  let failure: ImagoError | undefined;
+  const faults: ImagoError[] = [];
   try {
-    result = await read(context);
+    result = await read(context, faults);
   } catch (error) {
-    failure = ImagoError.from(error);
+    faults.push(ImagoError.from(error));
   }
   if (dryRun.declined.length > 0) {
     notChecked(place, src, location, `it needs ${dryRun.declined[0]}`);
-  } else if (failure && dependencies.requestKeys.size > 0) {
+  } else if (faults.length > 0 && dependencies.requestKeys.size > 0) {
     notChecked(place, src, location, "it depends on the request");
-  } else if (failure) {
-    const finding = findingOf(failure, location);
-    const remedy = failure.message.endsWith(" does not exist.") ? remedyForMissing(failure, context) : "";
-    report(place, { ...finding, message: finding.message + remedy });
+  } else {
+    for (const fault of faults) {
+      const finding = findingOf(fault, location);
+      const remedy = fault.message.endsWith(" does not exist.") ? remedyForMissing(fault, context) : "";
+      report(place, { ...finding, message: finding.message + remedy });
+    }
+    for (const mistake of dependencies.mistakes?.values() ?? []) {
+      const finding = findingOf(ImagoError.fromData(errorOfMistake(mistake)), location);
+      report(place, { ...finding, severity: mistake.isRunThrough ? "warning" : "error" });
+    }
   }
   return result;
 }

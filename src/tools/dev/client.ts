@@ -25,6 +25,24 @@ export function clientScript(channel: string): string {
   document.addEventListener("visibilitychange", listen);
   listen();
 
+  const mistakes = JSON.parse(document.currentScript?.dataset.mistakes ?? "[]");
+  if (mistakes.length > 0) {
+    for (const mistake of mistakes) console.warn(mistake);
+    const add = (parent, name, textContent, style) => {
+      const element = parent.appendChild(document.createElementNS("http://www.w3.org/1999/xhtml", name));
+      element.style.cssText = style;
+      return Object.assign(element, { textContent });
+    };
+    // In a shadow tree, which the page's styles and scripts do not reach.
+    const shadow = add(document.documentElement, "imago-mistakes", "", "all: initial").attachShadow({ mode: "open" });
+    const panel = add(shadow, "details", "", \`position: fixed; z-index: 2147483647; left: 8px; bottom: 8px;
+      max-width: 90vw; max-height: 60vh; overflow: auto; padding: 6px 12px; border: 1px solid #b54708; border-radius: 4px;
+      background: #fffaeb; color: #1d2939; font: 14px/1.5 system-ui, sans-serif\`);
+    const count = mistakes.length === 1 ? "1 mistake" : mistakes.length + " mistakes";
+    add(panel, "summary", count + " in this page's stylesheets", "cursor: pointer");
+    for (const mistake of mistakes) add(panel, "pre", mistake, "white-space: pre-wrap");
+  }
+
   // Frames reload themselves.
   new PerformanceObserver((entries) => {
     const used = entries

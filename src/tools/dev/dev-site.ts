@@ -3,14 +3,15 @@ import { readFile } from "node:fs/promises";
 import { ImagoError } from "../../base/errors.js";
 import type { Limits } from "../../base/limits.js";
 import type { Bytes } from "../../pipeline/job.js";
+import { mistakesRunThrough } from "../../pipeline/mistakes.js";
 import { errorResponse } from "../../site/response/error-response.js";
 import type { Explanation } from "../../site/exchange/explanation.js";
 import type { SiteRequest, SiteResponse } from "../../site/messages.js";
-import { faultOf, type Outline, outlinesOf } from "../explain/outline.js";
+import { type Fault, faultOf, outlinesOf } from "../explain/outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
 import { stampForReading } from "../../sources/stamp.js";
 import type { Responder } from "../../http/handler.js";
-import { devErrorPage } from "./error-page.js";
+import { devErrorPage, type Failure } from "./error-page.js";
 import { mayBePage, withScript } from "./injection.js";
 import { type Reads, Reloader } from "./reloader.js";
 import { serverTimingOf } from "./server-timing.js";
@@ -42,19 +43,30 @@ export class DevSite implements Responder {
     const outlines = explanation ? outlinesOf(explanation, this.#site) : [];
     const reads = explanation && readsOf(explanation);
     const script = error && reads && mayReload(request) ? this.reloader.scriptFor(reads) : undefined;
-    const response = error ? this.#explained(request, watched.response, error, outlines, script) : watched.response;
+    const mistakes = explanation ? this.#mistakesOf(explanation) : [];
+    const response = error
+      ? this.#explained(request, watched.response, error, { outlines, mistakes, script })
+      : watched.response;
     const { headers } = response;
     if (reads && isSafe(request)) this.reloader.noteServed(request.url, reads, headers.location);
     // A reload must ask again for the stylesheets and images too.
     if (!headers["cache-control"]?.includes("no-store")) headers["cache-control"] = "no-cache";
     delete headers.expires;
-    const timing = serverTimingOf(outlines, headers["cache-status"] ?? "bypass", performance.now() - started);
+    const timing = serverTimingOf(outlines, mistakes, headers["cache-status"] ?? "bypass", performance.now() - started);
     headers["server-timing"] = [headers["server-timing"], timing].filter(Boolean).join(", ");
     return response;
   }
 
   fail(request: SiteRequest, error: ImagoError): SiteResponse {
-    return this.#explained(request, this.#site.fail(request, error), error, [], undefined);
+    return this.#explained(request, this.#site.fail(request, error), error, {
+      outlines: [],
+      mistakes: [],
+      script: undefined,
+    });
+  }
+
+  #mistakesOf({ dependencies }: Explanation): Fault[] {
+    return mistakesRunThrough(dependencies).map((mistake) => faultOf(mistake, this.#site));
   }
 
   async #amend(
@@ -71,7 +83,10 @@ export class DevSite implements Responder {
     if (!mayReload(request)) return page;
     const script = this.reloader.scriptFor(readsOf(explanation));
     const original = output.body instanceof Uint8Array ? output.body : await readFile(output.body.path);
-    const body = withScript(original, contentType, script);
+    const mistakes = this.#mistakesOf(explanation).map(
+      ({ place, message, excerpt }) => `${place} ${message}\n${excerpt ?? ""}`,
+    );
+    const body = withScript(original, contentType, script, mistakes);
     if (!body) return page;
     // A tag that the site has set is that of other bytes.
     delete headers.etag;
@@ -84,13 +99,12 @@ export class DevSite implements Responder {
     { method = "GET", url }: SiteRequest,
     replaced: SiteResponse,
     error: ImagoError,
-    outlines: readonly Outline[],
-    script: string | undefined,
+    details: Pick<Failure, "outlines" | "mistakes" | "script">,
   ): SiteResponse {
     const { status } = replaced;
     if (!Buffer.isBuffer(replaced.body)) replaced.body.destroy();
     const fault = faultOf(error, this.#site);
-    const page = devErrorPage({ request: `${method} ${url}`, status, fault, outlines, script });
+    const page = devErrorPage({ request: `${method} ${url}`, status, fault, ...details });
     return errorResponse(method, status, page, replaced.headers["cache-status"]);
   }
 }

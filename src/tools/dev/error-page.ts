@@ -33,13 +33,15 @@ export interface Failure {
   readonly request: string;
   readonly status: number;
   readonly fault: Fault;
+  /** Those that were run through on the way. */
+  readonly mistakes: readonly Fault[];
   readonly outlines: readonly Outline[];
   /** The address of the script that reloads the page. */
   readonly script: string | undefined;
 }
 
 /** What a site's author sees in place of a page: the cause, the line at fault, and the way there. */
-export function devErrorPage({ request, status, fault, outlines, script }: Failure): string {
+export function devErrorPage({ request, status, fault, mistakes, outlines, script }: Failure): string {
   const title = `${status} ${STATUS_CODES[status]}`;
   const trail = fault.trail.map(({ label, place }) => `<li><code>in ${escaped(`${label} at ${place}`)}</code></li>`);
   return `<!DOCTYPE html>
@@ -53,6 +55,8 @@ export function devErrorPage({ request, status, fault, outlines, script }: Failu
 ${figure(fault.place, fault.excerpt)}
 <ul class="faint">${trail.join("")}</ul>
 ${fault.stack ? figure("Imago's own stack", fault.stack) : ""}
+${mistakes.length > 0 ? "<h2>Mistakes</h2>" : ""}
+${mistakes.map(({ message, place, excerpt }) => `<p>${escaped(message)}</p>${figure(place, excerpt)}`).join("\n")}
 ${outlines.map((outline) => section(outline, "Pipeline of")).join("\n")}
 <footer>Shown by <code>imago serve --dev</code>.${script ? " Save a fix, and this page reloads." : ""}</footer>
 ${script ? `<script src="${escaped(script)}" async></script>` : ""}

@@ -1,5 +1,5 @@
 import { getEncoding } from "encoding-sniffer";
-import { escapeUTF8 } from "entities";
+import { encodeXML, escapeUTF8 } from "entities";
 import iconv from "iconv-lite";
 
 const HTML = /^text\/html\b/i;
@@ -15,7 +15,12 @@ export function mayBePage(contentType: string): boolean {
 }
 
 /** The page with a script element added, and every other byte as it was. Nothing for XML that is not XHTML. */
-export function withScript(page: Uint8Array, contentType: string, src: string): Buffer | undefined {
+export function withScript(
+  page: Uint8Array,
+  contentType: string,
+  src: string,
+  mistakes: readonly string[],
+): Buffer | undefined {
   const isHtml = HTML.test(contentType);
   const transportLayerEncodingLabel = /charset="?([\w-]+)/i.exec(contentType)?.[1];
   const encoding = getEncoding(page, { transportLayerEncodingLabel });
@@ -25,6 +30,8 @@ export function withScript(page: Uint8Array, contentType: string, src: string): 
   if (!isHtml && !text.includes(XHTML_NAMESPACE)) return undefined;
   const at = text.search(isHtml ? HTML_END : XHTML_END);
   if (at < 0) return undefined;
-  const script = `<script${isHtml ? "" : ` xmlns="${XHTML_NAMESPACE}"`} src="${escapeUTF8(src)}" async=""></script>`;
+  // In ASCII, which fits any encoding.
+  const data = mistakes.length > 0 ? ` data-mistakes="${encodeXML(JSON.stringify(mistakes))}"` : "";
+  const script = `<script${isHtml ? "" : ` xmlns="${XHTML_NAMESPACE}"`} src="${escapeUTF8(src)}" async=""${data}></script>`;
   return iconv.encode(text.slice(0, at) + script + text.slice(at), carrier);
 }

@@ -1,11 +1,17 @@
-import { flattened, type Outline } from "../explain/outline.js";
+import { type Fault, flattened, type Outline } from "../explain/outline.js";
 
 /** Clients refuse a response whose headers pass some 16 KB. */
 const MOST_STEPS = 50;
+const MOST_MISTAKES = 10;
 const LONGEST_DESCRIPTION = 120;
 
-/** The Server-Timing header: each step that ran, those of sub-requests too, and the whole request. */
-export function serverTimingOf(outlines: readonly Outline[], cacheStatus: string, totalMs: number): string {
+/** The Server-Timing header: each step that ran, those of sub-requests too, the mistakes, and the whole request. */
+export function serverTimingOf(
+  outlines: readonly Outline[],
+  mistakes: readonly Fault[],
+  cacheStatus: string,
+  totalMs: number,
+): string {
   const metrics = flattened(outlines).flatMap((outline, index) =>
     outline.steps.flatMap(({ stage, element, subject, ms }) => {
       if (ms === undefined) return [];
@@ -15,7 +21,10 @@ export function serverTimingOf(outlines: readonly Outline[], cacheStatus: string
     }),
   );
   const cache = `cache;desc=${quoted(cacheStatus.replace(/^imago; (?:fwd=)?/, "").replace("; detail=", " "))}`;
-  return [...metrics.slice(0, MOST_STEPS), cache, `total;dur=${totalMs.toFixed(1)}`].join(", ");
+  const faults = mistakes
+    .slice(0, MOST_MISTAKES)
+    .map(({ place, message }) => `mistake;desc=${quoted(`${place} ${message}`)}`);
+  return [...metrics.slice(0, MOST_STEPS), ...faults, cache, `total;dur=${totalMs.toFixed(1)}`].join(", ");
 }
 
 /** A quoted-string (RFC 9110, section 5.6.4). What it cannot hold as it is, is percent-encoded. */

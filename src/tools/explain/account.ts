@@ -6,6 +6,7 @@ import type { ErrorData } from "../../base/errors.js";
 import { describeTime, faultOf, forKeeper, type Outline, outlinesOf, type Row } from "./outline.js";
 import type { OpenSite, Watched } from "../../site/site.js";
 import { type Dependencies, MISSING } from "../../sources/dependencies.js";
+import { mistakesRunThrough } from "../../pipeline/mistakes.js";
 import { schemeOf } from "../../base/uri.js";
 
 const { bold, cyan, dim, green, red, yellow } = colours;
@@ -39,6 +40,7 @@ export class Account {
     this.#paragraphs.push([headlineOf(url, watched)]);
     for (const outline of explanation ? outlinesOf(explanation, this.#site) : []) this.#addOutline(outline, "");
     if (error) this.#addError(error, "");
+    if (explanation) this.#addMistakes(explanation.dependencies);
     if (explanation && !response.headers.location) this.#addDependencies(explanation.dependencies);
   }
 
@@ -75,18 +77,26 @@ export class Account {
   /** An error is shown once, where it arose, and not again in each caller. */
   #addError(error: ErrorData, indent: string): void {
     if (this.#errors.some(({ message }) => message === error.message)) return;
+    this.#addSection("Error", this.#tell(error, red), indent);
+  }
+
+  #addMistakes(dependencies: Dependencies): void {
+    const lines = mistakesRunThrough(dependencies).flatMap((mistake) => this.#tell(mistake, yellow));
+    this.#addSection("Mistakes", lines, "");
+  }
+
+  #tell(error: ErrorData, colour: (text: string) => string): string[] {
     this.#errors.push(error);
     const { code, message, place, excerpt, trail, stack } = faultOf(error, this.#site);
     const quoted = (text = ""): string[] => (text ? text.split("\n").map((line) => `  ${printable(line)}`) : []);
     const [cause, ...more] = message.split("\n").map(printable);
-    const lines = [
-      `${place ? `${bold(printable(place))} ` : ""}${red(code)} ${cause}`,
+    return [
+      `${place ? `${bold(printable(place))} ` : ""}${colour(code)} ${cause}`,
       ...more,
       ...quoted(excerpt),
       ...trail.map((frame) => dim(printable(`in ${frame.label} at ${frame.place}`))),
       ...quoted(stack),
     ];
-    this.#addSection("Error", lines, indent);
   }
 
   #addDependencies({ files, urls, versions, requestKeys }: Dependencies): void {

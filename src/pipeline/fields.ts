@@ -1,6 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { ImagoError, type Location } from "../base/errors.js";
+import { asJavaReads, registeredName } from "../engine/text/charsets.js";
 
 /**
  * A field of a query or form, with one character for each of its bytes. It is decoded only when it is read: an action
@@ -28,7 +29,9 @@ const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
 
 /** The encoding that browsers mean by a name, which may be spelled as in Java. For ISO-8859-1 that is windows-1252. */
 function encodingNamed(name: string): string | undefined {
-  const encoding = normalizeEncoding(name) ?? normalizeEncoding(name.replaceAll("_", "-"));
+  // To browsers this is Shift_JIS, and to Java it is not.
+  if (registeredName(name).toLowerCase() === "windows-31j") return "windows-31j";
+  const encoding = normalizeEncoding(registeredName(name)) ?? normalizeEncoding(name.replaceAll("_", "-"));
   return encoding === null || encoding === "replacement" ? undefined : encoding;
 }
 
@@ -48,7 +51,7 @@ export function textOf(bytes: string, charset: string | undefined, siteEncoding 
   if (charset === undefined && encoding === "windows-1252" && isUtf8(buffer)) encoding = "utf-8";
   if (encoding === "utf-8") return isUtf8(buffer) ? buffer.toString() : { bytes, encoding };
   try {
-    return new TextDecoder(encoding ?? charset, { fatal: true }).decode(buffer);
+    return asJavaReads(encoding ?? "")(new TextDecoder(encoding ?? charset, { fatal: true }).decode(buffer));
   } catch {
     return { bytes, encoding: encoding ?? "the unknown charset that the request names" };
   }

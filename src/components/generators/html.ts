@@ -4,6 +4,7 @@ import { flag } from "../../config/configuration.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
+import { registeredName } from "../../engine/text/charsets.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { type QName, qname, XHTML_NAMESPACE } from "../../engine/xml/names.js";
 import { XmlNode } from "../../engine/xml/node.js";
@@ -32,13 +33,17 @@ export const nekoHtmlGenerator = defineGenerator({
 async function generateHtml(step: Step, context: Context, isAlwaysXhtml: boolean): Promise<Xml> {
   const source = step.src ? context.open(srcWithQuery(step, context)) : undefined;
   const content = source ? await source.content() : postedContent(step, context, HTML_TYPES);
-  const encoding = getEncoding(content.bytes, {
+  const sniffed = getEncoding(content.bytes, {
     userEncoding: step.parameters.encoding,
     transportLayerEncodingLabel: charsetOf(content.contentType),
     defaultEncoding: isUtf8(content.bytes) ? "UTF-8" : "windows-1252",
     // Browsers heed a meta element that comes late, too.
     maxBytes: content.bytes.length,
   });
+  // The sniffer has one name for Shift_JIS and windows-31j. Browsers mean the second, unless the site says otherwise.
+  const named = step.parameters.encoding ?? charsetOf(content.contentType) ?? "";
+  const isWindows = sniffed === "Shift_JIS" && registeredName(named).toLowerCase() !== "shift_jis";
+  const encoding = isWindows ? "windows-31j" : sniffed;
   const { parseHtml } = await import("./html-to-xml.js");
   const { tree, declaresXhtml } = parseHtml(textOf(content, source?.uri ?? POSTED_URI, encoding));
   const select = await selectionOf(step);

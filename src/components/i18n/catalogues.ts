@@ -4,7 +4,7 @@ import type { Context } from "../../pipeline/context.js";
 import { didYouMean } from "../../base/suggest.js";
 import { rootElement, type XmlNode } from "../../engine/xml/node.js";
 import type { Tree } from "../../engine/xml/tree.js";
-import { type Locale, widerLocales } from "./locale.js";
+import { type Locale, widerLocales } from "../../engine/text/locale.js";
 
 interface Catalogue {
   /** What the names of its files begin with. */
@@ -62,7 +62,8 @@ export class Catalogues {
     }
     this.#list = list;
     this.#defaultId = defaultId;
-    this.#suffixes = [...widerLocales(locale).map((each) => `_${each.toString().replace("__", "_")}`), ""];
+    const names = widerLocales(locale).flatMap((each) => each.spellings);
+    this.#suffixes = [...names.map((name) => `_${name.replace("__", "_")}`), ""];
     this.#context = context;
   }
 

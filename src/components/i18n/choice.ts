@@ -1,6 +1,7 @@
 import { type Configuration, childrenNamed, flag, setting } from "../../config/configuration.js";
 import type { Parameters, RouteContext } from "../../pipeline/routing-component.js";
-import { DEFAULT_LOCALE, Locale, localesOf, parseLocale } from "./locale.js";
+import { DEFAULT_LOCALE, Locale, parseLocale } from "../../engine/text/locale.js";
+import { localesOf } from "./locale.js";
 
 // What the locale action and the locale matcher have in common.
 

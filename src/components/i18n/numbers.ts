@@ -5,8 +5,8 @@ import { didYouMean } from "../../base/suggest.js";
 import type { XmlNode } from "../../engine/xml/node.js";
 import { parseJavaPicture } from "../../engine/xpath/format/java-number-picture.js";
 import { DEFAULT_DECIMAL_FORMAT, type DecimalFormat, formatNumber } from "../../engine/xpath/format/number.js";
-import { type Locale, parseLocale } from "./locale.js";
-import { type NumberLocale, type NumberStyle, numberLocale } from "./number-locale.js";
+import { type Locale, parseLocale } from "../../engine/text/locale.js";
+import { type NumberLocale, type NumberStyle, numberLocale } from "../../engine/text/number-locale.js";
 
 /** The `int-` types take an amount in the currency's smallest unit. */
 const STYLES = new Map<string, NumberStyle>([

@@ -1,7 +1,7 @@
 import { setting } from "../../config/configuration.js";
 import { defineTransformer } from "../../pipeline/component.js";
 import { Catalogues, readCatalogueList } from "./catalogues.js";
-import { parseLocale } from "./locale.js";
+import { parseLocale } from "../../engine/text/locale.js";
 
 /** Translates text and attributes by catalogues, and writes dates and numbers for a locale. */
 export const i18nTransformer = defineTransformer({

@@ -7,7 +7,7 @@ import { ELEMENT, TEXT, type Tree } from "../../engine/xml/tree.js";
 import { toTree, type XmlWriter } from "../../engine/xml/xml.js";
 import type { Catalogues } from "./catalogues.js";
 import { formatDate, isDateType } from "./dates.js";
-import type { Locale } from "./locale.js";
+import type { Locale } from "../../engine/text/locale.js";
 import { formatLocalNumber } from "./numbers.js";
 import { PlaceFiller } from "./places.js";
 
@@ -105,7 +105,8 @@ class Translation {
 
   #isForLocale(branch: XmlNode): boolean {
     const wanted = branch.attribute("locale");
-    if (wanted !== undefined) return wanted === "*" || this.#settings.locale.toString().startsWith(wanted);
+    const { spellings } = this.#settings.locale;
+    if (wanted !== undefined) return wanted === "*" || spellings.some((name) => name.startsWith(wanted));
     throw new ImagoError("IMAGO_COMPONENT", `<${branch.name.lexical}> needs a locale attribute.`, branch.location);
   }
 

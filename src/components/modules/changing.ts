@@ -1,10 +1,7 @@
 import { type Configuration, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
-import { DateFormatError, formatJavaDate } from "../../engine/text/java-date-format.js";
+import { DateFormatError, formatJavaDate, PLAIN_DATE } from "../../engine/text/java-date-format.js";
 import { defineModule } from "./define.js";
-
-/** How Java prints a date by itself. */
-const PLAIN_DATE = "EEE MMM dd HH:mm:ss zzz yyyy";
 
 /** The time now, in the declared format or else in the one that is asked for. */
 export const dateModule = defineModule("date", ["DateInputModule"], (pattern, context, configuration) => {

@@ -51,8 +51,42 @@ export function isKnownLocale(tag: string): boolean {
 /** Without a tag, the machine's locale. A tag must be one that `isKnownLocale`. */
 export function dateLocale(tag = ""): DateLocale {
   let locale = locales.get(tag);
-  if (!locale) locales.set(tag, (locale = readLocale(tag || new Intl.DateTimeFormat().resolvedOptions().locale)));
+  if (!locale) locales.set(tag, (locale = readLocale(tag || machineTag())));
   return locale;
+}
+
+/** Where Java 8's short months are three letters and no full stop, as `Sep` is for CLDR's `Sept.`. */
+const THREE_LETTER_MONTHS = /^(?:de|es|nl|pt|sv|n[bo]|ro|ru|id)\b/;
+/** Where its short weekdays have no full stop. */
+const BARE_WEEKDAYS = /^(?:de|es|nl|pt)\b/;
+/** Where it has no words of the language's own for the halves of the day. */
+const ENGLISH_HALVES = /^(?:de|fr|es|it|nl|pt|da|n[bo]|pl|ru|ro|ca|he|id)\b/;
+
+const javaLocales = new WeakMap<DateLocale, DateLocale>();
+
+/** The names as Java 8 has them. Those of English are the same in every country. */
+export function javaDateLocale(tag = ""): DateLocale {
+  const modern = dateLocale(tag);
+  let locale = javaLocales.get(modern);
+  if (!locale) javaLocales.set(modern, (locale = inJavaForms(modern, tag || machineTag())));
+  return locale;
+}
+
+function inJavaForms(modern: DateLocale, tag: string): DateLocale {
+  if (/^en\b/.test(tag)) return { ...dateLocale("en"), weeks: modern.weeks };
+  const cut = (names: Names, languages: RegExp): Names =>
+    languages.test(tag) ? { ...names, short: names.short.map((name) => name.replace(".", "").slice(0, 3)) } : names;
+  return {
+    ...modern,
+    months: cut(modern.months, THREE_LETTER_MONTHS),
+    monthsAlone: cut(modern.monthsAlone, THREE_LETTER_MONTHS),
+    weekdays: cut(modern.weekdays, BARE_WEEKDAYS),
+    halves: ENGLISH_HALVES.test(tag) ? dateLocale("en").halves : modern.halves,
+  };
+}
+
+function machineTag(): string {
+  return new Intl.DateTimeFormat().resolvedOptions().locale;
 }
 
 function readLocale(tag: string): DateLocale {

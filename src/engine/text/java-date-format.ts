@@ -1,26 +1,25 @@
-import { LRUCache } from "lru-cache";
 import {
   dayOfWeek,
   dayOfYear,
   decidingDay,
+  JAVA_CALENDAR,
   MINUTE,
-  readOffset,
   weekOfMonth,
   weekOfYear,
   writeOffset,
 } from "./calendar.js";
-import { type DateLocale, dateLocale, isKnownLocale, type Names } from "./date-locale.js";
+import { type DateLocale, isKnownLocale, javaDateLocale, type Names } from "./date-locale.js";
+import { DateFormatError, offsetAt, type Zone, zoneNameAt } from "./java-zones.js";
+
+export { DateFormatError };
+
+/** How Java prints a date by itself, in English. */
+export const PLAIN_DATE = "EEE MMM dd HH:mm:ss zzz yyyy";
 
 export interface JavaDateOptions {
   /** As en-GB or en_GB. The machine's if absent; English if unknown. */
   readonly locale?: string;
-  /** A name such as Europe/Paris, or minutes east of Greenwich. The machine's if absent. */
-  readonly timeZone?: string | number;
-}
-
-/** A bad pattern or time zone. The message gives the cause and the remedy; the caller adds the place. */
-export class DateFormatError extends Error {
-  override readonly name = "DateFormatError";
+  readonly timeZone?: Zone;
 }
 
 /** A run of one pattern letter. */
@@ -38,6 +37,7 @@ interface Moment {
 
 type FieldWriter = (moment: Moment, count: number) => string;
 
+const { dayOf } = JAVA_CALENDAR;
 const padded = (number: number, count: number): string => String(number).padStart(count, "0");
 const widthOf = (count: number): keyof Names => (count >= 4 ? "long" : "short");
 
@@ -46,13 +46,14 @@ function numeric(read: (wall: Date, locale: DateLocale) => number): FieldWriter 
 }
 
 function writeYear(wall: Date, count: number): string {
-  const year = wall.getUTCFullYear();
+  const { year } = dayOf(wall);
   const inEra = year > 0 ? year : 1 - year;
   return padded(count === 2 ? inEra % 100 : inEra, count);
 }
 
 function writeMonth(wall: Date, names: Names, count: number): string {
-  return count < 3 ? padded(wall.getUTCMonth() + 1, count) : names[widthOf(count)][wall.getUTCMonth()];
+  const { month } = dayOf(wall);
+  return count < 3 ? padded(month, count) : names[widthOf(count)][month - 1];
 }
 
 function writeIsoOffset({ offset }: Moment, count: number): string {
@@ -61,16 +62,16 @@ function writeIsoOffset({ offset }: Moment, count: number): string {
 }
 
 const WRITERS: Readonly<Record<string, FieldWriter>> = {
-  G: ({ wall, locale }) => locale.eras.short[wall.getUTCFullYear() > 0 ? 1 : 0],
+  G: ({ wall, locale }) => locale.eras.short[dayOf(wall).year > 0 ? 1 : 0],
   y: ({ wall }, count) => writeYear(wall, count),
   Y: ({ wall, locale }, count) => writeYear(decidingDay(wall, locale.weeks), count),
   M: ({ wall, locale }, count) => writeMonth(wall, locale.months, count),
   L: ({ wall, locale }, count) => writeMonth(wall, locale.monthsAlone, count),
-  w: numeric((wall, { weeks }) => weekOfYear(wall, weeks)),
-  W: numeric((wall, { weeks }) => weekOfMonth(wall, weeks)),
-  D: numeric(dayOfYear),
-  d: numeric((wall) => wall.getUTCDate()),
-  F: numeric((wall) => Math.ceil(wall.getUTCDate() / 7)),
+  w: numeric((wall, { weeks }) => weekOfYear(wall, weeks, JAVA_CALENDAR)),
+  W: numeric((wall, { weeks }) => weekOfMonth(wall, weeks, JAVA_CALENDAR)),
+  D: numeric((wall) => dayOfYear(wall, JAVA_CALENDAR)),
+  d: numeric((wall) => dayOf(wall).day),
+  F: numeric((wall) => Math.ceil(dayOf(wall).day / 7)),
   E: ({ wall, locale }, count) => locale.weekdays[widthOf(count)][dayOfWeek(wall) - 1],
   u: numeric(dayOfWeek),
   a: ({ wall, locale }) => locale.halves.short[wall.getUTCHours() < 12 ? 0 : 1],
@@ -109,15 +110,12 @@ export function parseDatePattern(pattern: string): (Field | string)[] {
 export function formatJavaDate(time: number, pattern: string, options: JavaDateOptions = {}, blank = ""): string {
   const { timeZone } = options;
   const tag = localeTag(options.locale);
-  const offset = typeof timeZone === "number" ? timeZone : offsetAt(time, timeZone);
+  const offset = offsetAt(time, timeZone);
   const moment: Moment = {
     wall: new Date(time + offset * MINUTE),
     offset,
-    locale: dateLocale(tag),
-    zoneName(width) {
-      if (typeof timeZone !== "number") return nameOfZone(time, timeZone, tag, width);
-      return offset === 0 ? "GMT" : `GMT${writeOffset(offset)}`;
-    },
+    locale: javaDateLocale(tag),
+    zoneName: (width) => zoneNameAt(time, timeZone, tag, width),
   };
   const pieces = parseDatePattern(pattern);
   const write = (piece: Field | string): string => {
@@ -129,40 +127,7 @@ export function formatJavaDate(time: number, pattern: string, options: JavaDateO
   return pieces.map(write).join("");
 }
 
-function localeTag(locale: string | undefined): string | undefined {
+export function localeTag(locale: string | undefined): string | undefined {
   const tag = locale?.replaceAll("_", "-");
   return tag === undefined || isKnownLocale(tag) ? tag : "en";
-}
-
-/** Minutes east of Greenwich in a named zone, or in the machine's. */
-export function offsetAt(time: number, timeZone?: string): number {
-  if (timeZone === undefined) return Math.round(0 - new Date(time).getTimezoneOffset());
-  return readOffset(zoneText(time, timeZone, "en", "longOffset"));
-}
-
-/** Intl abbreviates a zone only where the locale's people know it; Java does so everywhere. */
-function nameOfZone(time: number, timeZone: string | undefined, tag: string | undefined, width: keyof Names): string {
-  for (const locale of [tag, "en-US", "en-GB", "en-IN", "en-AU"]) {
-    const name = zoneText(time, timeZone, locale, width);
-    if (!/\d/.test(name)) return name;
-  }
-  return zoneText(time, timeZone, "en", "longOffset");
-}
-
-const zoneFormats = new LRUCache<string, Intl.DateTimeFormat>({ max: 100 });
-
-function zoneText(
-  time: number,
-  timeZone: string | undefined,
-  tag: string | undefined,
-  timeZoneName: keyof Names | "longOffset",
-): string {
-  const key = [timeZone, tag, timeZoneName].join();
-  let format = zoneFormats.get(key);
-  try {
-    if (!format) zoneFormats.set(key, (format = new Intl.DateTimeFormat(tag, { timeZone, timeZoneName })));
-  } catch (cause) {
-    throw new DateFormatError(`no time zone is named "${timeZone}"; use a name such as Europe/Paris or UTC`, { cause });
-  }
-  return format.formatToParts(time).find((part) => part.type === "timeZoneName")?.value ?? "";
 }

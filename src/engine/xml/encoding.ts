@@ -2,6 +2,7 @@ import { MIMEType } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import iconv from "iconv-lite";
 import { ImagoError, type Location } from "../../base/errors.js";
+import { asJavaReads, encodingExists, registeredName } from "../text/charsets.js";
 import { inputOf } from "./input.js";
 
 /**
@@ -15,16 +16,18 @@ const NOTHING = new Uint8Array();
 /** Throws at bytes that its encoding does not allow. */
 type Decode = (bytes: Uint8Array, options: { stream: boolean }) => string;
 
-function decoderOf(encoding: string): Decode {
+function decoderOf(label: string): Decode {
+  const encoding = registeredName(label);
+  const mended = asJavaReads(encoding);
   if (WEB_ENCODINGS.test(encoding)) {
     const decoder = new TextDecoder(encoding, { fatal: true });
-    return (bytes, options) => decoder.decode(bytes, options);
+    return (bytes, options) => mended(decoder.decode(bytes, options));
   }
   const decoder = iconv.getDecoder(encoding as iconv.Encoding);
   return (bytes, { stream }) => {
     const text = decoder.write(Buffer.from(bytes)) + (stream ? "" : (decoder.end() ?? ""));
     if (text.includes("\uFFFD")) throw new TypeError(`not valid ${encoding}`);
-    return text;
+    return mended(text);
   };
 }
 
@@ -86,7 +89,7 @@ export interface Saved {
 }
 
 export function checkEncoding({ uri, encoding }: Saved, line?: number): void {
-  if (WEB_ENCODINGS.test(encoding) || iconv.encodingExists(encoding)) return;
+  if (WEB_ENCODINGS.test(encoding) || encodingExists(encoding)) return;
   const message = `the encoding "${String(encoding)}" is not known. Name one such as UTF-8 or windows-1252, and save the file in it.`;
   throw new ImagoError("IMAGO_ENCODING", message, { uri, line });
 }

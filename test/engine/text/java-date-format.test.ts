@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { dateLocale } from "../../../src/engine/text/date-locale.js";
 import { formatJavaDate } from "../../../src/engine/text/java-date-format.js";
 import { parseJavaDate } from "../../../src/engine/text/java-date-parse.js";
 
@@ -34,7 +33,7 @@ describe("writing a date by a Java pattern", () => {
 });
 
 describe("reading a date by a Java pattern", () => {
-  const parse = (text, pattern) => parseJavaDate(text, pattern, dateLocale("en"), () => 2020);
+  const parse = (text, pattern) => parseJavaDate(text, pattern, { locale: "en" }, () => 2020);
 
   it.each([
     ["20040229", "yyyyMMdd", "2004-02-29T00:00"],

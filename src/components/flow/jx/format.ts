@@ -1,8 +1,9 @@
 import { XALAN } from "../../../engine/dialect.js";
+import { patternOfStyle } from "../../../engine/text/date-styles.js";
 import { formatJavaDate } from "../../../engine/text/java-date-format.js";
 import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xpath/format/number.js";
-import { intlTag, type Locale, parseLocale } from "../../i18n/locale.js";
-import { numberLocale } from "../../i18n/number-locale.js";
+import { intlTag, type Locale, parseLocale } from "../../../engine/text/locale.js";
+import { numberLocale } from "../../../engine/text/number-locale.js";
 import type { Instruction } from "./instruction.js";
 import { isNull, numberOf, reject, timeOf } from "./values.js";
 
@@ -98,7 +99,7 @@ export function dateText(instruction: Instruction): string {
     const word = choice(instruction, name, STYLES);
     return word === "default" ? "medium" : word;
   };
-  const dateStyle = type === "time" ? undefined : style("dateStyle");
-  const timeStyle = type === "date" ? undefined : style("timeStyle");
-  return new Intl.DateTimeFormat(locale, { dateStyle, timeStyle, timeZone }).format(timeOf(value));
+  const parts = type === "both" ? (["date", "time"] as const) : [type];
+  const patterns = parts.map((part) => patternOfStyle(part, style(`${part}Style`), locale));
+  return formatJavaDate(timeOf(value), patterns.join(" "), { locale, timeZone });
 }

@@ -1,4 +1,4 @@
-import iconv from "iconv-lite";
+import { canEncode, encodeText, encodingExists, registeredName } from "../../text/charsets.js";
 import { ImagoError } from "../../../base/errors.js";
 
 const UNKNOWN = 0;
@@ -34,9 +34,7 @@ export class Charset {
     const repertoire = this.#repertoire;
     if (repertoire === undefined) return true;
     if (repertoire[codePoint] === UNKNOWN) {
-      const character = String.fromCodePoint(codePoint);
-      const survives = iconv.decode(iconv.encode(character, this.name), this.name) === character;
-      repertoire[codePoint] = survives ? PRESENT : ABSENT;
+      repertoire[codePoint] = canEncode(String.fromCodePoint(codePoint), this.name) ? PRESENT : ABSENT;
     }
     return repertoire[codePoint] === PRESENT;
   }
@@ -45,7 +43,7 @@ export class Charset {
   fromUtf8(bytes: Buffer, addBOM?: boolean): Uint8Array {
     if (this.name === "UTF-8" && !addBOM) return new Uint8Array(bytes);
     const isUnicode = this.#repertoire === undefined;
-    return new Uint8Array(iconv.encode(bytes.toString(), this.name, isUnicode ? { addBOM } : {}));
+    return new Uint8Array(encodeText(bytes.toString(), this.name, isUnicode ? { addBOM } : {}));
   }
 }
 
@@ -55,11 +53,7 @@ export function charsetNamed(label = "UTF-8"): Charset {
   const name = registeredName(label);
   let charset = charsets.get(name);
   if (charset === undefined) {
-    if (
-      !ENCODING_NAME.test(name) ||
-      TRANSFER_ENCODINGS.test(name.replace(/[-_.]/g, "")) ||
-      !iconv.encodingExists(name)
-    ) {
+    if (!ENCODING_NAME.test(name) || TRANSFER_ENCODINGS.test(name.replace(/[-_.]/g, "")) || !encodingExists(name)) {
       throw new ImagoError(
         "IMAGO_SERIALIZE",
         `SESU0007 the output encoding "${label}" is not known. Use one such as UTF-8.`,
@@ -69,16 +63,4 @@ export function charsetNamed(label = "UTF-8"): Charset {
     charsets.set(name, charset);
   }
   return charset;
-}
-
-/** Sitemaps may use Java's names, which clients do not know. */
-function registeredName(label: string): string {
-  return label
-    .trim()
-    .replace(/:\d{4}$/, "")
-    .replace(/^(?=\d+$)/, "cp")
-    .replace(/^utf[-_]?(?=\d)/i, "UTF-")
-    .replace(/^(?:iso[-_]?)?8859[-_]/i, "ISO-8859-")
-    .replace(/^cp(?=125\d$)/i, "windows-")
-    .replace(/^ascii$/i, "US-ASCII");
 }

@@ -1,4 +1,4 @@
-import { MINUTE, readOffset, wallDate, writeOffset } from "../../text/calendar.js";
+import { type Calendar, GREGORIAN, MINUTE, readOffset, writeOffset } from "../../text/calendar.js";
 
 /** A date or time, or part of one, as EXSLT's functions take it. */
 export interface PartialDate {
@@ -28,15 +28,16 @@ const FORMS = [
   `---${DAY}${ZONE}`,
 ].map((form) => new RegExp(`^${form}$`));
 
-export function readDate(text: string): PartialDate | undefined {
+export function readDate(text: string, calendar: Calendar = GREGORIAN): PartialDate | undefined {
   const trimmed = text.trim();
   const fields = FORMS.find((form) => form.test(trimmed))?.exec(trimmed)?.groups;
   if (!fields) return undefined;
   const { y = 1972, m = 1, d = 1, t = 0, minute = 0, second = 0, zone = "" } = fields;
   const time = (Number(t) * 60 + Number(minute)) * MINUTE + Math.round(Number(second) * 1000);
   // XML Schema 1.0 has no year 0, and a Date has.
-  const wall = wallDate(Number(y) < 0 ? Number(y) + 1 : Number(y), Number(m), Number(d), time);
-  if (wall.getUTCMonth() + 1 !== Number(m) || wall.getUTCDate() !== Number(d)) return undefined;
+  const wall = calendar.wall(Number(y) < 0 ? Number(y) + 1 : Number(y), Number(m), Number(d), time);
+  const { month, day } = calendar.dayOf(wall);
+  if (month !== Number(m) || day !== Number(d)) return undefined;
   return {
     wall,
     parts: Array.from("ymdt")
@@ -46,8 +47,8 @@ export function readDate(text: string): PartialDate | undefined {
   };
 }
 
-export function yearOf(wall: Date): number {
-  const year = wall.getUTCFullYear();
+export function yearOf(wall: Date, calendar: Calendar): number {
+  const { year } = calendar.dayOf(wall);
   return year > 0 ? year : year - 1;
 }
 
@@ -61,12 +62,13 @@ export function instantOf({ wall, zone }: PartialDate): number {
 }
 
 /** Empty if the date is out of range. */
-export function writeDate({ wall, parts, zone }: PartialDate): string {
-  const fields = /-(\d\d)-(\d\d)T(.*?)(?:\.?0{0,3})Z$/.exec(wall.toJSON() ?? "");
-  if (!fields) return "";
-  const [, month, day, time] = fields;
+export function writeDate({ wall, parts, zone }: PartialDate, calendar: Calendar = GREGORIAN): string {
+  const time = /T(.*?)(?:\.?0{0,3})Z$/.exec(wall.toJSON() ?? "")?.[1];
+  if (time === undefined) return "";
+  const named = calendar.dayOf(wall);
+  const [month, day] = [named.month, named.day].map((field) => String(field).padStart(2, "0"));
   if (parts === "t") return time + zone;
-  const year = yearOf(wall);
+  const year = yearOf(wall, calendar);
   const yearText = (year < 0 ? "-" : "") + String(Math.abs(year)).padStart(4, "0");
   const start = parts.includes("y") ? yearText : parts === "d" ? "--" : "-";
   const rest = [`-${month}`, `-${day}`, `T${time}`].filter((_, index) => parts.includes("mdt"[index]));

@@ -1,7 +1,8 @@
-import { dayOfWeek, dayOfYear, MINUTE, readOffset, wallDate, weekOfYear } from "../../text/calendar.js";
+import { dayOfWeek, dayOfYear, JAVA_CALENDAR, MINUTE, readOffset, weekOfYear } from "../../text/calendar.js";
 import { dateLocale, type Names } from "../../text/date-locale.js";
-import { DateFormatError, formatJavaDate, offsetAt } from "../../text/java-date-format.js";
+import { DateFormatError, formatJavaDate } from "../../text/java-date-format.js";
 import { parseJavaDate } from "../../text/java-date-parse.js";
+import { offsetAt, timeAt } from "../../text/java-zones.js";
 import type { DynamicContext } from "../../xpath/context.js";
 import { fail } from "../../xpath/error.js";
 import { define, type FunctionDefinition, type FunctionSet } from "../../xpath/functions/definition.js";
@@ -14,6 +15,8 @@ import { type PartialDate, readDate, writeDate, yearOf, zoneOf } from "./date-te
 /** The pattern letters that need each of a date's parts. */
 const LETTERS_OF_PARTS = Object.entries({ y: "GyY", m: "ML", d: "dDFEuwW", t: "aHkKhmsS" });
 const CLOCK = { needs: ["dynamic"] } as const;
+// Xalan reads these dates with Java's classes. The arithmetic, which it lacks, is XML Schema's.
+const { dayOf } = JAVA_CALENDAR;
 
 function toWholeSeconds(time: number): Date {
   return new Date(Math.floor(time / 1000) * 1000);
@@ -36,7 +39,7 @@ function reader(
   return [
     define(`${name}() as ${type}`, (context: DynamicContext) => read(localNow(context)), CLOCK),
     define(`${name}(item()*) as ${type}`, (argument: Sequence) => {
-      const date = readDate(text(argument));
+      const date = readDate(text(argument), JAVA_CALENDAR);
       return date?.parts.includes(needed) ? read(date) : fallback;
     }),
   ];
@@ -48,13 +51,13 @@ function field(name: string, needed: string, read: (wall: Date) => number): Func
 
 function names(name: string, width: keyof Names): FunctionDefinition[] {
   return [
-    ...reader(`month-${name}`, "m", "", ({ wall }) => dateLocale("en").months[width][wall.getUTCMonth()]),
+    ...reader(`month-${name}`, "m", "", ({ wall }) => dateLocale("en").months[width][dayOf(wall).month - 1]),
     ...reader(`day-${name}`, "ymd", "", ({ wall }) => dateLocale("en").weekdays[width][dayOfWeek(wall) - 1]),
   ];
 }
 
 function isLeapYear({ wall }: PartialDate): boolean {
-  return wallDate(wall.getUTCFullYear(), 2, 29).getUTCDate() === 29;
+  return dayOf(JAVA_CALENDAR.wall(dayOf(wall).year, 2, 29)).day === 29;
 }
 
 function withPattern(work: () => string): string {
@@ -67,29 +70,26 @@ function withPattern(work: () => string): string {
 }
 
 function formatDate(argument: Sequence, pattern: Sequence): string {
-  const date = readDate(text(argument));
+  const date = readDate(text(argument), JAVA_CALENDAR);
   if (!date) return "";
   const { wall, parts, zone } = date;
   // As in Xalan, a date with no zone is in the machine's, and one with a year is filled out to 1 January at midnight.
-  const local = wall.getTime() - offsetAt(wall.getTime()) * MINUTE;
   const timeZone = zone === "" ? undefined : readOffset(zone);
   const missing = LETTERS_OF_PARTS.filter(([part]) => !parts.startsWith("y") && !parts.includes(part));
   const blank = missing.map(([, letters]) => letters).join("");
-  return withPattern(() =>
-    formatJavaDate(wall.getTime() - (timeZone ?? offsetAt(local)) * MINUTE, text(pattern), { timeZone }, blank),
-  );
+  return withPattern(() => formatJavaDate(timeAt(wall.getTime(), timeZone), text(pattern), { timeZone }, blank));
 }
 
 function parseDate(context: DynamicContext, source: Sequence, pattern: Sequence): string {
   return withPattern(() => {
-    const parsed = parseJavaDate(text(source), text(pattern), dateLocale(), () => yearOf(localNow(context).wall));
+    const parsed = parseJavaDate(text(source), text(pattern), {}, () => dayOf(localNow(context).wall).year);
     if (!parsed) return "";
     const given = LETTERS_OF_PARTS.filter(([, letters]) =>
       Array.from(letters).some((letter) => parsed.letters.includes(letter)),
     );
     const parts = given.map(([part]) => part).join("");
     const zone = parsed.offset === undefined ? "" : zoneOf(parsed.offset);
-    return writeDate({ wall: parsed.wall, parts: parts.replace(/^yd/, "ymd"), zone });
+    return writeDate({ wall: parsed.wall, parts: parts.replace(/^yd/, "ymd"), zone }, JAVA_CALENDAR);
   });
 }
 
@@ -112,19 +112,19 @@ export const exsltDates: FunctionSet = {
     ...["date-time", "dateTime"].map((name) =>
       define(`${name}() as xs:string`, (context: DynamicContext) => writeDate(localNow(context)), CLOCK),
     ),
-    ...reader("date", "ymd", "", (date) => writeDate({ ...date, parts: "ymd" })),
+    ...reader("date", "ymd", "", (date) => writeDate({ ...date, parts: "ymd" }, JAVA_CALENDAR)),
     ...reader("time", "t", "", ({ wall, zone }) =>
       writeDate({ wall: toWholeSeconds(wall.getTime()), parts: "t", zone }),
     ),
     ...reader("leap-year", "y", Number.NaN, isLeapYear, "xs:anyAtomicType"),
-    ...field("year", "y", yearOf),
-    ...field("month-in-year", "m", (wall) => wall.getUTCMonth() + 1),
+    ...field("year", "y", (wall) => yearOf(wall, JAVA_CALENDAR)),
+    ...field("month-in-year", "m", (wall) => dayOf(wall).month),
     // Xalan counts weeks by the machine's locale.
-    ...field("week-in-year", "ymd", (wall) => weekOfYear(wall, dateLocale().weeks)),
-    ...field("week-in-month", "ymd", (wall) => Math.ceil((wall.getUTCDate() + 7 - dayOfWeek(wall)) / 7)),
-    ...field("day-in-year", "ymd", dayOfYear),
-    ...field("day-in-month", "d", (wall) => wall.getUTCDate()),
-    ...field("day-of-week-in-month", "ymd", (wall) => Math.ceil(wall.getUTCDate() / 7)),
+    ...field("week-in-year", "ymd", (wall) => weekOfYear(wall, dateLocale().weeks, JAVA_CALENDAR)),
+    ...field("week-in-month", "ymd", (wall) => Math.ceil((dayOf(wall).day + 7 - dayOfWeek(wall)) / 7)),
+    ...field("day-in-year", "ymd", (wall) => dayOfYear(wall, JAVA_CALENDAR)),
+    ...field("day-in-month", "d", (wall) => dayOf(wall).day),
+    ...field("day-of-week-in-month", "ymd", (wall) => Math.ceil(dayOf(wall).day / 7)),
     ...field("day-in-week", "ymd", (wall) => wall.getUTCDay() + 1),
     ...field("hour-in-day", "t", (wall) => wall.getUTCHours()),
     ...field("minute-in-hour", "t", (wall) => wall.getUTCMinutes()),

@@ -1,4 +1,4 @@
-import iconv from "iconv-lite";
+import { decodeText, encodeText, encodingExists } from "../../text/charsets.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import { qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";
@@ -87,17 +87,17 @@ const UNSAFE_AND_UNRESERVED = /(?:(?!%[\da-fA-F]{2})[^\w.!~*'();/?:@&=+$,[\]-])+
 
 function encodeUri(source: Sequence, escapeReserved: Sequence, encoding: Sequence = ["UTF-8"]): string {
   const charset = text(encoding);
-  if (!iconv.encodingExists(charset)) return "";
+  if (!encodingExists(charset)) return "";
   return text(source).replace(effectiveBoolean(escapeReserved) ? UNSAFE : UNSAFE_AND_UNRESERVED, (run) =>
-    iconv.encode(run, charset).toString("hex").toUpperCase().replace(/../g, "%$&"),
+    encodeText(run, charset).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );
 }
 
 function decodeUri(source: Sequence, encoding: Sequence = ["UTF-8"]): string {
   const charset = text(encoding);
-  if (!iconv.encodingExists(charset)) return "";
+  if (!encodingExists(charset)) return "";
   return text(source).replace(/(?:%[\da-f]{2})+/gi, (run) =>
-    iconv.decode(Buffer.from(run.replaceAll("%", ""), "hex"), charset),
+    decodeText(Buffer.from(run.replaceAll("%", ""), "hex"), charset),
   );
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { getEncoding } from "encoding-sniffer/sniffer";
-import iconv from "iconv-lite";
+import { decodeText, encodeText } from "../../../engine/text/charsets.js";
 import { isXml } from "../media-types.js";
 import { relinkCss } from "./css.js";
 import { type Relinker, relinkMarkup } from "./markup.js";
@@ -23,7 +23,7 @@ export function mayHoldLinks({ type }: MediaType): boolean {
 export function linksOf(bytes: Buffer, media: MediaType): Links {
   const links = new Set<string>();
   let base: string | undefined;
-  relinkText(iconv.decode(bytes, encodingOf(bytes, media)), media, {
+  relinkText(decodeText(bytes, encodingOf(bytes, media)), media, {
     link: (link) => {
       links.add(link);
       return link;
@@ -39,8 +39,8 @@ export function linksOf(bytes: Buffer, media: MediaType): Links {
 /** The page with other links, in its own encoding. */
 export function relinked(bytes: Buffer, media: MediaType, relinker: Relinker): Buffer {
   const encoding = encodingOf(bytes, media);
-  const text = iconv.decode(bytes, encoding, { stripBOM: false });
-  return iconv.encode(relinkText(text, media, relinker), encoding);
+  const text = decodeText(bytes, encoding, { stripBOM: false });
+  return encodeText(relinkText(text, media, relinker), encoding);
 }
 
 function relinkText(text: string, { type }: MediaType, relinker: Relinker): string {

@@ -29,10 +29,6 @@ const COCOON_SCHEMES = new Map([
   ["coplet", "calls a part of a portal. Use cocoon: with that part's pipeline"],
 ]);
 
-export function isCocoonScheme(scheme: string): boolean {
-  return COCOON_SCHEMES.has(scheme);
-}
-
 /** Whether opening `uri` failed for a scheme that named nothing in Cocoon either, such as urn: or bib:. */
 export function isUnknownScheme(thrown: unknown, uri: string): thrown is ImagoError {
   const scheme = schemeOf(uri) ?? "";

@@ -2,24 +2,27 @@ import { ImagoError, isNotFound, isUnavailable, messageOf } from "../../base/err
 import { schemeOf } from "../../base/uri.js";
 import { LOCAL_SCHEMES } from "../../sources/entities.js";
 import type { Source } from "../../sources/source.js";
-import { isCocoonScheme } from "../../sources/unsupported-schemes.js";
+import { isUnknownScheme } from "../../sources/unsupported-schemes.js";
 import type { Context } from "../../pipeline/context.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { decodeText } from "../../engine/xml/plain-text.js";
 import { javaEnvironment } from "../java-environment.js";
+import { openThroughCatalogs } from "./catalogs.js";
 import { listCollection } from "./collection.js";
 import type { Host } from "../../engine/xslt/engine.js";
 
 /** What the stylesheet at `stylesheetUri` sees while it serves a request. */
 export function requestHost(context: Context, stylesheetUri: string): Host {
+  /** One document may have thousands of pointers in the same scheme. */
+  const warned = new Set<string>();
   /** Documents hold URIs such as urn:isbn:…, which stylesheets try. To Cocoon too those name nothing. */
   function open(uri: string): Source {
     try {
-      return context.open(uri, stylesheetUri);
+      return openThroughCatalogs(context, uri, stylesheetUri);
     } catch (thrown) {
-      const isUnknown = thrown instanceof ImagoError && thrown.code === "IMAGO_UNSUPPORTED";
-      if (!isUnknown || isCocoonScheme(schemeOf(uri) ?? "")) throw thrown;
-      context.log.warn(`${stylesheetUri}: ${thrown.message}`);
+      if (!isUnknownScheme(thrown, uri)) throw thrown;
+      if (!warned.has(thrown.message)) context.log.warn(`${stylesheetUri}: ${thrown.message}`);
+      warned.add(thrown.message);
       throw new ImagoError("IMAGO_NOT_FOUND", thrown.message);
     }
   }

@@ -3,6 +3,7 @@ import { ImagoError } from "../../base/errors.js";
 import { defineTransformer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
+import { openThroughCatalogs } from "./catalogs.js";
 import { compileStylesheet, type Processor } from "./choice.js";
 import type { Host, Stylesheet } from "../../engine/xslt/engine.js";
 import { requestHost } from "./host.js";
@@ -38,7 +39,9 @@ export async function stylesheetAt(
 ): Promise<{ stylesheet: Stylesheet; host: Host }> {
   const { uri } = context.open(src);
   const { stylesheet, modules } = await context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
-    const modules = await loadModules(src, (href, base) => inner.open(href, base));
+    const modules = await loadModules(src, (href, base) =>
+      base === undefined ? inner.open(href) : openThroughCatalogs(inner, href, base),
+    );
     const host = failingOnRefusals(requestHost(inner, modules.principal.uri), modules, inner);
     return { modules, stylesheet: await compileStylesheet(modules, processor, host, inner) };
   });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
+import { imago } from "../support/cli.js";
 import { sitemap, testSite } from "../support/site.js";
 
 /** A site, and a server on which its documents have their DTDs. */
@@ -71,5 +72,18 @@ it("logs once that a DTD at another host is not read, and names the flag", async
   expect(log.filter((line) => /\/(a|x)\.dtd/.test(line))).toEqual([
     expect.stringMatching(`plain.xml IMAGO_UNREAD_DTD .*--allow-host ${host}`),
   ]);
+  expect(asked).toEqual([]);
+});
+
+it("has a check name the DTDs that will not be read, and ask for none", async () => {
+  const { folder, asked, host } = await siteWithDtds(false);
+  const unread = (...flags: string[]) =>
+    JSON.parse(imago("check", folder, "--json", ...flags).stdout).findings.filter(
+      ({ code }) => code === "IMAGO_UNREAD_DTD",
+    );
+  expect(unread()).toContainEqual(
+    expect.objectContaining({ severity: "warning", file: "gone.xml", message: expect.stringContaining(host) }),
+  );
+  expect(unread("--allow-host", host)).toEqual([]);
   expect(asked).toEqual([]);
 });

@@ -39,9 +39,7 @@ export async function stylesheetAt(
 ): Promise<{ stylesheet: Stylesheet; host: Host }> {
   const { uri } = context.open(src);
   const { stylesheet, modules } = await context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
-    const modules = await loadModules(src, (href, base) =>
-      base === undefined ? inner.open(href) : openThroughCatalogs(inner, href, base),
-    );
+    const modules = await loadModules(src, (href, base) => openThroughCatalogs(inner, href, base));
     const host = failingOnRefusals(requestHost(inner, modules.principal.uri), modules, inner);
     return { modules, stylesheet: await compileStylesheet(modules, processor, host, inner) };
   });

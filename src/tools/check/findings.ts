@@ -6,7 +6,8 @@ export const SEVERITIES = ["error", "warning", "note"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
 /** Each is an error's code, or one that only a check gives. docs/check.md explains those. */
-type Code = ImagoError["code"] | "IMAGO_HIDDEN_MATCH" | "IMAGO_EMPTY_VARIABLE" | "IMAGO_NOT_CHECKED";
+type Code =
+  ImagoError["code"] | "IMAGO_HIDDEN_MATCH" | "IMAGO_EMPTY_VARIABLE" | "IMAGO_NOT_CHECKED" | "IMAGO_UNREAD_DTD";
 
 export interface Finding {
   readonly severity: Severity;

@@ -1,4 +1,5 @@
 import { ImagoError } from "../../base/errors.js";
+import { openThroughCatalogs } from "../../components/xslt/catalogs.js";
 import { parseXml } from "../../engine/xml/parse.js";
 import { loadModules, type Modules, XSLT_NAMESPACE } from "../../engine/xslt/modules.js";
 import type { Context } from "../../pipeline/context.js";
@@ -14,7 +15,7 @@ export async function loadSoundModules(
   const faulty = new Set<string>();
   let latest = "";
   function open(href: string, base?: string) {
-    const source = context.open(href, base);
+    const source = openThroughCatalogs(context, href, base);
     const { uri } = source;
     latest = uri;
     const empty = () => parseXml(EMPTY, { uri });

@@ -11,6 +11,7 @@ import { isRemote, schemeOf } from "../../base/uri.js";
 import { didYouMean } from "../../base/suggest.js";
 import { TreeBuilder } from "../../engine/xml/builder.js";
 import { blanksIn, fill, knownStart, newBlank, withWildcards } from "./blanks.js";
+import { reportUnreadDtds, sampleDtds } from "./dtds.js";
 import { fillingsOf, namesFile } from "./files.js";
 import { findingOf } from "./findings.js";
 import { loadSoundModules } from "./modules.js";
@@ -25,7 +26,11 @@ const NO_REQUEST_VALUES = { "use-request-parameters": "false", "use-cookies": "f
 export async function checkSource(place: Place, src: string, location: Location, xml = false): Promise<void> {
   if (isRemote(src)) return checkHost(place, src, location);
   if (isRecordUri(src)) return checkRecords(place, src, location);
-  if (blanksIn(src).length > 0) return checkPattern(place, src, location);
+  if (blanksIn(src).length > 0) {
+    checkPattern(place, src, location);
+    if (xml) sampleDtds(place, src);
+    return;
+  }
   await reading(place, src, location, async (context) => {
     const source = context.open(src);
     if (schemeOf(source.uri) === "cocoon") {
@@ -92,6 +97,7 @@ export async function reading<T>(
   } catch (error) {
     faults.push(ImagoError.from(error));
   }
+  reportUnreadDtds(place, dependencies);
   if (dryRun.declined.length > 0) {
     notChecked(place, src, location, `it needs ${dryRun.declined[0]}`);
   } else if (faults.length > 0 && dependencies.requestKeys.size > 0) {

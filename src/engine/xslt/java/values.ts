@@ -22,10 +22,10 @@ import { isNumeric } from "../../xpath/values/numbers.js";
 export class JavaItem extends TextValue {
   readonly value: JavaValue;
 
-  constructor(value: JavaValue, environment: JavaEnvironment) {
+  constructor(value: JavaValue, text: () => string) {
     super(xs.untypedAtomic, "");
     this.value = value;
-    Object.defineProperty(this, "text", { get: () => javaText(value, environment) });
+    Object.defineProperty(this, "text", { get: text });
   }
 }
 
@@ -102,7 +102,7 @@ export class Conversions {
       return { cost: items.length > 1 ? 0 : 20, value: () => fits.map((fit) => fit.value()) };
     }
     if (items.length > 1 && !this.#isXalan && type !== OBJECT) return undefined;
-    const kind = kindOf(first);
+    const kind = this.#kindOf(first);
     const cost = ((this.#isXalan && XALAN_ORDER[kind]) || SAXON_ORDER[kind]).indexOf(type);
     if (cost >= 0) return { cost, value: () => this.#convert(items, type) };
     // Such as a Number or a Comparable.
@@ -110,6 +110,10 @@ export class Conversions {
     const boxed = isPlain ? this.#asObject(items) : undefined;
     return isPlain && isInstance(boxed, type, this.#environment) ? { cost: 15, value: () => boxed } : undefined;
   };
+
+  #kindOf(item: Item | undefined): Kind {
+    return this.#isXalan && isNumeric(item) ? "double" : kindOf(item);
+  }
 
   #fitObject(value: JavaValue, type: string): Fit | undefined {
     if (type === OBJECT) return { cost: 10, value: () => value };
@@ -134,7 +138,7 @@ export class Conversions {
     const [first] = items;
     if (first === undefined) return null;
     if (items.length > 1 || isNode(first)) return new Kept(items);
-    switch (kindOf(first)) {
+    switch (this.#kindOf(first)) {
       case "string":
       case "untyped":
         return stringValueOf(first);
@@ -177,7 +181,13 @@ export class Conversions {
     if (typeof value === "string" || typeof value === "boolean") return [value];
     if (typeof value === "number") return [this.#number(value, type)];
     if (Array.isArray(value) && !this.#isXalan) return value.flatMap((each) => this.toItems(each, type.slice(0, -2)));
-    return (value instanceof JavaObject && this.#unboxed(value, type)) || [new JavaItem(value, this.#environment)];
+    return (value instanceof JavaObject && this.#unboxed(value, type)) || [new JavaItem(value, () => this.#textOf(value))];
+  }
+
+  /** Xalan writes any Number as it writes its own. */
+  #textOf(value: JavaValue): string {
+    const text = javaText(value, this.#environment);
+    return this.#isXalan && isInstance(value, "java.lang.Number") ? stringValueOf1(Number(text)) : text;
   }
 
   #number(number: number, type: string): Item {
@@ -188,9 +198,10 @@ export class Conversions {
 
   #unboxed(object: JavaObject, type: string): Sequence | undefined {
     const { className, state } = object;
-    const box = /^java\.lang\.(Integer|Long|Short|Byte|Float|Character)$/.exec(className)?.[1];
-    if (box) return this.toItems(state, box === "Float" ? "float" : "long");
+    if (/^java\.lang\.(?:Boolean|Double|Character)$/.test(className)) return this.toItems(state, "double");
     if (this.#isXalan) return undefined;
+    const box = /^java\.lang\.(Integer|Long|Short|Byte|Float)$/.exec(className)?.[1];
+    if (box) return this.toItems(state, box === "Float" ? "float" : "long");
     if (className === DATE) {
       const time = new Date(Number(this.#call(className, "getTime", object, [])));
       return [cast(time.toISOString().replace(/^\+0*|(?<=^-)00/, ""), xs.dateTime)];

@@ -53,10 +53,10 @@ type Kind = "string" | "boolean" | "double" | "decimal" | "integer" | "date" | "
 
 /** The types that each kind of value can be passed as, best first. */
 const XALAN_ORDER: Partial<Record<Kind, readonly string[]>> = {
-  string: [STRING, OBJECT, "char", TEXT, ...NUMBERS, "boolean"],
+  string: [STRING, OBJECT, TEXT, "char", ...NUMBERS, "boolean"],
   boolean: ["boolean", OBJECT, STRING, TEXT],
   double: [...NUMBERS, "char", "boolean", STRING, OBJECT, TEXT],
-  untyped: [STRING, OBJECT, "char", TEXT, ...NUMBERS, "boolean"],
+  untyped: [STRING, OBJECT, TEXT, "char", ...NUMBERS, "boolean"],
 };
 const SAXON_ORDER: Record<Kind, readonly string[]> = {
   string: [STRING, TEXT, "char", OBJECT],
@@ -181,7 +181,9 @@ export class Conversions {
     if (typeof value === "string" || typeof value === "boolean") return [value];
     if (typeof value === "number") return [this.#number(value, type)];
     if (Array.isArray(value) && !this.#isXalan) return value.flatMap((each) => this.toItems(each, type.slice(0, -2)));
-    return (value instanceof JavaObject && this.#unboxed(value, type)) || [new JavaItem(value, () => this.#textOf(value))];
+    return (
+      (value instanceof JavaObject && this.#unboxed(value, type)) || [new JavaItem(value, () => this.#textOf(value))]
+    );
   }
 
   /** Xalan writes any Number as it writes its own. */

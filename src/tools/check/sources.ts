@@ -1,3 +1,4 @@
+import { javaEnvironment } from "../../components/java-environment.js";
 import { xsltTransformer } from "../../components/xslt/transformer.js";
 import { ImagoError, isNotFound, type Location } from "../../base/errors.js";
 import type { Context } from "../../pipeline/context.js";
@@ -14,6 +15,7 @@ import { blanksIn, fill, knownStart, newBlank, withWildcards } from "./blanks.js
 import { reportUnreadDtds, sampleDtds } from "./dtds.js";
 import { fillingsOf, namesFile } from "./files.js";
 import { findingOf } from "./findings.js";
+import { missingJavaIn } from "./java-calls.js";
 import { loadSoundModules } from "./modules.js";
 import { contextAt, type Place, report } from "./place.js";
 import { checkRecords } from "./records.js";
@@ -75,6 +77,7 @@ async function compile(place: Place, step: Step): Promise<void> {
       context,
       undefined,
     );
+    for (const finding of modules ? missingJavaIn(modules, javaEnvironment(context)) : []) report(place, finding);
     place.findings.stylesheets.add(source.uri);
   });
 }

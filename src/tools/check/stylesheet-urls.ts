@@ -1,30 +1,19 @@
-import { ImagoError, type Location } from "../../base/errors.js";
+import type { Location } from "../../base/errors.js";
 import { isRemote } from "../../base/uri.js";
-import { STANDARD, XALAN } from "../../engine/dialect.js";
 import type { QName } from "../../engine/xml/names.js";
-import { XmlNode } from "../../engine/xml/node.js";
+import type { XmlNode } from "../../engine/xml/node.js";
 import { ELEMENT, TEXT } from "../../engine/xml/tree.js";
-import { CODEPOINT_COLLATION, FN_NAMESPACE } from "../../engine/xpath/context.js";
-import { XPathError } from "../../engine/xpath/error.js";
-import { parseXPath } from "../../engine/xpath/syntax/parser.js";
-import { type Expr, type ExprOf, operandsOf } from "../../engine/xpath/syntax/tree.js";
-import {
-  declarationsOf,
-  isXslt,
-  type Module,
-  type Modules,
-  referencesIn,
-  XSLT_NAMESPACE,
-} from "../../engine/xslt/modules.js";
+import { FN_NAMESPACE } from "../../engine/xpath/context.js";
+import type { Expr } from "../../engine/xpath/syntax/tree.js";
+import { declarationsOf, isXslt, type Module, type Modules, referencesIn } from "../../engine/xslt/modules.js";
 import { blanksIn, knownStart, newBlank } from "./blanks.js";
+import { callsIn, elementsFrom, expressionsOf, parsed, TEMPLATE_PART } from "./stylesheet-expressions.js";
 
 // This reads the stylesheet's own elements, and not the compiler's tree, so that it works for one that does not compile.
 
 const READERS = /^(?:document|doc|json-doc|doc-available|unparsed-text(?:-lines|-available)?)$/;
 /** The start of their result is that of their first argument, as far as a host goes. */
 const KEEP_START = /^(?:string|data|anyURI|normalize-space|iri-to-uri|escape-html-uri|resolve-uri|replace|translate)$/;
-const EXPRESSION_ATTRIBUTES = ["select", "test", "use", "match", "value", "group-by", "for-each-source"];
-const TEMPLATE_PART = /\{\{|\}\}|\{((?:'[^']*'|"[^"]*"|[^'"}])*)\}|[^{}]+/g;
 const MOST_CHOICES = 64;
 const LONGEST_START = 500;
 const BLANK = newBlank();
@@ -200,11 +189,6 @@ function byPrecedence(module: Module): Module[] {
   ];
 }
 
-function elementsFrom({ tree, index }: XmlNode): XmlNode[] {
-  const nodes = Array.from({ length: tree.end(index) - index }, (_, offset) => new XmlNode(tree, index + offset));
-  return nodes.filter(({ kind }) => kind === ELEMENT);
-}
-
 /** Without its prefix. */
 function nameOf(element: XmlNode): string | undefined {
   return element.attribute("name")?.trim().replace(/.*:/, "");
@@ -215,33 +199,4 @@ function localVariable(name: string, at: XmlNode): XmlNode | undefined {
   if (!parent || isXslt(parent, "stylesheet", "transform", "package")) return undefined;
   const declares = (each: XmlNode): boolean => isXslt(each, "variable", "param") && nameOf(each) === name;
   return parent.elements().findLast((each) => each.index < at.index && declares(each)) ?? localVariable(name, parent);
-}
-
-function expressionsOf(element: XmlNode): string[] {
-  return element.attributes().flatMap(({ name, stringValue }) => {
-    if (element.name.uri === XSLT_NAMESPACE && EXPRESSION_ATTRIBUTES.includes(name.local)) return [stringValue];
-    return stringValue.includes("{") ? [...stringValue.matchAll(TEMPLATE_PART)].flatMap((part) => part[1] ?? []) : [];
-  });
-}
-
-function callsIn(expr: Expr | undefined): ExprOf<"call">[] {
-  return expr ? [...(expr.kind === "call" ? [expr] : []), ...operandsOf(expr).flatMap(callsIn)] : [];
-}
-
-/** Nothing for an expression that neither grammar takes. The compiler reports that. */
-function parsed(text: string, { namespaces }: XmlNode): Expr | undefined {
-  const statics = {
-    namespaces,
-    defaultElementNamespace: "",
-    baseUri: undefined,
-    defaultCollation: CODEPOINT_COLLATION,
-  };
-  for (const dialect of [STANDARD, XALAN]) {
-    try {
-      return parseXPath(text, { ...statics, dialect });
-    } catch (thrown) {
-      if (!(thrown instanceof XPathError || thrown instanceof ImagoError)) throw thrown;
-    }
-  }
-  return undefined;
 }

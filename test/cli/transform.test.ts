@@ -21,7 +21,7 @@ function folderWith(files: Files) {
     run: (words: string, input?: string) =>
       spawnSync(process.execPath, [CLI, "transform", ...words.split(" ")], { cwd, env, input, encoding: "utf8" }),
     read: (name: string, encoding: BufferEncoding = "utf8") => readFileSync(join(cwd, name), encoding),
-    list: (name: string) => readdirSync(join(cwd, name), { recursive: true }).sort(),
+    list: (name: string) => readdirSync(join(cwd, name), { recursive: true, encoding: "utf8" }).sort(),
   };
 }
 

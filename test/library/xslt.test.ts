@@ -24,7 +24,7 @@ describe("a compiled stylesheet", () => {
   it("reads no file for a document that is given as text", async () => {
     const secret = pathToFileURL(join(temporaryFolder({ "s.xml": "<s>secret</s>" }), "s.xml"));
     const compiled = await compile(root("{.}"));
-    const text = `<!DOCTYPE a [<!ENTITY e SYSTEM "${secret}">]><a>&e;</a>`;
+    const text = `<!DOCTYPE a [<!ENTITY e SYSTEM "${secret.href}">]><a>&e;</a>`;
     expect(() => compiled.transform(text)).toThrow(/entity/);
     expect(() => compiled.transform(secret.href)).toThrow(/pathToFileURL/);
     expect(compiled.transform(text, { base: secret }).text()).toBe("secret");

@@ -26,9 +26,9 @@ it("finds a site's packages by file name or in its catalog, and sees each edit",
   });
   expect((await site.get("/relative.txt")).text).toBe("second");
   expect((await site.get("/mapped.txt")).text).toBe("first");
-  await site.write({ "lib/a.xsl": library("edited") });
+  site.write({ "lib/a.xsl": library("edited") });
   expect((await site.get("/mapped.txt")).text).toBe("edited");
-  await site.write({ "WEB-INF/entities/catalog.xml": catalog("../../lib/b.xsl") });
+  site.write({ "WEB-INF/entities/catalog.xml": catalog("../../lib/b.xsl") });
   expect((await site.get("/mapped.txt")).text).toBe("second");
   expect((await site.get("/unknown.txt")).status).toBe(500);
   expect(site.log.join("\n")).toContain('XTSE3000 the package "urn:others" is not known');

@@ -17,7 +17,7 @@ it("keeps the guard and the cache informed of what xsl:try and xsl:evaluate read
         <xsl:message select="'rendering', $name"/>
         <xsl:try>
           <xsl:evaluate xpath="'string(doc($uri))'">
-            <xsl:with-param name="uri" select="if ($name = 'outside') then '${outside}/secret.xml' else $name || '.xml'"/>
+            <xsl:with-param name="uri" select="if ($name = 'outside') then '${String(outside)}/secret.xml' else $name || '.xml'"/>
           </xsl:evaluate>
           <xsl:catch errors="*:FODC0002">sorry</xsl:catch>
         </xsl:try>

@@ -22,7 +22,7 @@ describe("a part of a long sequence", () => {
       true,
     ]);
     for (const read of [[...part], part.map((each) => each), [].concat(part), joined([[], part]), plain(part)]) {
-      expect(read.join()).toBe(copy.join());
+      expect(read.map(String).join()).toBe(copy.join());
     }
   });
 

@@ -4,6 +4,7 @@ import { XPathError } from "../../../engine/xpath/error.js";
 import { define } from "../../../engine/xpath/functions/definition.js";
 import { coreFunctions } from "../../../engine/xpath/functions/index.js";
 import { compileXPath } from "../../../engine/xpath/index.js";
+import { stringValueOf } from "../../../engine/xpath/runtime/items.js";
 import { type Item, isNode, type Sequence } from "../../../engine/xpath/values/items.js";
 import { isNumeric, toDouble } from "../../../engine/xpath/values/numbers.js";
 import { toItems, valueOfNode } from "./data-tree.js";
@@ -18,7 +19,7 @@ const ROOT_OR_LITERAL = /'[^']*'|"[^"]*"|\/(?<=(?:^|[([,=<>|+]|\s(?:and|or))\s*\
 function valueOf(item: Item): unknown {
   if (isNode(item)) return valueOfNode(item);
   if (isNumeric(item)) return new Real(toDouble(item));
-  return typeof item === "boolean" ? item : item.toString();
+  return typeof item === "boolean" ? item : stringValueOf(item);
 }
 
 /** Several values as a list, one by itself, and none as null. */

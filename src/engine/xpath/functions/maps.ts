@@ -1,6 +1,7 @@
 import { FN_NAMESPACE } from "../context.js";
 import { fail } from "../error.js";
 import { convertSequence } from "../runtime/calls.js";
+import { stringValueOf } from "../runtime/items.js";
 import { joined } from "../runtime/slices.js";
 import { ArrayItem } from "../values/arrays.js";
 import { xs } from "../values/atomic-types.js";
@@ -39,7 +40,9 @@ function combining(): OnDuplicate {
 function duplicateRule(options: MapItem | undefined): OnDuplicate {
   const given = options?.get("duplicates");
   if (!given) return useFirst;
-  const name = String(convertSequence(given, STRING, { errorCode: "XPTY0004", what: 'the option "duplicates"' })[0]);
+  const name = stringValueOf(
+    convertSequence(given, STRING, { errorCode: "XPTY0004", what: 'the option "duplicates"' })[0],
+  );
   if (name === "combine") return combining();
   const known = [...DUPLICATE_RULES.keys(), "combine"].join(", ");
   return (

@@ -19,7 +19,7 @@ export function identityOf(key: Atomic): KeyIdentity {
   if (key instanceof DecimalValue) return decimalIdentity(key.value);
   if (key instanceof QNameValue) return `${TYPED}{${key.name.uri}}${key.name.local}`;
   if (key instanceof DurationValue) return `${TYPED}duration ${key.months} ${key.seconds.toFixed()}`;
-  if (!(key instanceof DateTimeValue)) return `${TYPED}${key.type.name} ${key}`;
+  if (!(key instanceof DateTimeValue)) return `${TYPED}${key.type.name} ${key.toString()}`;
   const { name } = key.primitiveType;
   return `${TYPED}${name} ${key.timezone === undefined ? key.localSeconds.toFixed() : `${key.instant.toFixed()}Z`}`;
 }

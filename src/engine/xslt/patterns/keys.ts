@@ -58,7 +58,7 @@ export class Key<State extends object> {
   }
 
   #lookUp(index: KeyIndex | CompositeIndex, values: KeyValues): readonly XmlNode[] {
-    if (!(index instanceof KeyIndex)) return index.get(listOf(values).map(this.#comparable, this));
+    if (!(index instanceof KeyIndex)) return index.get(listOf(values).map((value) => this.#comparable(value)));
     if (typeof values === "string") return index.get(values);
     return merged(listOf(values).map((value) => index.get(this.#comparable(value))));
   }
@@ -93,7 +93,11 @@ export class Key<State extends object> {
       if (test && !test(node, state)) continue;
       const values = listOf(use(node, state));
       if (index instanceof KeyIndex) for (const value of values) index.add(this.#comparable(value), node);
-      else index.add(values.map(this.#comparable, this), node);
+      else
+        index.add(
+          values.map((value) => this.#comparable(value)),
+          node,
+        );
     }
   }
 

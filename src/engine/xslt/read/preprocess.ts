@@ -1,5 +1,5 @@
 import type { XmlNode } from "../../xml/node.js";
-import { effectiveBoolean } from "../../xpath/runtime/items.js";
+import { effectiveBoolean, stringValueOf } from "../../xpath/runtime/items.js";
 import { splitTemplate } from "./braces.js";
 import { Place } from "./place.js";
 import { changesScope, type Scope } from "./scope.js";
@@ -43,7 +43,7 @@ function settle(element: Place, name: string, outer: Scope): void {
       ? part
       : evaluateStatic(`string-join(for $item in data((${part.source})) return string($item), " ")`, element, outer)[0],
   );
-  element.shadows = new Map(element.shadows).set(name, texts.join(""));
+  element.shadows = new Map(element.shadows).set(name, texts.map(stringValueOf).join(""));
 }
 
 function isUsed(element: Place, outer: Scope): boolean {

@@ -6,6 +6,7 @@ import { fail, XPathError } from "../../xpath/error.js";
 import { reading } from "../../xpath/functions/documents.js";
 import { indexIds } from "../../xpath/functions/ids.js";
 import { absoluteUri } from "../../xpath/functions/uris.js";
+import { stringValueOf } from "../../xpath/runtime/items.js";
 import type { Sequence } from "../../xpath/values/items.js";
 import type { Transformation } from "./transformation.js";
 
@@ -36,7 +37,7 @@ export function sourceDocuments(
   hrefs: Sequence,
   accumulators: readonly QName[],
 ): XmlNode[] {
-  return hrefs.map((href) => sourceDocument(t, statics, String(href), accumulators));
+  return hrefs.map((href) => sourceDocument(t, statics, stringValueOf(href), accumulators));
 }
 
 export function isStreamAvailable(t: Transformation, statics: StaticContext, href?: string): boolean {

@@ -5,7 +5,7 @@ const iterate = (select, body) => root(`<xsl:iterate select="${select}">${body}<
 const param = (name, select) => `<xsl:param name="${name}" select="${select}"/>`;
 const next = (values) => {
   const parameters = Object.entries(values).map(
-    ([name, select]) => `<xsl:with-param name="${name}" select="${select}"/>`,
+    ([name, select]) => `<xsl:with-param name="${name}" select="${String(select)}"/>`,
   );
   return `<xsl:next-iteration>${parameters.join("")}</xsl:next-iteration>`;
 };

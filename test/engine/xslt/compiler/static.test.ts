@@ -16,7 +16,7 @@ const variable = (name, select, more = "") => `<xsl:variable name="${name}" stat
 const parameter = (name, more = "") => `<xsl:param name="${name}" static="yes" ${more}/>`;
 
 /** Compiles a.xsl, and tells which files were read. */
-async function compile(files, { given = {}, dialect = undefined, atOnce = false } = {}) {
+async function compile(files, { given = {}, dialect, atOnce = false } = {}) {
   const reads = [];
   const text = (uri) => {
     const name = uri.replace("file:///", "");

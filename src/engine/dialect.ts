@@ -4,6 +4,8 @@ export interface Dialect {
   readonly name: "Saxon" | "Xalan";
   /** The version of XSLT that it knows. A stylesheet of a later one is read in forwards-compatible mode. */
   readonly version: 1 | 3;
+  /** A later `version` alone does not hand a stylesheet over to Saxon. */
+  readonly keepsLaterVersions: boolean;
 
   /** XPath 1.0 compatibility mode: of several items the first counts, and operands become strings or numbers. */
   readonly compatible: boolean;
@@ -44,6 +46,12 @@ export interface Dialect {
   readonly copiesDeclarations: boolean;
   /** document() looks beside the stylesheet for what it does not find beside the node. */
   readonly looksBesideStylesheet: boolean;
+  /** document() gives the whole document, whatever follows a "#". */
+  readonly ignoresFragmentIds: boolean;
+  /** exsl:object-type() tells a variable's tree from a node-set. */
+  readonly knowsResultTreeFragments: boolean;
+  /** xsl:number has the traditional numerals of Greek, Slavonic, Georgian, Chinese and Japanese. */
+  readonly traditionalNumerals: boolean;
   /** xsl:result-document and its kin may stand in a variable, and write a file twice. */
   readonly writesResultsAnywhere: boolean;
   /** Where xsl:number counts nothing, level="any" gives 0, and other levels not even punctuation. */
@@ -56,6 +64,7 @@ export interface Dialect {
 export const STANDARD: Dialect = {
   name: "Saxon",
   version: 3,
+  keepsLaterVersions: false,
   compatible: false,
   oldGrammar: false,
   oldNumbers: false,
@@ -75,6 +84,9 @@ export const STANDARD: Dialect = {
   messagesCanFail: false,
   copiesDeclarations: false,
   looksBesideStylesheet: false,
+  ignoresFragmentIds: false,
+  knowsResultTreeFragments: false,
+  traditionalNumerals: false,
   writesResultsAnywhere: false,
   zeroForNoCount: false,
   oldHtml: false,
@@ -87,6 +99,7 @@ export const COMPATIBLE: Dialect = { ...STANDARD, compatible: true };
 export const XALAN: Dialect = {
   name: "Xalan",
   version: 1,
+  keepsLaterVersions: false,
   compatible: true,
   oldGrammar: true,
   oldNumbers: true,
@@ -106,7 +119,13 @@ export const XALAN: Dialect = {
   messagesCanFail: true,
   copiesDeclarations: true,
   looksBesideStylesheet: true,
+  ignoresFragmentIds: true,
+  knowsResultTreeFragments: true,
+  traditionalNumerals: true,
   writesResultsAnywhere: true,
   zeroForNoCount: true,
   oldHtml: true,
 };
+
+/** The same, where a sitemap asks for it by name. */
+export const NAMED_XALAN: Dialect = { ...XALAN, keepsLaterVersions: true };

@@ -1,12 +1,14 @@
 import { join } from "node:path";
-import { STANDARD, XALAN } from "../../engine/dialect.js";
+import { NAMED_XALAN, STANDARD, XALAN } from "../../engine/dialect.js";
 import type { Host, Mistake, Stylesheet } from "../../engine/xslt/engine.js";
 import type { Modules } from "../../engine/xslt/modules.js";
 import type { Context } from "../../pipeline/context.js";
 import { recordMistakes } from "../../pipeline/mistakes.js";
 
-/** What a sitemap asks for: our compiler in one of its dialects, or SaxonJS. */
-export type Processor = "xalan" | "saxon" | "saxonjs";
+/** What a sitemap asks for: our compiler in one of its dialects, or SaxonJS. "xalan" is the default. */
+export type Processor = "xalan" | "named-xalan" | "saxon" | "saxonjs";
+
+const DIALECTS = { xalan: XALAN, "named-xalan": NAMED_XALAN, saxon: STANDARD };
 
 /** Each engine is loaded on first use: the main thread needs neither. */
 export async function compileStylesheet(
@@ -24,7 +26,7 @@ export async function compileStylesheet(
   try {
     return compiler.compileStylesheet(modules, {
       host,
-      dialect: processor === "xalan" ? XALAN : STANDARD,
+      dialect: DIALECTS[processor],
       mistakes: site.strict ? "refuse" : "run-through",
       onMistake: (mistake) => void found.push(mistake),
     });

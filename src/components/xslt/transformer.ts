@@ -28,7 +28,8 @@ export const xsltTransformer = defineTransformer({
 function processorFor({ declaration: { configuration } }: Step): Processor {
   const name = setting(configuration, "transformer-factory") || setting(configuration, "xslt-processor-role") || "";
   if (name === "saxonjs") return name;
-  return /saxon/i.test(name) ? "saxon" : "xalan";
+  if (/saxon/i.test(name)) return "saxon";
+  return /xalan|xsltc/i.test(name) ? "named-xalan" : "xalan";
 }
 
 /** Compiled once on each thread, until one of its modules changes. The host is for one run. */

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { groupDigits, inDigitFamily, zeroOf } from "./digits.js";
 import { sequenceFrom } from "./sequences.js";
+import { TRADITIONAL } from "./traditional.js";
 import { spellingFor, WORDS_LIMIT } from "./words.js";
 
 /** The attributes of xsl:number that say how numbers are written. */
@@ -8,6 +9,8 @@ export interface NumberingOptions {
   readonly format?: string;
   readonly lang?: string;
   readonly letterValue?: string;
+  /** Whether letter-value="traditional" counts for more than Hebrew. */
+  readonly traditionalNumerals?: boolean;
   readonly ordinal?: string;
   readonly groupingSeparator?: string;
   readonly groupingSize?: number;
@@ -67,7 +70,9 @@ export function tokenWriter(token: string): TokenWriter {
   return (number, options) => {
     if (number < 0 || number >= WORDS_LIMIT) return decimal(number, options);
     if (toCase) return toCase(spellingFor(options.lang).words(Number(number), options.ordinal));
-    return sequenceFrom(token, options.letterValue)?.(Number(number)) ?? decimal(number, options);
+    const { letterValue, traditionalNumerals } = options;
+    const traditional = traditionalNumerals && letterValue === "traditional" ? TRADITIONAL.get(token) : undefined;
+    return (traditional ?? sequenceFrom(token, letterValue))?.(Number(number)) ?? decimal(number, options);
   };
 }
 

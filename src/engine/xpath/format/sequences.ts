@@ -17,7 +17,7 @@ function alphabetic(letters: readonly string[]): NumberingSequence {
 }
 
 /** A numeral for each digit from 1 to 9 in each decimal place, the units first. */
-function byPlace(...places: (readonly string[])[]): NumberingSequence {
+export function byPlace(...places: (readonly string[])[]): NumberingSequence {
   return (number) => {
     const digits = Array.from(String(number), Number);
     if (number < 1 || digits.length > places.length) return undefined;

@@ -18,7 +18,11 @@ export function numberOf(instruction: InstructionOf<"number">, scope: Scope): Te
   const { value, level, format, startAt, lang, letterValue, ordinal, groupingSeparator, groupingSize } = instruction;
   const { dialect } = instruction.statics;
   const templates = { format, startAt, lang, letterValue, ordinal, groupingSeparator, groupingSize };
-  const attributes = templateTexts(templates, scope);
+  const attributes = templateTexts(
+    templates,
+    scope,
+    letterValue && { traditionalNumerals: constant(dialect.traditionalNumerals) },
+  );
   if (!value) {
     const numbers = counted(instruction, scope);
     if (dialect.zeroForNoCount) return call(STRING, numberTextOrZero, numbers, attributes, constant(level));

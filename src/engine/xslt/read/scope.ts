@@ -58,7 +58,7 @@ export function moduleScope(module: Module, reading: Reading, staticValues: Scop
 export function scopeOf(element: Place, outer: Scope): Scope {
   if (!changesScope(element, outer)) return outer;
   const version = versionOf(element) ?? outer.version;
-  if (version >= 2) outer.reading.needsSaxon();
+  if (version >= 2 && !outer.reading.dialect.keepsLaterVersions) outer.reading.needsSaxon();
   checkDefaultValidation(element);
   const extensions = extensionsOf(element);
   const space = element.attribute("space", XML_NAMESPACE);

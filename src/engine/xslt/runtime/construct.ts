@@ -18,6 +18,9 @@ import type { Transformation } from "./transformation.js";
 
 export type Writer = (out: Output) => void;
 
+/** The value of a variable with content. Any other handle on its root is an ordinary node. */
+export class ResultTreeFragment extends XmlNode {}
+
 /** A document that has a base URI, but no URI by which it could be read. */
 function temporaryTree(baseUri: string | undefined): TreeBuilder {
   const builder = new TreeBuilder();
@@ -28,13 +31,13 @@ function temporaryTree(baseUri: string | undefined): TreeBuilder {
 export function buildDocument(t: Transformation, baseUri: string | undefined, write: Writer): XmlNode {
   const builder = temporaryTree(baseUri);
   write(new ContentOutput(builder, t.dialect));
-  return new XmlNode(builder.finish());
+  return new ResultTreeFragment(builder.finish());
 }
 
 export function textDocument(text: string, baseUri: string | undefined): XmlNode {
   const builder = temporaryTree(baseUri);
   builder.text(text);
-  return new XmlNode(builder.finish());
+  return new ResultTreeFragment(builder.finish());
 }
 
 export function buildSequence(t: Transformation, write: Writer): Sequence {

@@ -9,7 +9,10 @@ import { languageOf, startsIn } from "../attribute-values.js";
 
 // The parts of xsl:number (XSLT 2.0, 12) that are neither counting nor formatting.
 
-type Attributes = { readonly [Name in keyof NumberingOptions | "startAt"]?: string };
+type Attributes = Omit<NumberingOptions, "groupingSize"> & {
+  readonly groupingSize?: string;
+  readonly startAt?: string;
+};
 
 export function numberedNode(items: Sequence): XmlNode {
   if (items.length === 1 && items[0] instanceof XmlNode) return items[0];

@@ -1,5 +1,4 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { isRemote } from "../base/uri.js";
 import { type RequestData, textsOf } from "../pipeline/request.js";
 import type { Value } from "./variables.js";
 
@@ -16,23 +15,23 @@ const IGNORED = /^[\p{Cc} ]+|[\t\n\r]/gu;
 /** The scheme that a variable's value has brought to the start of a URI, with what follows it at once. */
 export function schemeFromVariable({ text, trusted, pieces = ["", text] }: Value): string | undefined {
   if (trusted) return undefined;
-  const start = START.exec(text.replace(IGNORED, ""))?.[0];
   const colon = text.indexOf(":");
-  if (start === undefined) return undefined;
+  if (colon < 0) return undefined;
   let end = 0;
   const holder = pieces.findIndex((piece) => {
     end += piece.length;
     return colon < end;
   });
   // With {request:scheme}://host, the sitemap itself says that there is a scheme.
-  return holder % 2 === 1 ? start : undefined;
+  return holder % 2 === 1 ? START.exec(text.slice(0, end).replace(IGNORED, ""))?.[0] : undefined;
 }
 
 /** Whether the client wrote `start`. Of its headers and cookies, those count that `readKeys` name. */
 export function isFromClient(start: string, client: RequestData, readKeys: Iterable<string>): boolean {
-  // The sitemap may have added the slashes or the host.
-  const wanted = isRemote(start) ? start : start.replace(/\/+$/, "");
+  const scheme = start.slice(0, start.indexOf(":") + 1);
+  // The sitemap may have added the rest. Yet a search for "context:war" has nothing to do with context://a.xml.
+  const holdsStart = (text: string): boolean => text.includes(start) || text.replace(/\/+$/, "").endsWith(scheme);
   return textsOf(client, readKeys)
     .flatMap((text) => [text, percentDecoded(text)])
-    .some((text) => text.replace(IGNORED, "").includes(wanted));
+    .some((text) => holdsStart(text.replace(IGNORED, "")));
 }

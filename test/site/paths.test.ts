@@ -70,6 +70,6 @@ describe("a colon in a request", () => {
 
   it("leaves the site free to hand a URI to its own pipelines", async () => {
     const { get } = await colonSite();
-    expect((await get("/own")).text).toBe("draft");
+    for (const path of ["/own?q=cocoon:moth", "/own"]) expect((await get(path)).text, path).toBe("draft");
   });
 });

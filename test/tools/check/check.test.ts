@@ -32,6 +32,21 @@ describe("imago check", () => {
     expect(status).toBe(0);
   });
 
+  it("names once each Java class or method that a stylesheet calls in vain, unless it asks first", () => {
+    const calls = `<xsl:template match="/" xmlns:j="http://xml.apache.org/xalan/java" xmlns:own="xalan://org.example.Asked">
+      <a b="{j:org.example.Own.run()}" c="{j:org.example.Own.new()}" d="{j:java.lang.Math.sqrt(2)}"/>
+      <xsl:value-of select="j:java.lang.System.exit(0)"/>
+      <xsl:if test="function-available('own:run')"><xsl:value-of select="own:run()"/></xsl:if>
+    </xsl:template>`;
+    const { lines } = check({ ...SOUND, "a.xsl": stylesheet(calls), "sitemap.xmap": matches(page("a", "a.xsl")) });
+    expect(lines).toEqual(
+      starting(
+        "a.xsl:2 warning IMAGO_UNSUPPORTED Imago has no equivalent of the Java class org.example.Own,",
+        "a.xsl:3 warning IMAGO_UNSUPPORTED Imago has no equivalent of Java's java.lang.System.exit(),",
+      ),
+    );
+  });
+
   it("prints the place, the remedy, the line in its own encoding, and the requests affected", () => {
     const text = `<?xml version="1.0" encoding="ISO-8859-1"?>${matches(match("café", '<map:read src="b.xml"/>'))}`;
     const { status, stdout } = imago(

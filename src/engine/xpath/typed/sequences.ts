@@ -3,7 +3,7 @@ import { and, block, conditional, constant, declare, isNothing, isPresent, NOTHI
 import { asArray, boxed, widened } from "./convert.js";
 import { type Binder, retyped, type Term, term } from "./tree.js";
 import { commonItemType, isArray, isWithin, mayBeEmpty, occurrenceOf, optional, type Type } from "./types.js";
-import { refersTo, usesPosition } from "./uses.js";
+import { isStateful, refersTo, usesPosition } from "./uses.js";
 
 // Makes the terms that give sequences. Each takes operands of any shape, and makes no array where none is needed.
 
@@ -57,7 +57,7 @@ export function keepingOrder(items: Term, { order }: Type): Term {
 
 /** Whether `body` takes no notice of the binder's focus at all. */
 export function ignoresFocus(body: Term, binder: Binder): boolean {
-  return !refersTo(body, [binder.item, binder.position, binder.size]);
+  return !refersTo(body, [binder.item, binder.position, binder.size]) && !isStateful(body);
 }
 
 export function unionOf(left: Term, right: Term): Term {

@@ -20,6 +20,10 @@ export interface Dialect {
 
   /** Mistakes such as an unknown attribute set or a lone "}" are no static errors. */
   readonly passesMistakes: boolean;
+  /** Most static errors are run through, as Saxon 9.1 did under Cocoon. */
+  readonly runsThroughErrors: boolean;
+  /** What only XSLT 3.0 made an error is none, such as current-group() where there is no group. */
+  readonly lacksLaterErrors: boolean;
   /** xsl:namespace-alias changes a name's namespace, and not its prefix. */
   readonly aliasKeepsPrefix: boolean;
 
@@ -71,6 +75,8 @@ export const STANDARD: Dialect = {
   javaPictures: false,
   javaByPackage: false,
   passesMistakes: false,
+  runsThroughErrors: false,
+  lacksLaterErrors: false,
   aliasKeepsPrefix: false,
   recovers: false,
   lazyVariables: true,
@@ -95,6 +101,12 @@ export const STANDARD: Dialect = {
 /** The same, under version="1.0". */
 export const COMPATIBLE: Dialect = { ...STANDARD, compatible: true };
 
+/** Saxon 9.1 under Cocoon, for a site's stylesheets below version 3.0. They may still use what came later. */
+export const OLD_SAXON: Dialect = { ...STANDARD, runsThroughErrors: true, lacksLaterErrors: true };
+
+/** The same, under version="1.0". */
+export const OLD_COMPATIBLE: Dialect = { ...OLD_SAXON, compatible: true };
+
 /** Xalan 2.7, which is Cocoon's default. */
 export const XALAN: Dialect = {
   name: "Xalan",
@@ -106,6 +118,8 @@ export const XALAN: Dialect = {
   javaPictures: true,
   javaByPackage: true,
   passesMistakes: true,
+  runsThroughErrors: false,
+  lacksLaterErrors: false,
   aliasKeepsPrefix: true,
   recovers: true,
   lazyVariables: false,

@@ -7,12 +7,12 @@ import { XSLT_EXPORTS } from "./exports.js";
 import { type Compiled, linkStylesheet } from "./link.js";
 import type { Modules } from "./modules.js";
 import { lendCompiler } from "./nested/stylesheets.js";
-import { readProgram } from "./read/index.js";
+import { readAndThen } from "./read/index.js";
 import { transform } from "./runtime/start.js";
 
 /** The passes, in their order. */
 export function compileModules(modules: Modules, options: CompileOptions): Compiled {
-  const { code, constants } = emit(rewrite(checkProgram(readProgram(modules, options))));
+  const { code, constants } = emit(rewrite(readAndThen(checkProgram, modules, options)));
   return { code, constants: toPortable(constants, (value) => XSLT_EXPORTS.nameOf(value)) };
 }
 

@@ -43,11 +43,13 @@ function entityId(item: Item, name: string): string {
   return unparsedEntity(item, name, "XTDE1380")?.publicId ?? "";
 }
 
-function currentGroup({ group }: Transformation): Sequence {
+function currentGroup({ group, dialect }: Transformation): Sequence {
+  if (dialect.lacksLaterErrors) return group?.items ?? [];
   return group?.items ?? fail("XTDE1061", "current-group() is used outside xsl:for-each-group, or in a function.");
 }
 
-function currentGroupingKey({ group }: Transformation): Sequence {
+function currentGroupingKey({ group, dialect }: Transformation): Sequence {
+  if (dialect.lacksLaterErrors) return group?.key ?? [];
   return (
     group?.key ?? fail("XTDE1071", "current-grouping-key() is used outside a grouping by group-by or group-adjacent.")
   );

@@ -1,21 +1,52 @@
+import type { Location } from "../../../base/errors.js";
 import type { Dialect } from "../../dialect.js";
 import { TEXT } from "../../xml/tree.js";
+import type { Environment } from "../../xpath/check/environment.js";
 import { checkExpression } from "../../xpath/check/expression.js";
 import { fail } from "../../xpath/error.js";
 import { block, call, constant, infix, js, NOTHING, record, stringConstant } from "../../xpath/typed/build.js";
 import { asArray, asBoolean, asJoined, asString, atomize, boxed } from "../../xpath/typed/convert.js";
 import type { RuntimeFunction, Term } from "../../xpath/typed/tree.js";
-import { holds, ITEM, isArray, mayHoldArrays, one, STRING, type Type, VOID } from "../../xpath/typed/types.js";
+import {
+  ANYTHING,
+  holds,
+  ITEM,
+  isArray,
+  mayHoldArrays,
+  one,
+  STRING,
+  type Type,
+  VOID,
+} from "../../xpath/typed/types.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 import type { Branch, Expression, ValueTemplate } from "../read/instructions.js";
 import { simpleContent } from "../runtime/simple-output.js";
 import { reach } from "./context.js";
+import { withOldCalls } from "./old-calls.js";
 import { type ExpressionScope, environmentOf, placed, type Scope } from "./scope.js";
 
 export const SPACE: Term = stringConstant(" ");
 
-export function termOf({ expr, statics }: Expression, scope: ExpressionScope): Term {
-  return checkExpression(expr, environmentOf(scope, statics));
+/** An expression with a static error raises it when it is evaluated. */
+export function termOf(expression: Expression, scope: ExpressionScope): Term {
+  return orFailure(ANYTHING, expression.location, scope, () => strictTermOf(expression, scope));
+}
+
+function strictTermOf(expression: Expression, scope: ExpressionScope): Term {
+  return checkExpression(expression.expr, environmentFor(expression, scope));
+}
+
+export function environmentFor({ statics, location }: Expression, scope: ExpressionScope): Environment {
+  const env = environmentOf(scope, statics);
+  const mistakes = scope.checking?.program.mistakes;
+  if (!mistakes || !statics.dialect.runsThroughErrors || statics.dialect.compatible) return env;
+  return withOldCalls(env, (code, message) => mistakes.note(code, message, location));
+}
+
+/** What `check` gives or, after noting its static error, a term that raises that. A pattern fails as a whole. */
+export function orFailure(type: Type, location: Location, scope: ExpressionScope, check: () => Term): Term {
+  if (!scope.checking || scope.isPattern) return check();
+  return scope.checking.program.mistakes.recover(location, check, ({ code, message }) => failure(type, code, message));
 }
 
 /** The value as an array. */
@@ -49,10 +80,15 @@ export function templateText(template: ValueTemplate | undefined, scope: Scope):
   if (template === undefined) return NOTHING;
   const textOf = (part: Expression): Term => {
     const { dialect } = part.statics;
-    const value = termOf(part, scope);
+    const value = strictTermOf(part, scope);
     return dialect.compatible ? asString(value, dialect) : joinedText(value, SPACE, dialect);
   };
-  return concatenation(template.map((part) => (typeof part === "string" ? stringConstant(part) : textOf(part))));
+  const check = () =>
+    concatenation(template.map((part) => (typeof part === "string" ? stringConstant(part) : textOf(part))));
+  const first = template.find((part) => typeof part !== "string");
+  if (!first) return check();
+  // To old Saxon, a template with an error is plain text.
+  return scope.checking.program.mistakes.recover(first.location, check, () => stringConstant(first.template ?? ""));
 }
 
 /** The text of a template that has no expression. */

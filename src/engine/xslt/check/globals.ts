@@ -59,7 +59,8 @@ export class Globals {
 
   reference(name: QName): Term | undefined {
     const entry = this.#entries.get(name.fingerprint);
-    if (!entry || (entry === this.#current && this.#checking.program.dialect.version > 1)) return undefined;
+    const { version, lacksLaterErrors } = this.#checking.program.dialect;
+    if (!entry || (entry === this.#current && version > 1 && !lacksLaterErrors)) return undefined;
     return (entry.reference ??= globalAt(entry.slot, this.#typeOf(entry)));
   }
 

@@ -27,7 +27,7 @@ import { writeResult, writeUnescaped } from "../runtime/results.js";
 import { valueOfEvaluate, valueOfMap, valueOfMapEntry } from "./computing.js";
 import { copiesOf } from "../runtime/snapshots.js";
 import { observe, reach } from "./context.js";
-import { conditionOf, failure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
+import { conditionOf, failure, orFailure, run, SPACE, templateText, templateTexts, termOf } from "./expressions.js";
 import { applyOverriddenRule, applyTemplatesTo, callTemplate } from "./invocations.js";
 import { breakIteration, iterate, nextIteration } from "./iterate.js";
 import { analyzeString, entriesOf, forEach, forEachGroup, inOrder } from "./loops.js";
@@ -35,7 +35,7 @@ import { assertion, message } from "./messages.js";
 import { merge, withSourceDocument } from "./merge.js";
 import { attribute, copy, element, literalElement } from "./nodes.js";
 import { numberOf } from "./number.js";
-import { OUT, placed, type Scope } from "./scope.js";
+import { OUT, type Scope } from "./scope.js";
 import { simpleContentOf, valueOfText, writerOf } from "./strings.js";
 import { tryAndCatch } from "./try.js";
 import { declareVariable, sequenceOf, untypedValue } from "./values.js";
@@ -68,7 +68,7 @@ function checkInstruction(
 ): Term[] {
   const { kind, location } = instruction;
   const check = CHECKERS[kind] as Checker<Instruction>;
-  const checked = placed(location, () => check(instruction, scope, isTail));
+  const checked = orFailure(VOID, location, scope, () => check(instruction, scope, isTail));
   return kind === "text" || kind === "choose" ? [checked] : [reach(scope, location), checked];
 }
 

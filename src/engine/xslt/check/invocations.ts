@@ -37,8 +37,8 @@ type Supplied = Record<string, Term>;
 const CHILDREN: Expr = { kind: "step", axis: "child", test: {}, predicates: [] };
 
 export function applyTemplatesTo(instruction: InstructionOf<"apply-templates">, scope: Scope, isTail: boolean): Term {
-  const { sorts, statics } = instruction;
-  const select = instruction.select ?? { expr: CHILDREN, statics };
+  const { sorts, statics, location } = instruction;
+  const select = instruction.select ?? { expr: CHILDREN, statics, location };
   const leading = [DYNAMIC, OUT, modeOf(instruction, scope)];
   const withAttributes = isAttributesAndChildren(select.expr);
   return invoking(instruction, scope, (supplied) => {
@@ -84,7 +84,8 @@ export function applyOverriddenRule(instruction: Overriding, scope: Scope): Term
 export function callTemplate(instruction: InstructionOf<"call-template">, scope: Scope, isTail: boolean): Term {
   const { checking, focus, routine } = scope;
   const template = checking.program.namedTemplates.get(instruction.name.fingerprint);
-  if (!template) throw new Error(`Reading has let a call of the missing template ${instruction.name.lexical} pass.`);
+  // Reading has noted the mistake.
+  if (!template) return statements([]);
   return invoking(instruction, scope, (supplied) => {
     const values = template.parameters.map(({ name }) => supplied[parameterKey(name)] ?? NOTHING);
     const called = callRoutine(VOID, checking.routineOf(template), [DYNAMIC, OUT, ...focusArguments(focus)], values);

@@ -22,6 +22,7 @@ import { Mode, needsWatching, WatchedMode } from "../patterns/mode.js";
 import { type Alternative, expressionsOf } from "../patterns/pattern.js";
 import type { Match } from "../read/instructions.js";
 import type { Key, TemplateRule } from "../read/program.js";
+import { anyNode } from "../read/stand-ins.js";
 import { traced } from "./context.js";
 import { keyValues } from "./expressions.js";
 import { ruleTestOf } from "./patterns.js";
@@ -40,7 +41,15 @@ export interface CheckedRule {
 }
 
 export function checkRule(rule: TemplateRule, index: number, checking: Checking): CheckedRule {
-  const { match, precedence, lowestImported, priority } = rule;
+  return checking.program.mistakes.recover(
+    rule.location,
+    () => checkedRule(rule, rule.match, index, checking),
+    () => checkedRule(rule, anyNode(rule.statics), index, checking),
+  );
+}
+
+function checkedRule(rule: TemplateRule, match: Match, index: number, checking: Checking): CheckedRule {
+  const { precedence, lowestImported, priority } = rule;
   if (rule.modes !== "all") for (const mode of rule.modes) checking.mode(mode);
   const scope = topScope(checking, rule.label);
   const routine = newRoutine(`rule${index}`);
@@ -57,7 +66,7 @@ export function checkRule(rule: TemplateRule, index: number, checking: Checking)
     }),
   );
   const definitions = [
-    ruleFunction(rule, routine, checking),
+    ruleFunction(rule, match, routine, checking),
     ...entries.map((entry, at) => declare(entry, records[at])),
   ];
   return { rule, definitions, entries };
@@ -91,7 +100,15 @@ export function keyTable(declarations: readonly Key[], checking: Checking): Term
   });
   return instance(
     KeyTable,
-    list(declarations.flatMap((key) => placed(key.location, () => keyRules(key, checking)))),
+    list(
+      declarations.flatMap((key) =>
+        checking.program.mistakes.recover(
+          key.location,
+          () => keyRules(key, checking),
+          () => [],
+        ),
+      ),
+    ),
     options,
   );
 }

@@ -60,6 +60,8 @@ export interface ExpressionScope {
   /** The innermost. */
   readonly locals: Local | undefined;
   readonly isPattern?: boolean;
+  /** Absent once the stylesheet runs. */
+  readonly checking?: Checking;
 }
 
 export interface Scope extends ExpressionScope {

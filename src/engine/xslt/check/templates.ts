@@ -19,7 +19,7 @@ import { asArray } from "../../xpath/typed/convert.js";
 import { retyped, type Term } from "../../xpath/typed/tree.js";
 import { ANYTHING, ITEM, nodeOf, one, VOID } from "../../xpath/typed/types.js";
 import { NOT_A_NODE } from "../patterns/candidates.js";
-import type { Binding, Parameter } from "../read/instructions.js";
+import type { Binding, Match, Parameter } from "../read/instructions.js";
 import type { AttributeSet, Template, TemplateRule } from "../read/program.js";
 import { parameterKey } from "../runtime/apply.js";
 import { inherited, observe, traced } from "./context.js";
@@ -51,8 +51,8 @@ export function namedTemplate(template: Template, checking: Checking): Term {
 }
 
 /** A RuleFunction. That of a rule which is also called by its name passes the call on. */
-export function ruleFunction(rule: TemplateRule, routine: Routine, checking: Checking): Term {
-  const { name, label, parameters, match } = rule;
+export function ruleFunction(rule: TemplateRule, match: Match, routine: Routine, checking: Checking): Term {
+  const { name, label, parameters } = rule;
   const values = parameters.map((parameter) => memberOf(use(PARAMETERS), parameter));
   const head = [...LEADING, PARAMETERS, DEPTH];
   if (name && checking.program.namedTemplates.get(name.fingerprint) === rule) {

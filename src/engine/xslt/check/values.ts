@@ -31,9 +31,9 @@ import { ANYTHING, nodeOf, one, UNTYPED, VOID } from "../../xpath/typed/types.js
 import type { Binding, Body, Content, Placed } from "../read/instructions.js";
 import { buildDocument, buildSequence, textDocument } from "../runtime/construct.js";
 import { AT, changing, reach } from "./context.js";
-import { conditionOf, termOf } from "./expressions.js";
+import { conditionOf, environmentFor, orFailure, termOf } from "./expressions.js";
 import { returningFrom } from "./routines.js";
-import { environmentOf, placed, type Scope, withLocal } from "./scope.js";
+import { placed, type Scope, withLocal } from "./scope.js";
 import { isText, temporaryWriter, textOf, writerOf } from "./strings.js";
 
 // The values of variables, parameters and functions (XSLT 3.0, 9.3).
@@ -148,8 +148,10 @@ export function returningBody(body: Body, expected: Expected, scope: Scope, isTa
   }
   const result = (value: Term): Term => returningFrom(isTail ? scope.routine : undefined, conformed(value, expected));
   if (only?.kind === "sequence") {
-    const { expr, statics } = only.select;
-    const returned = placed(only.location, () => eachOutcome(expr, environmentOf(scope, statics), result));
+    const { select } = only;
+    const returned = orFailure(VOID, only.location, scope, () =>
+      eachOutcome(select.expr, environmentFor(select, scope), result),
+    );
     return statements([reach(scope, only.location), returned]);
   }
   if (only && isText(body) && expected.as?.item.kind === "atomic") return result(retyped(textOf(body, scope), UNTYPED));

@@ -2,16 +2,17 @@ import { isNCName, NO_NAME, type QName, qname, XML_NAMESPACE } from "../../xml/n
 import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { parseExpandedName } from "../../xpath/names.js";
 import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
-import type { SequenceType } from "../../xpath/syntax/tree.js";
+import type { Expr, SequenceType } from "../../xpath/syntax/tree.js";
 import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { type ComponentKind, linkedName, symbolOf } from "./packages/names.js";
 import { expressionsOf, parsePattern } from "../patterns/pattern.js";
-import { isBeyondXalan, isSpeltBeyondXalan, probesProcessor } from "./dialect.js";
+import { isBeyondXalan, isSpeltBeyondXalan, looseSpellingIn, probesProcessor } from "./dialect.js";
 import type { StyleElement } from "./element.js";
 import type { Expression, Match } from "./instructions.js";
 import { tokensOf, trim } from "./place.js";
+import { anyNode, failingExpression } from "./stand-ins.js";
 
 // Readers of attribute values. Those for required attributes rely on `StyleElement.check`.
 
@@ -31,7 +32,7 @@ const RESERVED = [
 const LATER_TEST = /\*:[^:]|(?<![\w.:-])(?:element|attribute|document-node)\s*\(/;
 
 interface Parsed {
-  readonly expression: Expression;
+  readonly expr: Expr;
   readonly needsSaxon: boolean;
 }
 
@@ -52,7 +53,10 @@ export function textIn(element: StyleElement, attribute: string): string {
 }
 
 export function expressionIn(element: StyleElement, attribute: string): Expression {
-  return parseExpression(element, textIn(element, attribute));
+  return element.recover(
+    () => parseExpression(element, textIn(element, attribute)),
+    (mistake) => failingExpression(mistake, element.placed),
+  );
 }
 
 export function parseExpression(element: StyleElement, text: string): Expression {
@@ -63,25 +67,42 @@ export function parseExpression(element: StyleElement, text: string): Expression
     const expr = element.attempt(() => parseXPath(text, statics));
     const needsSaxon =
       reading.dialect.version === 1 && (isBeyondXalan(expr) || isSpeltBeyondXalan(text)) && !probesProcessor(expr);
-    entry = { expression: { expr, statics }, needsSaxon };
+    entry = { expr, needsSaxon };
     parsed.set(statics, known.set(text, entry));
   }
   if (entry.needsSaxon) reading.needsSaxon();
-  return entry.expression;
+  checkSpelling(element, text);
+  return { expr: entry.expr, statics, location: element.location };
+}
+
+function checkSpelling(element: StyleElement, text: string): void {
+  const spelling = element.reading.dialect.oldGrammar && looseSpellingIn(text);
+  if (spelling) element.slip("XPST0003", `"${text}" has ${spelling}.`);
 }
 
 export function patternIn(element: StyleElement, attribute: string): Match {
+  return element.recover(
+    () => parseMatch(element, textIn(element, attribute)),
+    () => anyNode(element.statics),
+  );
+}
+
+function parseMatch(element: StyleElement, text: string): Match {
   const { statics, reading } = element;
-  const text = textIn(element, attribute);
   const pattern = element.attempt(() => parsePattern(text, statics, () => reading.needsSaxon()));
   if (expressionsOf(pattern).some(isBeyondXalan) || LATER_TEST.test(text) || isSpeltBeyondXalan(text))
     reading.needsSaxon();
+  checkSpelling(element, text);
   return { pattern, statics };
 }
 
 export function typeIn(element: StyleElement): SequenceType | undefined {
   const text = element.attribute("as");
-  return text === undefined ? undefined : element.attempt(() => parseSequenceType(text, element.statics));
+  if (text === undefined) return undefined;
+  return element.recover(
+    () => parseSequenceType(text, element.statics),
+    () => undefined,
+  );
 }
 
 export function nameIn(element: StyleElement, attribute: string): QName {
@@ -126,7 +147,7 @@ export function referenceTo(kind: ComponentKind, name: QName, element: StyleElem
 export function unreserved(element: StyleElement, name: QName): QName {
   const isEntryPoint = element.xslt === "template" && name.local === "initial-template";
   if (RESERVED.includes(name.uri) && !isEntryPoint) {
-    element.failStrictly("XTSE0080", `the name ${name.lexical} is in a reserved namespace.`);
+    element.slip("XTSE0080", `the name ${name.lexical} is in a reserved namespace.`);
   }
   return name;
 }
@@ -144,8 +165,14 @@ export function choiceIn<Choice extends string>(
   const value = element.standard(attribute);
   if (value === undefined) return undefined;
   const choice = choices.find((each) => each === trim(value));
-  if (choice !== undefined || element.isForwardsCompatible) return choice;
-  return element.fail("XTSE0020", `${attribute} is "${value}", but must be one of: ${choices.join(", ")}.`);
+  if (choice === undefined && !element.isForwardsCompatible) {
+    element.mistake("XTSE0020", noChoice(attribute, value, choices));
+  }
+  return choice;
+}
+
+export function noChoice(attribute: string, value: string, choices: readonly string[]): string {
+  return `${attribute} is "${value}", but must be one of: ${choices.join(", ")}.`;
 }
 
 export function attributeSetsIn(element: StyleElement): QName[] {
@@ -153,7 +180,7 @@ export function attributeSetsIn(element: StyleElement): QName[] {
     const name = parseName(element, token, "XTSE0710");
     const isOriginal = element.statics.package?.original?.symbol === symbolOf("attribute-set", name);
     if (isOriginal || element.reading.hasAttributeSet(name)) return referenceTo("attribute-set", name, element);
-    element.failStrictly("XTSE0710", `no attribute set is named "${token}".`);
+    element.slip("XTSE0710", `no attribute set is named "${token}".`);
     return [];
   });
 }

@@ -1,6 +1,7 @@
+import type { SequenceType } from "../../xpath/syntax/tree.js";
 import { declaredName, expressionIn, flagIn, optional, typeIn } from "./attributes.js";
 import type { Child, StyleElement } from "./element.js";
-import type { Binding, Body, Content, Parameter, WithParam } from "./instructions.js";
+import type { Binding, Body, Content, Expression, Parameter, WithParam } from "./instructions.js";
 
 /** Reads a sequence constructor. It is passed down so that the readers need not import each other in a circle. */
 export type ReadBody = (element: StyleElement, content?: readonly Child[]) => Body;
@@ -8,7 +9,8 @@ export type ReadBody = (element: StyleElement, content?: readonly Child[]) => Bo
 /** A select or content. To have both is the error `code`. */
 export function readContent(element: StyleElement, readBody: ReadBody, code: string): Content {
   if (element.has("select") && element.content.length > 0) {
-    element.fail(code, `${element.name.lexical} cannot have both a select attribute and content.`);
+    element.mistake(code, `${element.name.lexical} cannot have both a select attribute and content.`);
+    return { select: expressionIn(element, "select"), body: [] };
   }
   return { select: optional(expressionIn, element, "select"), body: readBody(element) };
 }
@@ -22,22 +24,34 @@ export function readBodyOrSelect(
 ): Body {
   const body = readBody(element, content);
   if (!element.has("select")) return body;
-  if (body.length > 0) element.fail(code, `${element.name.lexical} cannot have both a select attribute and content.`);
+  if (body.length > 0)
+    element.mistake(code, `${element.name.lexical} cannot have both a select attribute and content.`);
   return [{ kind: "sequence", ...element.placed, select: expressionIn(element, "select") }];
 }
 
 export function readBinding(element: StyleElement, readBody: ReadBody): Binding {
   if (flagIn(element, "static") && !element.reading.staticValues.has(element)) {
-    element.fail("XTSE0090", `only a global ${element.name.lexical} can be static.`);
+    element.mistake("XTSE0090", `only a global ${element.name.lexical} can be static.`);
   }
   const { select, body } = readContent(element, readBody, "XTSE0620");
   const { location, statics } = element;
-  return { location, statics, name: declaredName(element), as: typeIn(element), select, body };
+  return { location, statics, name: declaredName(element), as: typeFor(element, select), select, body };
+}
+
+/** Old Saxon drops a type that allows one item, where it sees that the value has several. */
+function typeFor(element: StyleElement, select: Expression | undefined): SequenceType | undefined {
+  const type = typeIn(element);
+  const items = select?.expr.kind === "sequence" ? select.expr.items : [];
+  const isSingle = type?.occurs === "one" || type?.occurs === "optional";
+  if (!isSingle || items.length < 2 || items.some(({ kind }) => kind !== "literal")) return type;
+  if (element.xslt !== "variable" || element.scope.version >= 3) return type;
+  element.mistake("XTTE0570", `$${element.attribute("name")} has ${items.length} items, but its type allows only one.`);
+  return undefined;
 }
 
 export function readParameter(element: StyleElement, readBody: ReadBody): Parameter {
   const required = flagIn(element, "required");
-  if (required && hasDefault(element)) element.fail("XTSE0010", "a required parameter cannot have a default value.");
+  if (required && hasDefault(element)) element.mistake("XTSE0010", "a required parameter cannot have a default value.");
   return { required, tunnel: flagIn(element, "tunnel"), ...readBinding(element, readBody) };
 }
 
@@ -55,7 +69,7 @@ export function readWithParams(parts: readonly StyleElement[], readBody: ReadBod
   return distinct(elements, "XTSE0670", (each) => ({ tunnel: flagIn(each, "tunnel"), ...readBinding(each, readBody) }));
 }
 
-/** Xalan takes the last of those that share a name. */
+/** Xalan and old Saxon take the last of those that share a name. */
 function distinct<Read extends Binding>(
   elements: readonly StyleElement[],
   code: string,
@@ -65,7 +79,7 @@ function distinct<Read extends Binding>(
   for (const element of elements) {
     const binding = read(element);
     const { fingerprint, lexical } = binding.name;
-    if (byName.delete(fingerprint)) element.failStrictly(code, `two parameters are named "${lexical}".`);
+    if (byName.delete(fingerprint)) element.slip(code, `two parameters are named "${lexical}".`);
     byName.set(fingerprint, binding);
   }
   return [...byName.values()];

@@ -1,3 +1,5 @@
+import type { Mistake } from "../engine.js";
+import { readBinding } from "./bindings.js";
 import { COMPUTING } from "./computing.js";
 import { CONDITIONAL_CONTENT, withConditions } from "./conditional-content.js";
 import { CONSTRUCTORS } from "./constructors.js";
@@ -10,6 +12,7 @@ import { readLiteralElement } from "./literal.js";
 import { MERGING } from "./merge.js";
 import { REPORTING } from "./reporting.js";
 import { SORTING } from "./sorting.js";
+import { failingInstruction } from "./stand-ins.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
 import { RECOVERY } from "./try.js";
 import { readText } from "./value-template.js";
@@ -35,10 +38,31 @@ export function readBody(element: StyleElement, content: readonly Child[] = elem
   const body: Instruction[] = [];
   for (const child of content) {
     if (typeof child === "string") body.push(readText(element, child));
-    else if (child.check().xslt !== "fallback") body.push(readInstruction(child));
-    else passOver(child);
+    else if (child.xslt === "fallback") passOver(child.check());
+    else
+      body.push(
+        ...child.recover(
+          () => readInstruction(child.check()),
+          (mistake) => standInFor(child, mistake),
+        ),
+      );
   }
   return withConditions(element, body);
+}
+
+/** A call or a variable that cannot be read does nothing. Any other instruction fails when it is reached. */
+function standInFor(element: StyleElement, mistake: Mistake): Body {
+  if (element.xslt === "call-template" || element.xslt === "variable") return [];
+  // Read only for the errors in it.
+  const content = element.recover(
+    () => element.content,
+    () => [],
+  );
+  const inner = content.filter(
+    (each) => typeof each !== "string" && (each.syntax?.role ?? "instruction") === "instruction",
+  );
+  const body = [failingInstruction(mistake, element.statics), ...(inner.length > 0 ? readBody(element, inner) : [])];
+  return [{ kind: "block", ...element.placed, body }];
 }
 
 function absentBody(element: StyleElement): Body {
@@ -51,20 +75,30 @@ function passOver(element: StyleElement): void {
   for (const child of element.content) if (typeof child !== "string") passOver(child);
 }
 
-function readInstruction(element: StyleElement): Instruction {
+function readInstruction(element: StyleElement): Body {
   const { name } = element;
   if (element.isXslt) {
     const read = READERS.get(name.local);
-    if (read) return read(element, readBody);
-    if (element.isForwardsCompatible && !element.syntax) return readUnknown(element);
-    if (element.isForwardsCompatible && fallbacksOf(element).length > 0) return readUnknown(element);
-    if (name.local === "include") element.fail("XTSE0170", `${name.lexical} must be at the top level.`);
-    if (name.local === "import") element.fail("XTSE0190", `${name.lexical} must be at the top level.`);
-    return element.misplaced();
+    if (read) return [read(element, readBody)];
+    const mayBeLater = element.isForwardsCompatible && (!element.syntax || fallbacksOf(element).length > 0);
+    return mayBeLater ? [readUnknown(element)] : readMisplaced(element);
   }
   const isExtension = element.scope.extensions.includes(name.uri) || name.uri === EXSLT_FUNCTIONS;
-  if (!isExtension) return readLiteralElement(element, readBody);
-  return extensionReader(name)?.(element, readBody) ?? readUnknown(element);
+  if (!isExtension) return [readLiteralElement(element, readBody)];
+  return [extensionReader(name)?.(element, readBody) ?? readUnknown(element)];
+}
+
+/** An element of XSLT that is no instruction. Most do nothing. */
+function readMisplaced(element: StyleElement): Body {
+  const { xslt, name } = element;
+  if (xslt === "include" || xslt === "import") {
+    element.mistake(xslt === "include" ? "XTSE0170" : "XTSE0190", `${name.lexical} must be at the top level.`);
+    return [];
+  }
+  const mistake = element.misplaced();
+  if (xslt === "param") return [{ kind: "variable", ...readBinding(element, readBody) }];
+  const fails = !element.syntax || xslt === "otherwise" || xslt.endsWith("matching-substring");
+  return fails ? [failingInstruction(mistake, element.statics)] : [];
 }
 
 /** Section 18.2.3. XSLT 1.0 lets even an unknown element of its own namespace wait until it is reached. */
@@ -78,7 +112,7 @@ function readUnknown(element: StyleElement): Instruction {
     return { kind: "block", ...placed, body };
   }
   const message = `the instruction ${name.lexical} is not available, and has no xsl:fallback.`;
-  if (element.isXslt) element.failStrictly("XTSE0010", message);
+  if (element.isXslt && element.reading.dialect.version > 1) element.mistake("XTSE0010", message);
   return { kind: "error", ...placed, code: "XTDE1450", message };
 }
 

@@ -9,7 +9,9 @@ export type InstructionReaders = Record<string, (element: StyleElement, readBody
 /** The instructions that make nodes (section 11). */
 export const CONSTRUCTORS: InstructionReaders = {
   text(element) {
-    const text = element.content.map((child) => (typeof child === "string" ? child : child.misplaced())).join("");
+    for (const child of element.content) if (typeof child !== "string") child.misplaced();
+    const [first] = element.content;
+    const text = typeof first === "string" ? first : "";
     return readText(element, text, flagIn(element, "disable-output-escaping"));
   },
 
@@ -90,7 +92,7 @@ export const CONSTRUCTORS: InstructionReaders = {
     const select = optional(expressionIn, element, "select");
     const body = readBody(element);
     if (!select) return { kind: "block", ...element.placed, body };
-    if (body.length > 0) element.fail("XTSE3185", `${element.name.lexical} cannot have both a select and content.`);
+    if (body.length > 0) element.mistake("XTSE3185", `${element.name.lexical} cannot have both a select and content.`);
     return { kind: "sequence", ...element.placed, select };
   },
 };

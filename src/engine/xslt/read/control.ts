@@ -16,16 +16,22 @@ export const CONTROL: InstructionReaders = {
   if: (element, readBody) => readChoice(element, [element], undefined, readBody),
 
   choose(element, readBody) {
-    const branches = element.parts("when", "otherwise");
-    const otherwise = branches.at(-1)?.xslt === "otherwise" ? branches.pop() : undefined;
-    branches.find((branch) => branch.xslt !== "when")?.misplaced();
-    if (branches.length === 0) element.fail("XTSE0010", `${element.name.lexical} needs at least one xsl:when.`);
+    const parts = element.parts("when", "otherwise");
+    const at = parts.findIndex((part) => part.xslt === "otherwise");
+    const [branches, otherwise] = at < 0 ? [parts] : [parts.slice(0, at), parts[at]];
+    const noWhen = `${element.name.lexical} needs at least one xsl:when.`;
+    if (parts.length === 0) element.fail("XTSE0010", noWhen);
+    if (otherwise && otherwise !== parts.at(-1)) otherwise.misplaced();
+    else if (branches.length === 0) element.mistake("XTSE0010", noWhen);
     return readChoice(element, branches, otherwise, readBody);
   },
 
   "apply-templates"(element, readBody) {
     const parts = element.parts("sort", "with-param");
-    const mode = modeIn(element);
+    const mode = element.recover(
+      () => modeIn(element),
+      () => element.scope.defaultMode,
+    );
     return {
       kind: "apply-templates",
       ...element.placed,
@@ -64,12 +70,16 @@ export const CONTROL: InstructionReaders = {
 
   "analyze-string"(element, readBody) {
     const parts = element.parts("matching-substring", "non-matching-substring", "fallback");
-    const take = (local: string) => (parts[0]?.xslt === local ? parts.shift() : undefined);
-    const matching = take("matching-substring");
-    const nonMatching = take("non-matching-substring");
-    parts.find((part) => part.xslt !== "fallback")?.misplaced();
+    const [matching, nonMatching] = ["matching-substring", "non-matching-substring"].map((local) =>
+      parts.find((part) => part.xslt === local),
+    );
+    const inOrder = [matching, nonMatching].filter((part) => part !== undefined);
+    parts.find((part, at) => part.xslt !== "fallback" && part !== inOrder[at])?.misplaced();
     if (!matching && !nonMatching) {
-      element.fail("XTSE1130", `${element.name.lexical} needs xsl:matching-substring or xsl:non-matching-substring.`);
+      element.mistake(
+        "XTSE1130",
+        `${element.name.lexical} needs xsl:matching-substring or xsl:non-matching-substring.`,
+      );
     }
     return {
       kind: "analyze-string",

@@ -14,7 +14,7 @@ import { hasDefault, readParameter, readParameters } from "./bindings.js";
 import { readBody } from "./body.js";
 import type { StyleElement } from "./element.js";
 import { trim } from "./place.js";
-import { groupedByName, type Ranked, winners } from "./precedence.js";
+import { groupedByName, type Ranked, readEach, winners } from "./precedence.js";
 import type { AttributeSet, ByName, Global, Key, StylesheetFunction } from "./program.js";
 import { knownCollation } from "./scope.js";
 import { asConstant } from "./static-variables.js";
@@ -22,11 +22,11 @@ import { asConstant } from "./static-variables.js";
 /** Section 9.5. */
 export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
   const chosen = winners(
-    declarations.map((declaration) => ({ global: readGlobal(declaration.element), ...declaration })),
+    readEach(declarations, (declaration) => ({ global: readGlobal(declaration.element), ...declaration })),
     ({ global }) => global.name.fingerprint,
     ({ element, global }, rival) => {
       const other = describePlace(rival.global.location);
-      element.failStrictly("XTSE0630", `$${global.name.lexical} is already declared at ${other}.`);
+      element.slip("XTSE0630", `$${global.name.lexical} is already declared at ${other}.`);
     },
   );
   return new Map([...chosen].map(([name, { global }]) => [name, global]));
@@ -34,18 +34,18 @@ export function readGlobals(declarations: readonly Ranked[]): ByName<Global> {
 
 function readGlobal(element: StyleElement): Global {
   const { tunnel, ...binding } = readParameter(element, readBody);
-  if (tunnel) element.fail("XTSE0020", "a global parameter cannot be a tunnel parameter.");
+  if (tunnel) element.mistake("XTSE0020", "a global parameter cannot be a tunnel parameter.");
   return asConstant({ isParameter: element.xslt === "param", ...binding }, element);
 }
 
 /** Section 10.3, and EXSLT's func:function. */
 export function readFunctions(declarations: readonly Ranked[]): StylesheetFunction[] {
   const chosen = winners(
-    declarations.map((declaration) => ({ ...declaration, read: readFunction(declaration.element) })),
+    readEach(declarations, (declaration) => ({ ...declaration, read: readFunction(declaration.element) })),
     ({ read }) => `${read.name.fingerprint}#${read.parameters.length}`,
     ({ element, read }, rival) => {
       const other = describePlace(rival.read.location);
-      element.fail("XTSE0770", `${read.name.lexical}() with as many parameters is already declared at ${other}.`);
+      element.mistake("XTSE0770", `${read.name.lexical}() with as many parameters is already declared at ${other}.`);
     },
   );
   return [...chosen.values()].map(({ read }) => read);
@@ -53,7 +53,7 @@ export function readFunctions(declarations: readonly Ranked[]): StylesheetFuncti
 
 function readFunction(element: StyleElement): StylesheetFunction {
   const name = declaredName(element);
-  if (name.uri === "") element.fail("XTSE0740", `the name of the function ${name.lexical}() needs a prefix.`);
+  if (name.uri === "") element.mistake("XTSE0740", `the name of the function ${name.lexical}() needs a prefix.`);
   const [parameters, rest] = element.leading("param");
   if (element.isXslt) parameters.forEach(checkFunctionParameter);
   return {
@@ -83,9 +83,10 @@ function isMemoized(element: StyleElement): boolean {
 }
 
 function checkFunctionParameter(parameter: StyleElement): void {
-  if (hasDefault(parameter)) parameter.fail("XTSE0760", "a function's parameter cannot have a default value.");
-  if (flagIn(parameter, "tunnel")) parameter.fail("XTSE0020", "a function's parameter cannot be a tunnel parameter.");
-  if (!flagIn(parameter, "required", true)) parameter.fail("XTSE0020", "a function's parameter is always required.");
+  if (hasDefault(parameter)) parameter.mistake("XTSE0760", "a function's parameter cannot have a default value.");
+  if (flagIn(parameter, "tunnel"))
+    parameter.mistake("XTSE0020", "a function's parameter cannot be a tunnel parameter.");
+  if (!flagIn(parameter, "required", true)) parameter.mistake("XTSE0020", "a function's parameter is always required.");
 }
 
 /** Section 16.3.1. */
@@ -94,7 +95,7 @@ export function readKeys(declarations: readonly Ranked[]): ByName<Key[]> {
   for (const [name, group] of groupedByName(declarations)) {
     const read = group.map(({ element }) => readKey(element));
     const odd = read.findIndex(({ collation }) => collation !== read[0].collation);
-    group[odd]?.element.fail("XTSE1220", `the keys named "${read[0].name.lexical}" have different collations.`);
+    group[odd]?.element.mistake("XTSE1220", `the keys named "${read[0].name.lexical}" have different collations.`);
     const unlike = read.findIndex(({ composite }) => composite !== read[0].composite);
     group[unlike]?.element.fail("XTSE1222", `only some of the keys named "${read[0].name.lexical}" are composite.`);
     keys.set(name, read);
@@ -107,7 +108,7 @@ function readKey(element: StyleElement): Key {
   if (content.length > 0) reading.needsSaxon();
   const body = readBody(element);
   if (element.has("use") === content.length > 0) {
-    element.fail("XTSE1205", `${element.name.lexical} needs either a use attribute or content.`);
+    element.mistake("XTSE1205", `${element.name.lexical} needs either a use attribute or content.`);
   }
   const written = trim(element.attribute("collation") ?? statics.defaultCollation);
   const collation = knownCollation(written, statics.baseUri, reading);

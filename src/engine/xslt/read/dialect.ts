@@ -1,4 +1,4 @@
-import type { QName } from "../../xml/names.js";
+import { isNCName, type QName } from "../../xml/names.js";
 import { PROCESSING_INSTRUCTION } from "../../xml/tree.js";
 import { FN_NAMESPACE } from "../../xpath/context.js";
 import { type Expr, type ExprOf, operandsOf } from "../../xpath/syntax/tree.js";
@@ -35,6 +35,14 @@ const STRING_LITERAL = /"[^"]*"|'[^']*'/g;
 
 export function isSpeltBeyondXalan(text: string): boolean {
   return LATER_SPELLING.test(text) && LATER_SPELLING.test(text.replace(STRING_LITERAL, ""));
+}
+
+/** What only Xalan's grammar lets pass, in words. */
+export function looseSpellingIn(text: string): string | undefined {
+  const spaced = /[!<>]\s+=/;
+  if (spaced.test(text) && spaced.test(text.replace(STRING_LITERAL, ""))) return "a space before the = of an operator";
+  const target = /processing-instruction\s*\(\s*(["'])(.*?)\1/.exec(text)?.[2].trim();
+  return target === undefined || isNCName(target) ? undefined : "a name that no processing instruction can have";
 }
 
 /** Whether the expression uses syntax or functions that Xalan lacks. */

@@ -1,5 +1,6 @@
 import { ELEMENT, TEXT } from "../../xml/tree.js";
 import type { StaticContext } from "../../xpath/context.js";
+import type { Mistake } from "../engine.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import type { Placed } from "./instructions.js";
 import { Place } from "./place.js";
@@ -83,9 +84,23 @@ export class StyleElement extends Place {
     return this.attribute(attribute) !== undefined;
   }
 
-  /** Fails, unless the dialect lets mistakes pass. */
-  failStrictly(code: string, message: string): void {
-    if (!this.reading.dialect.passesMistakes) this.fail(code, message);
+  /** Notes a static error that only old Saxon runs through. The caller goes on as that does. */
+  mistake(code: string, message: string): Mistake {
+    return this.reading.mistakes.note(code, message, this.location);
+  }
+
+  /** The same for one that Xalan passes too. */
+  slip(code: string, message: string): void {
+    this.reading.slip(code, message, this);
+  }
+
+  /** What `read` gives or, if it fails with a static error, what stands in for it. */
+  recover<Result>(read: () => Result, standIn: (mistake: Mistake) => Result): Result {
+    try {
+      return read();
+    } catch (thrown) {
+      return standIn(this.reading.mistakes.caught(thrown, this.location));
+    }
   }
 
   /** Checks what the table of syntax says of this element. */
@@ -96,38 +111,48 @@ export class StyleElement extends Place {
     for (const required of syntax?.required ?? []) {
       if (!this.has(required)) this.fail("XTSE0010", `${name.lexical} needs the attribute ${required}.`);
     }
-    if (syntax?.empty && this.content.length > 0) this.fail("XTSE0260", `${name.lexical} must be empty.`);
+    if (syntax?.empty && this.content.length > 0) this.mistake("XTSE0260", `${name.lexical} must be empty.`);
     return this;
   }
 
-  /** The content, checked, which may only be these elements of XSLT. */
+  /** The content, checked, which may only be these elements of XSLT. Anything else is left out. */
   parts(...allowed: string[]): StyleElement[] {
-    return this.content.map((child) => {
-      if (typeof child === "string") return this.fail("XTSE0010", `${this.name.lexical} cannot hold text.`);
-      return allowed.includes(child.check().xslt) ? child : child.misplaced();
+    return this.content.flatMap((child) => {
+      if (typeof child === "string") this.mistake("XTSE0010", `${this.name.lexical} cannot hold text.`);
+      else if (allowed.includes(child.xslt)) return child.check();
+      else child.misplaced();
+      return [];
     });
   }
 
-  /** Splits the content after the elements of this name that it starts with. Xalan lets text stand among them. */
+  /** Splits off the elements of this name, which must come first. Xalan lets text stand among them, old Saxon anything. */
   leading(local: string, content = this.content): [parts: StyleElement[], rest: Child[]] {
     const parts: StyleElement[] = [];
     const rest: Child[] = [];
-    let isOpen = true;
-    for (const child of content) {
-      if (typeof child !== "string" && child.xslt === local && isOpen) {
-        parts.push(child.check());
-      } else {
+    for (const [at, child] of content.entries()) {
+      if (typeof child === "string" || child.xslt !== local) {
         rest.push(child);
-        isOpen &&= typeof child === "string" && this.reading.dialect.passesMistakes;
+        continue;
       }
+      if (rest.some((each) => typeof each !== "string")) child.misplaced();
+      else if (rest.length > 0) child.slip("XTSE0010", child.#misplacement);
+      // Saxon takes any text before one for white space.
+      if (this.reading.dialect.runsThroughErrors && typeof content[at - 1] === "string") rest.pop();
+      parts.push(child.check());
     }
     return [parts, rest];
   }
 
-  misplaced(): never {
+  /** Notes that it cannot stand here. */
+  misplaced(): Mistake {
+    if (this.syntax && this.syntax.since > 1) this.reading.needsSaxon();
+    return this.mistake("XTSE0010", this.#misplacement);
+  }
+
+  get #misplacement(): string {
     const { lexical } = this.name;
-    if (this.isXslt && !this.syntax) return this.fail("XTSE0010", `${lexical} is not an element of XSLT.`);
-    return this.fail("XTSE0010", `${lexical} cannot stand at this place in ${this.parent?.name.lexical}.`);
+    if (this.isXslt && !this.syntax) return `${lexical} is not an element of XSLT.`;
+    return `${lexical} cannot stand at this place in ${this.parent?.name.lexical}.`;
   }
 
   #checkAttributes(): void {
@@ -151,8 +176,8 @@ export class StyleElement extends Place {
 
   #rejectAttribute(attribute: string): void {
     const message = `${this.name.lexical} cannot have the attribute ${attribute}.`;
-    if (this.isXslt) this.fail("XTSE0090", message);
-    this.failStrictly("XTSE0805", message);
+    if (this.isXslt) this.mistake("XTSE0090", message);
+    else this.slip("XTSE0805", message);
   }
 
   #readContent(): Child[] {

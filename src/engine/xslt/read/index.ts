@@ -1,7 +1,8 @@
-import { type Dialect, STANDARD } from "../../dialect.js";
+import { type Dialect, OLD_SAXON, STANDARD } from "../../dialect.js";
 import { NO_NAME, nameOfCode } from "../../xml/names.js";
 import type { CompileOptions } from "../engine.js";
-import type { Modules } from "../modules.js";
+import { Mistakes } from "../mistakes.js";
+import { type Modules, XSLT_NAMESPACE } from "../modules.js";
 import type { OutputDefinition } from "../output.js";
 import { link, privateComponents } from "./packages/link.js";
 import { nameInPackage } from "./packages/names.js";
@@ -24,18 +25,34 @@ import { isStatic } from "./static-variables.js";
 import { EXSLT_FUNCTIONS } from "./syntax.js";
 import { checkCall, readTemplates } from "./templates.js";
 
-/** Throws IMAGO_XSLT_COMPILE for a static error. */
-export function readProgram(
+/** Reads a stylesheet and gives it to the next pass. Once both have noted their static errors, throws the first fatal one. */
+export function readAndThen<Result>(
+  next: (program: Program) => Result,
   modules: Modules,
-  { dialect = STANDARD, host, staticParameters }: Partial<CompileOptions> = {},
-): Program {
-  const readAs = (chosen: Dialect) => read(modules, readPackages(modules, new Reading(chosen, host, staticParameters)));
-  try {
-    return readAs(dialect);
-  } catch (thrown) {
-    if (thrown instanceof BeyondXalan) return readAs(STANDARD);
-    throw thrown;
+  options: Partial<CompileOptions> = {},
+): Result {
+  const { dialect = STANDARD, host, staticParameters, onMistake } = options;
+  const { root, uri } = modules.principal;
+  const version = root.attribute("version", modules.principal.simplified ? XSLT_NAMESPACE : "");
+  const saxon = options.mistakes === "run-through" && !(Number(version) >= 3) ? OLD_SAXON : STANDARD;
+
+  function readAs(chosen: Dialect): Result {
+    const mistakes = new Mistakes(chosen.runsThroughErrors);
+    const reading = new Reading(chosen, host, { staticParameters, mistakes, isStrict: options.mistakes === "refuse" });
+    let result: Result | undefined;
+    try {
+      result = next(read(modules, readPackages(modules, reading)));
+    } catch (thrown) {
+      if (thrown instanceof BeyondXalan) return readAs(saxon);
+      // After a fatal error, what ends the compile may be no more than its consequence.
+      if (mistakes.all.every(({ isRunThrough }) => isRunThrough)) mistakes.caught(thrown, { uri }, false);
+    }
+    for (const mistake of mistakes.all) onMistake?.(mistake);
+    mistakes.refuse();
+    return result as Result;
   }
+
+  return readAs(dialect === STANDARD ? saxon : dialect);
 }
 
 function read(modules: Modules, packages: readonly Package[]): Program {
@@ -47,6 +64,7 @@ function read(modules: Modules, packages: readonly Package[]): Program {
   const program: Program = {
     uri: modules.principal.uri,
     dialect: top.reading.dialect,
+    mistakes: top.reading.mistakes,
     ...readTemplates(all("template")),
     accumulators: readAccumulators(all("accumulator"), readBody),
     modes: readModes(all("mode")),
@@ -71,9 +89,16 @@ function read(modules: Modules, packages: readonly Package[]): Program {
 /** What only a package's own instructions see, and must know while they are read. */
 function readLocals({ declarations, reading }: Package): void {
   const all = byKind(declarations);
-  all("import-schema")[0]?.element.fail("XTSE1650", "Imago does not import schemas.");
-  readAliases(all("namespace-alias"), reading);
-  readDecimalFormats(all("decimal-format"), reading);
+  all("import-schema")[0]?.element.mistake("XTSE1650", "Imago does not import schemas.");
+  const [aliases, formats] = [all("namespace-alias"), all("decimal-format")];
+  aliases[0]?.element.recover(
+    () => readAliases(aliases, reading),
+    () => {},
+  );
+  formats[0]?.element.recover(
+    () => readDecimalFormats(formats, reading),
+    () => {},
+  );
   readCharacterMaps(all("character-map"), reading);
   for (const { element } of all("attribute-set")) reading.attributeSetNames.add(nameIn(element, "name").fingerprint);
   declareAccumulators(all("accumulator"), reading);

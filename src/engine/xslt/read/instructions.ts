@@ -10,6 +10,10 @@ import type { Pattern } from "../patterns/pattern.js";
 export interface Expression {
   readonly expr: Expr;
   readonly statics: StaticContext;
+  /** Of the element that it is written on. */
+  readonly location: Location;
+  /** The whole of the value template that it is a part of. */
+  readonly template?: string;
 }
 
 export interface Match {

@@ -50,7 +50,7 @@ export function readAliases(declarations: readonly Ranked[], reading: Reading): 
     aliases,
     ({ from }) => from,
     (last, rival) => {
-      if (last.to.uri !== rival.to.uri) last.element.failStrictly("XTSE0810", `"${last.from}" has two aliases.`);
+      if (last.to.uri !== rival.to.uri) last.element.slip("XTSE0810", `"${last.from}" has two aliases.`);
     },
   );
   for (const [from, { to }] of chosen) reading.aliases.set(from, to);

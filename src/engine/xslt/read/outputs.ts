@@ -64,8 +64,7 @@ export function withParameter(
     return withParameters(output, [[name, value]], element.namespaces);
   } catch (thrown) {
     if (!(thrown instanceof XPathError)) throw thrown;
-    if (!element.isForwardsCompatible)
-      element.failStrictly(name === "method" ? "XTSE1570" : "XTSE0020", thrown.message);
+    if (!element.isForwardsCompatible) element.slip(name === "method" ? "XTSE1570" : "XTSE0020", thrown.message);
     return output;
   }
 }

@@ -80,6 +80,16 @@ export function rankDeclarations(modules: Modules, reading: Reading): Ranked[] {
   return ranked;
 }
 
+/** What `read` gives for each declaration. One that it fails on is left out. */
+export function readEach<Read>(declarations: readonly Ranked[], read: (declaration: Ranked) => Read): Read[] {
+  return declarations.flatMap((each) =>
+    each.element.recover(
+      () => [read(each)],
+      () => [],
+    ),
+  );
+}
+
 /** For each key, the last of the highest precedence. `onTie` is told of each rival of the same precedence. */
 export function winners<Entry extends Ranked, Key>(
   entries: readonly Entry[],
@@ -102,7 +112,7 @@ export function checkAgreement(declarations: readonly Ranked[], attributes: read
       () => attribute,
       ({ element }, rival) => {
         const [value, other] = [element, rival.element].map((each) => trim(textIn(each, attribute)));
-        if (value !== other) element.failStrictly(code, `${attribute} is "${value}" here, but "${other}" elsewhere.`);
+        if (value !== other) element.slip(code, `${attribute} is "${value}" here, but "${other}" elsewhere.`);
       },
     );
   }
@@ -132,7 +142,7 @@ function* declarationsIn(root: StyleElement, variables: StaticVariables): Genera
   let { scope } = root;
   for (const node of root.children()) {
     const text = node.kind === TEXT && /[^ \t\r\n]/.test(node.stringValue) && trim(node.stringValue);
-    if (text) root.fail("XTSE0120", `${root.name.lexical} cannot hold text, such as "${text.slice(0, 40)}".`);
+    if (text) root.mistake("XTSE0120", `${root.name.lexical} cannot hold text, such as "${text.slice(0, 40)}".`);
     if (scope.staticValues !== variables.values) scope = { ...scope, staticValues: variables.values };
     if (node.kind !== ELEMENT || (root.isForwardsCompatible && isOfLaterVersion(node))) continue;
     const place = preprocess(node, scope);
@@ -146,14 +156,18 @@ function isOfLaterVersion(node: XmlNode): boolean {
   return node.name.uri === XSLT_NAMESPACE && !syntaxOf(node.name) && node.attribute("version") === undefined;
 }
 
-/** False for what a later version of XSLT may allow here. */
+/** False for what is wrong here, or what a later version of XSLT may allow. */
 function isDeclaration(child: StyleElement, root: StyleElement): boolean {
-  if (child.name.uri === "") child.fail("XTSE0130", `the top-level element ${child.name.lexical} needs a namespace.`);
+  if (child.name.uri === "")
+    child.mistake("XTSE0130", `the top-level element ${child.name.lexical} needs a namespace.`);
   if (!child.isXslt) return true;
   const isExposure = child.xslt === "expose" && root.xslt === "package";
   if (child.syntax?.role !== "declaration" && child.xslt !== "variable" && !isExposure) {
-    return child.isForwardsCompatible ? false : child.misplaced();
+    if (!child.isForwardsCompatible) child.misplaced();
+    return false;
   }
-  child.check();
-  return true;
+  return child.recover(
+    () => Boolean(child.check()),
+    () => false,
+  );
 }

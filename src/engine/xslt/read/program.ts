@@ -1,6 +1,7 @@
 import type { QName } from "../../xml/names.js";
 import type { NodeTest, SequenceType } from "../../xpath/syntax/tree.js";
 import type { Dialect } from "../../dialect.js";
+import type { Mistakes } from "../mistakes.js";
 import type { OutputDefinition } from "../output.js";
 import type { ModeDeclaration } from "../patterns/mode.js";
 import type { Binding, Body, Content, Expression, Match, Parameter, Placed } from "./instructions.js";
@@ -11,11 +12,13 @@ import type { Binding, Body, Content, Expression, Match, Parameter, Placed } fro
  */
 export type ByName<Value> = ReadonlyMap<number, Value>;
 
-/** A whole stylesheet. All static errors have been raised, but for those of variables, functions and types. */
+/** A whole stylesheet. All static errors have been noted, but for those of variables, functions and types. */
 export interface Program {
   /** Of the principal module. */
   readonly uri: string;
   readonly dialect: Dialect;
+  /** Those found so far. What is wrong has a stand-in. */
+  readonly mistakes: Mistakes;
   /** Those with a match, by rising import precedence and then in declaration order. */
   readonly rules: readonly TemplateRule[];
   /** One that has a match as well is the same object as in `rules`. */

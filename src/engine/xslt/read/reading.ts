@@ -4,6 +4,7 @@ import type { PackageScope } from "../../xpath/context.js";
 import type { DecimalFormat } from "../../xpath/format/number.js";
 import type { Sequence } from "../../xpath/values/items.js";
 import type { Host } from "../engine.js";
+import { Mistakes } from "../mistakes.js";
 import type { InstructionOf } from "./instructions.js";
 import type { Place } from "./place.js";
 
@@ -15,6 +16,19 @@ export interface Alias {
 
 /** Ends a reading in Xalan's dialect: the stylesheet can only have run on Saxon. */
 export class BeyondXalan extends Error {}
+
+/** An element that can note a static error. */
+export interface Noting {
+  mistake(code: string, message: string): unknown;
+}
+
+interface Options {
+  readonly staticParameters?: ReadonlyMap<QName, Sequence>;
+  readonly packageNumber?: number;
+  readonly mistakes?: Mistakes;
+  /** Not even the mistakes that the dialect passes are run through. */
+  readonly isStrict?: boolean;
+}
 
 /** What all the elements of a package share while it is read. */
 export class Reading {
@@ -37,19 +51,28 @@ export class Reading {
   readonly linkedNames = new Map<Place, QName>();
   allModes: readonly QName[] | undefined;
   /** They are checked once all templates are known. */
-  readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Place }[] = [];
+  readonly calls: { readonly call: InstructionOf<"call-template">; readonly element: Noting }[] = [];
+  readonly mistakes: Mistakes;
+  readonly #isStrict: boolean;
   #guarded = false;
 
   constructor(
     dialect: Dialect,
     host: Host | undefined,
-    staticParameters: ReadonlyMap<QName, Sequence> = new Map(),
-    packageNumber = 0,
+    { staticParameters = new Map(), packageNumber = 0, mistakes = new Mistakes(), isStrict = false }: Options = {},
   ) {
     this.package = { number: packageNumber, bindings: new Map() };
     this.dialect = dialect;
     this.host = host;
+    this.mistakes = mistakes;
+    this.#isStrict = isStrict;
     this.staticParameters = staticParameters;
+  }
+
+  /** Notes a static error that Xalan passes too. The caller goes on as those that run through it do. */
+  slip(code: string, message: string, { location }: Place): void {
+    const { passesMistakes, runsThroughErrors } = this.dialect;
+    this.mistakes.note(code, message, location, runsThroughErrors || (passesMistakes && !this.#isStrict));
   }
 
   /** Notes the use of something that Xalan lacks. */
@@ -61,9 +84,11 @@ export class Reading {
   within<Result>(guarded: boolean, read: () => Result): Result {
     const outer = this.#guarded;
     this.#guarded ||= guarded;
-    const result = read();
-    this.#guarded = outer;
-    return result;
+    try {
+      return read();
+    } finally {
+      this.#guarded = outer;
+    }
   }
 
   hasAttributeSet(name: QName): boolean {

@@ -1,3 +1,4 @@
+import { XPathError } from "../../xpath/error.js";
 import { OUTPUT_PARAMETERS, YES_OR_NO } from "../output.js";
 import { languageOf, startsIn } from "../attribute-values.js";
 import { checkValidation, choiceIn, expressionIn, optional, patternIn } from "./attributes.js";
@@ -12,13 +13,13 @@ import { choiceTemplateIn, fixedValue, templateIn } from "./value-template.js";
 export const REPORTING: InstructionReaders = {
   number(element) {
     const counting = element.has("value") && ["select", "level", "count", "from"].find((each) => element.has(each));
-    if (counting) element.failStrictly("XTSE0975", `${element.name.lexical} cannot have both value and ${counting}.`);
+    if (counting) element.slip("XTSE0975", `${element.name.lexical} cannot have both value and ${counting}.`);
     const startAt = optional(templateIn, element, "start-at");
     const fixedStart = startAt && fixedValue(startAt);
     if (fixedStart !== undefined) element.attempt(() => startsIn(fixedStart, "XTSE0020"));
     const lang = optional(templateIn, element, "lang");
     const fixedLang = lang && fixedValue(lang);
-    if (!element.reading.dialect.passesMistakes) element.attempt(() => languageOf(fixedLang));
+    checkLanguage(element, fixedLang);
     return {
       kind: "number",
       ...element.placed,
@@ -70,6 +71,15 @@ export const REPORTING: InstructionReaders = {
     };
   },
 };
+
+function checkLanguage(element: StyleElement, lang: string | undefined): void {
+  try {
+    languageOf(lang);
+  } catch (thrown) {
+    if (!(thrown instanceof XPathError)) throw thrown;
+    element.slip(thrown.code, thrown.message);
+  }
+}
 
 function readMessage(element: StyleElement, readBody: ReadBody): Omit<InstructionOf<"message">, "kind" | "terminate"> {
   const { placed } = element;

@@ -1,4 +1,4 @@
-import { COMPATIBLE } from "../../dialect.js";
+import { COMPATIBLE, type Dialect, OLD_COMPATIBLE } from "../../dialect.js";
 import { resolveUri } from "../../../base/uri.js";
 import { NO_NAME, type QName, XML_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
@@ -60,13 +60,13 @@ export function scopeOf(element: Place, outer: Scope): Scope {
   const version = versionOf(element) ?? outer.version;
   if (version >= 2 && !outer.reading.dialect.keepsLaterVersions) outer.reading.needsSaxon();
   checkDefaultValidation(element);
-  const extensions = extensionsOf(element);
+  const extensions = listed(element, outer, () => extensionsOf(element));
   const space = element.attribute("space", XML_NAMESPACE);
   return {
     ...outer,
     statics: staticsOf(element, outer),
     version,
-    excluded: [...outer.excluded, ...exclusionsOf(element, outer.reading), ...extensions],
+    excluded: [...outer.excluded, ...listed(element, outer, () => exclusionsOf(element, outer.reading)), ...extensions],
     extensions: [...outer.extensions, ...extensions],
     preservesSpace: space === undefined ? outer.preservesSpace : trim(space) === "preserve",
     expandsText: element.flag("expand-text") ?? outer.expandsText,
@@ -86,9 +86,19 @@ function staticsOf(element: Place, { reading, module, statics, version }: Scope)
     collations: reading.collations,
     javaNamespaces: reading.javaNamespaces,
     decimalFormats: reading.decimalFormats,
-    dialect: isCompatible && !reading.dialect.compatible ? COMPATIBLE : reading.dialect,
+    dialect: isCompatible ? compatible(reading.dialect) : reading.dialect,
     package: statics.package,
   };
+}
+
+function compatible(dialect: Dialect): Dialect {
+  if (dialect.compatible) return dialect;
+  return dialect.runsThroughErrors ? OLD_COMPATIBLE : COMPATIBLE;
+}
+
+/** On a module's outermost element, a list of prefixes that has an error counts as empty. */
+function listed(element: Place, { reading, module }: Scope, read: () => string[]): string[] {
+  return element.index === module.root.index ? reading.mistakes.recover(element.location, read, () => []) : read();
 }
 
 /** The absolute URI under which `collationNamed` knows a collation, if it does. */
@@ -148,8 +158,11 @@ function exclusionsOf(element: Place, reading: Reading): string[] {
   return prefixes.map((prefix) => {
     if (prefix === "#all") element.fail("XTSE0020", "#all must stand alone in exclude-result-prefixes.");
     if (prefix !== "#default") return namespaces.uriOf(prefix) ?? undeclared(element, "XTSE0808", prefix);
-    if (namespaces.defaultUri !== "" || reading.dialect.passesMistakes) return namespaces.defaultUri;
-    return element.fail("XTSE0809", "exclude-result-prefixes has #default, but there is no default namespace.");
+    if (namespaces.defaultUri !== "") return namespaces.defaultUri;
+    const message = "exclude-result-prefixes has #default, but there is no default namespace.";
+    if (!reading.dialect.passesMistakes) element.fail("XTSE0809", message);
+    reading.slip("XTSE0809", message, element);
+    return "";
   });
 }
 

@@ -35,7 +35,7 @@ export const SORTING: InstructionReaders = {
 
 export function readSorts(elements: readonly StyleElement[], readBody: ReadBody): SortKey[] {
   return elements.map((element, index) => {
-    if (index > 0 && element.has("stable")) element.fail("XTSE1017", "only the first xsl:sort can have stable.");
+    if (index > 0 && element.has("stable")) element.mistake("XTSE1017", "only the first xsl:sort can have stable.");
     const { select, body } = readContent(element, readBody, element.xslt === "sort" ? "XTSE1015" : "XTSE3200");
     const hasContent = element.content.length > 0;
     if (hasContent) element.reading.needsSaxon();
@@ -72,7 +72,7 @@ function groupingOf(element: StyleElement): Grouping {
     return { kind, key: expressionIn(element, `group-${kind}`), composite: flagIn(element, "composite"), collation };
   }
   if (collation || element.has("composite")) {
-    element.fail("XTSE1090", "collation and composite go only with group-by or group-adjacent.");
+    element.mistake("XTSE1090", "collation and composite go only with group-by or group-adjacent.");
   }
   return { kind, match: patternIn(element, `group-${kind}`) };
 }

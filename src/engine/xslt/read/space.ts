@@ -10,20 +10,19 @@ import type { SpaceRule } from "./program.js";
 /** Section 4.4: import precedence decides, then the more specific test, then the later one. */
 export function readSpaceRules(declarations: readonly Ranked[]): SpaceRule[] {
   const rules = declarations.flatMap(({ element, precedence }) =>
-    tokensOf(element.attribute("elements")).map((token) => ({
-      test: nameTest(element, token),
-      strip: element.xslt === "strip-space",
-      precedence,
-      element,
-      token,
-    })),
+    tokensOf(element.attribute("elements")).flatMap((token) =>
+      element.recover(
+        () => [{ test: nameTest(element, token), strip: element.xslt === "strip-space", precedence, element, token }],
+        () => [],
+      ),
+    ),
   );
   const earlier = new Map<string, boolean>();
   for (const { test, strip, precedence, element, token } of rules) {
     const key = JSON.stringify([precedence, test.uri, test.local]);
-    // XSLT 1.0 lets the later one win.
+    // XSLT 1.0 and 2.0 let the later one win.
     if (earlier.get(key) === !strip && !element.statics.dialect.compatible) {
-      element.fail("XTSE0270", `white space in "${token}" is both stripped and preserved. Remove one of the two.`);
+      element.mistake("XTSE0270", `white space in "${token}" is both stripped and preserved. Remove one of the two.`);
     }
     earlier.set(key, strip);
   }

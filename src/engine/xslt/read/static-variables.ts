@@ -59,7 +59,7 @@ export function asConstant(global: Global, element: StyleElement): Global {
   if (value.every(isAtomic)) {
     const items = value.map((each) => ({ kind: "literal", value: each }) as const);
     const expr = items.length === 1 ? items[0] : ({ kind: "sequence", items } as const);
-    return { ...constant, select: { expr, statics: global.statics } };
+    return { ...constant, select: { expr, statics: global.statics, location: global.location } };
   }
   return suppliedTo(element, global.name) ? global : constant;
 }

@@ -15,7 +15,9 @@ export const RECOVERY: InstructionReaders = {
     const catches = content.slice(end).flatMap((child) => {
       if (typeof child === "string") return element.fail("XTSE0010", `${name.lexical} has text after an xsl:catch.`);
       if (child.check().xslt === "fallback") return [];
-      return isCatch(child) ? readCatch(child, readBody) : child.misplaced();
+      if (isCatch(child)) return readCatch(child, readBody);
+      child.misplaced();
+      return [];
     });
     return {
       kind: "try",

@@ -1,7 +1,8 @@
-import { choiceIn, parseExpression, textIn } from "./attributes.js";
+import { choiceIn, noChoice, parseExpression, textIn } from "./attributes.js";
 import { splitTemplate } from "./braces.js";
 import type { StyleElement } from "./element.js";
 import type { Instruction, ValueTemplate } from "./instructions.js";
+import { trim } from "./place.js";
 
 export function templateIn(element: StyleElement, attribute: string): ValueTemplate {
   return parseTemplate(element, textIn(element, attribute));
@@ -15,8 +16,14 @@ export function choiceTemplateIn(
 ): ValueTemplate | undefined {
   if (!element.has(attribute)) return undefined;
   const template = templateIn(element, attribute);
-  // Xalan looks at the value only when it is used.
-  if (fixedValue(template) === undefined || element.reading.dialect.passesMistakes) return template;
+  const fixed = fixedValue(template);
+  if (fixed === undefined) return template;
+  const { passesMistakes, runsThroughErrors } = element.reading.dialect;
+  if (passesMistakes || runsThroughErrors) {
+    // The value is looked at again when it is used.
+    if (!choices.includes(trim(fixed))) element.slip("XTSE0020", noChoice(attribute, fixed, choices));
+    return template;
+  }
   const choice = choiceIn(element, attribute, choices);
   return choice === undefined ? undefined : [choice];
 }
@@ -39,8 +46,12 @@ export function readText(element: StyleElement, text: string, raw = false): Inst
   return body.length === 1 ? body[0] : { ...joined, select: undefined, body, separator: [] };
 }
 
-/** Section 5.6. */
+/** Section 5.6. To old Saxon, a template with an error is plain text. */
 export function parseTemplate(element: StyleElement, text: string): ValueTemplate {
-  const parts = splitTemplate(text, (code, message) => element.failStrictly(code, message));
-  return parts.map((part) => (typeof part === "string" ? part : parseExpression(element, part.source)));
+  const { passesMistakes } = element.reading.dialect;
+  const read = (): ValueTemplate =>
+    splitTemplate(text, (code, message) =>
+      passesMistakes ? element.slip(code, message) : element.fail(code, message),
+    ).map((part) => (typeof part === "string" ? part : { ...parseExpression(element, part.source), template: text }));
+  return element.recover(read, () => [text]);
 }

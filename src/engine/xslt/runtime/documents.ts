@@ -22,6 +22,7 @@ export function documents(
     const owner = base ?? (reference instanceof XmlNode ? reference : undefined);
     if (!owner) return documentAt(t, statics, text, statics.baseUri) ?? [];
     if (!t.dialect.recovers && lacksBase(owner) && !URL.canParse(text)) {
+      if (t.dialect.lacksLaterErrors) return documentAt(t, statics, text, statics.baseUri) ?? [];
       fail("XTDE1162", `"${text}" is relative, and a node outside any document gives it no base URI.`);
     }
     // In Cocoon, a pipeline's nodes may lose their base URI, and Xalan then looks beside the stylesheet.

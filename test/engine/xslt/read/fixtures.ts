@@ -3,7 +3,7 @@ import { XALAN } from "../../../../src/engine/dialect.js";
 import { qname } from "../../../../src/engine/xml/names.js";
 import { parseXml } from "../../../../src/engine/xml/parse.js";
 import { loadModules } from "../../../../src/engine/xslt/modules.js";
-import { readProgram } from "../../../../src/engine/xslt/read/index.js";
+import { readAndThen } from "../../../../src/engine/xslt/read/index.js";
 
 export const XSL = 'xmlns:xsl="http://www.w3.org/1999/XSL/Transform"';
 
@@ -25,7 +25,7 @@ export async function read(main, others = {}, options = {}) {
     };
     return { uri, treeNow, tree: async () => treeNow() };
   };
-  return readProgram(await loadModules("main.xsl", open), options);
+  return readAndThen((program) => program, await loadModules("main.xsl", open), options);
 }
 
 export const readForXalan = (main, others = {}) => read(main, others, { dialect: XALAN });

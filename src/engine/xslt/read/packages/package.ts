@@ -53,7 +53,10 @@ export function readPackages(modules: Modules, top: Reading): Package[] {
     for (const { element } of ranked.filter((each) => each.element.xslt === "use-package")) {
       const module = findPackage(element, finder);
       if (chain.includes(module)) element.fail("XTSE3005", `the package "${element.attribute("name")}" uses itself.`);
-      const used = add(module, new Reading(STANDARD, top.host, undefined, ++count), [...chain, module]);
+      const used = add(module, new Reading(STANDARD, top.host, { packageNumber: ++count, mistakes: top.mistakes }), [
+        ...chain,
+        module,
+      ]);
       uses.set(element, readUse(element, used));
     }
     const root = rootOf(principal, reading);

@@ -9,8 +9,12 @@ export class Mistakes {
   /** Whether an error that has a recovery is run through, as on Saxon 9.1. */
   readonly #runsThrough: boolean;
 
-  constructor(runsThrough = false) {
+  /** Whether to look for the errors that Saxon 9.1 found early, and that may otherwise wait until they are reached. */
+  readonly looksEarly: boolean;
+
+  constructor({ runsThrough = false, looksEarly = false } = {}) {
     this.#runsThrough = runsThrough;
+    this.looksEarly = looksEarly;
   }
 
   /** In the order in which they were found. */

@@ -39,7 +39,7 @@ function strictTermOf(expression: Expression, scope: ExpressionScope): Term {
 export function environmentFor({ statics, location }: Expression, scope: ExpressionScope): Environment {
   const env = environmentOf(scope, statics);
   const mistakes = scope.checking?.program.mistakes;
-  if (!mistakes || !statics.dialect.runsThroughErrors || statics.dialect.compatible) return env;
+  if (!mistakes?.looksEarly || statics.dialect.compatible) return env;
   return withOldCalls(env, (code, message) => mistakes.note(code, message, location));
 }
 

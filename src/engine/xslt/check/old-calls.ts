@@ -7,7 +7,7 @@ import { holds, isArray } from "../../xpath/typed/types.js";
 import { xs } from "../../xpath/values/atomic-types.js";
 
 /** Saxon 9.1 may have had a function in one of these, so that one which we lack is no mistake. */
-const EXTENSIONS = /^java:|saxon|exslt\.org/;
+const EXTENSIONS = /java|xalan|saxon|exslt\.org|^[^:]*$/;
 
 const NOT_TEXT = [xs.decimal, xs.double, xs.float, xs.boolean, xs.date, xs.dateTime, xs.time];
 

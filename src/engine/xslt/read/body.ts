@@ -36,7 +36,9 @@ export function readBody(element: StyleElement, content: readonly Child[] = elem
   if (content.length === 0 && element.isXslt && element.attribute("visibility")?.trim() === "abstract")
     return absentBody(element);
   const body: Instruction[] = [];
-  for (const child of content) {
+  for (const [at, child] of content.entries()) {
+    const next = content[at + 1];
+    if (typeof child === "string" && typeof next === "object" && next.swallowsText) continue;
     if (typeof child === "string") body.push(readText(element, child));
     else if (child.xslt === "fallback") passOver(child.check());
     else

@@ -1,8 +1,15 @@
 /** Fixed text, or what stands between a pair of braces. */
 export type TemplatePart = string | { readonly source: string };
 
-/** Takes a value template apart (section 5.6). If `onMistake` returns, the rest is read as Xalan reads it. */
-export function splitTemplate(text: string, onMistake: (code: string, message: string) => void): TemplatePart[] {
+/**
+ * Takes a value template apart (section 5.6). If `onMistake` returns, the rest is read as Xalan reads it. Before XSLT
+ * 3.0, braces could not be empty.
+ */
+export function splitTemplate(
+  text: string,
+  onMistake: (code: string, message: string) => void,
+  allowsEmpty = true,
+): TemplatePart[] {
   const parts: TemplatePart[] = [];
   const braces = /\{\{|\}\}|[{}]/g;
   let fixed = "";
@@ -22,6 +29,8 @@ export function splitTemplate(text: string, onMistake: (code: string, message: s
         if (fixed !== "") parts.push(fixed);
         fixed = "";
         parts.push({ source });
+      } else if (!allowsEmpty) {
+        onMistake("XPST0003", `"${text}" has braces with no expression. Write {{ and }} for braces.`);
       }
       braces.lastIndex = end + 1;
     } else {

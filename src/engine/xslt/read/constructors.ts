@@ -1,8 +1,10 @@
+import { splitName } from "../../xpath/names.js";
 import { attributeSetsIn, checkValidation, expressionIn, flagIn, optional, parseExpression } from "./attributes.js";
 import { type ReadBody, readContent } from "./bindings.js";
 import type { StyleElement } from "./element.js";
 import type { Body, Content, Instruction, InstructionOf, ValueTemplate } from "./instructions.js";
-import { readText, templateIn } from "./value-template.js";
+import { trim } from "./place.js";
+import { fixedValue, readText, templateIn } from "./value-template.js";
 
 export type InstructionReaders = Record<string, (element: StyleElement, readBody: ReadBody) => Instruction>;
 
@@ -108,7 +110,20 @@ function withSelectedItem(element: StyleElement, copy: Instruction): Instruction
 }
 
 function computedName(element: StyleElement): Pick<InstructionOf<"element">, "name" | "namespace"> {
-  return { name: templateIn(element, "name"), namespace: optional(templateIn, element, "namespace") };
+  return { name: nameTemplate(element), namespace: optional(templateIn, element, "namespace") };
+}
+
+/** Old Saxon puts a name of its own in the place of a fixed one that cannot be. */
+function nameTemplate(element: StyleElement): ValueTemplate {
+  const template = templateIn(element, "name");
+  const { xslt, reading } = element;
+  const fixed = reading.mistakes.looksEarly ? fixedValue(template) : undefined;
+  if (fixed === undefined) return template;
+  const isDeclaration = xslt === "attribute" && trim(fixed) === "xmlns" && !element.has("namespace");
+  if (splitName(trim(fixed)) && !isDeclaration) return template;
+  const code = xslt === "element" ? "XTDE0820" : isDeclaration ? "XTDE0855" : "XTDE0850";
+  element.mistake(code, `"${fixed}" cannot be the name of an ${xslt}.`);
+  return [`saxon-error-${xslt}`];
 }
 
 function elementContent(

@@ -136,11 +136,15 @@ export class StyleElement extends Place {
       }
       if (rest.some((each) => typeof each !== "string")) child.misplaced();
       else if (rest.length > 0) child.slip("XTSE0010", child.#misplacement);
-      // Saxon takes any text before one for white space.
-      if (this.reading.dialect.runsThroughErrors && typeof content[at - 1] === "string") rest.pop();
+      if (child.swallowsText && typeof content[at - 1] === "string") rest.pop();
       parts.push(child.check());
     }
     return [parts, rest];
+  }
+
+  /** Old Saxon drops any text before it, as if that were white space. */
+  get swallowsText(): boolean {
+    return this.reading.dialect.runsThroughErrors && (this.xslt === "param" || this.xslt === "sort");
   }
 
   /** Notes that it cannot stand here. */

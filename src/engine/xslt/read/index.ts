@@ -34,10 +34,12 @@ export function readAndThen<Result>(
   const { dialect = STANDARD, host, staticParameters, onMistake } = options;
   const { root, uri } = modules.principal;
   const version = root.attribute("version", modules.principal.simplified ? XSLT_NAMESPACE : "");
-  const saxon = options.mistakes === "run-through" && !(Number(version) >= 3) ? OLD_SAXON : STANDARD;
+  const isOld = Number(version) < 3;
+  const saxon = isOld && options.mistakes === "run-through" ? OLD_SAXON : STANDARD;
 
   function readAs(chosen: Dialect): Result {
-    const mistakes = new Mistakes(chosen.runsThroughErrors);
+    const looksEarly = isOld && options.mistakes !== undefined && !chosen.passesMistakes;
+    const mistakes = new Mistakes({ runsThrough: chosen.runsThroughErrors, looksEarly });
     const reading = new Reading(chosen, host, { staticParameters, mistakes, isStrict: options.mistakes === "refuse" });
     let result: Result | undefined;
     try {

@@ -50,8 +50,10 @@ export function readText(element: StyleElement, text: string, raw = false): Inst
 export function parseTemplate(element: StyleElement, text: string): ValueTemplate {
   const { passesMistakes } = element.reading.dialect;
   const read = (): ValueTemplate =>
-    splitTemplate(text, (code, message) =>
-      passesMistakes ? element.slip(code, message) : element.fail(code, message),
+    splitTemplate(
+      text,
+      (code, message) => (passesMistakes ? element.slip(code, message) : element.fail(code, message)),
+      !element.reading.mistakes.looksEarly || element.scope.version >= 3 || element.scope.expandsText,
     ).map((part) => (typeof part === "string" ? part : { ...parseExpression(element, part.source), template: text }));
   return element.recover(read, () => [text]);
 }

@@ -98,7 +98,12 @@ function componentsOf(
   if (isPackage) versionOf(root);
   const overrides = uses.flatMap((use) => use.overrides);
   const declared = new Map<string, Component>();
-  for (const component of own.flatMap((element) => componentOf(element) ?? [])) {
+  for (const component of own.flatMap((element) =>
+    element.recover(
+      () => componentOf(element) ?? [],
+      () => [],
+    ),
+  )) {
     // The declarations of a mode or of an attribute set are merged.
     const isMerged = component.kind === "mode" || component.kind === "attribute-set";
     if (!isMerged || component.declared || !declared.has(component.symbol)) declared.set(component.symbol, component);

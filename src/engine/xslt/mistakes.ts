@@ -6,6 +6,8 @@ import { compileError } from "./modules.js";
 /** The static errors of one compile. Each pass notes them here and goes on, so that one run finds them all. */
 export class Mistakes {
   readonly #found = new Map<string, Mistake>();
+  /** How often one was noted, the same again included. */
+  count = 0;
   /** Whether an error that has a recovery is run through, as on Saxon 9.1. */
   readonly #runsThrough: boolean;
 
@@ -23,6 +25,7 @@ export class Mistakes {
   }
 
   note(code: string, message: string, location: Location, isRunThrough = this.#runsThrough): Mistake {
+    this.count++;
     const mistake = { code, message, location, isRunThrough };
     const key = `${describePlace(location)} ${message}`;
     if (this.#found.get(key)?.isRunThrough !== false) this.#found.set(key, mistake);

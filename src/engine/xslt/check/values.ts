@@ -86,10 +86,15 @@ export interface Declaration {
 export function declareVariable(variable: Binding, scope: Scope): Declaration {
   return placed(variable.location, () => {
     const { as, select, body, statics, location } = variable;
-    if (!as && !select && body.length > 0 && isText(body)) return declareText(variable, scope);
+    const { mistakes } = scope.checking.program;
+    const before = mistakes.count;
+    const text = !as && !select && body.length > 0 && isText(body) && declareText(variable, scope);
+    if (text && mistakes.count === before) return text;
     const value = valueOfBinding(variable, scope);
-    if (!(select && statics.dialect.lazyVariables && isWorthDelaying(select.expr)))
-      return declareValue(variable, value, scope);
+    // A static error that is run through counts only where the variable is used.
+    const isDelayed =
+      mistakes.count > before || (select && statics.dialect.lazyVariables && isWorthDelaying(select.expr));
+    if (!isDelayed) return declareValue(variable, value, scope);
     // An error is the variable's, and what follows is its user's again.
     const reached = bind(use(AT), (user) =>
       block(

@@ -119,7 +119,7 @@ function nameTemplate(element: StyleElement): ValueTemplate {
   const { xslt, reading } = element;
   const fixed = reading.mistakes.looksEarly ? fixedValue(template) : undefined;
   if (fixed === undefined) return template;
-  const isDeclaration = xslt === "attribute" && trim(fixed) === "xmlns" && !element.has("namespace");
+  const isDeclaration = xslt === "attribute" && /^xmlns(:|$)/.test(trim(fixed)) && !element.has("namespace");
   if (splitName(trim(fixed)) && !isDeclaration) return template;
   const code = xslt === "element" ? "XTDE0820" : isDeclaration ? "XTDE0855" : "XTDE0850";
   element.mistake(code, `"${fixed}" cannot be the name of an ${xslt}.`);

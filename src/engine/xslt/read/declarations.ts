@@ -112,13 +112,14 @@ function readKey(element: StyleElement): Key {
   }
   const written = trim(element.attribute("collation") ?? statics.defaultCollation);
   const collation = knownCollation(written, statics.baseUri, reading);
+  if (!collation) element.mistake("XTSE1210", `"${written}" is not a known collation.`);
   return {
     ...element.placed,
     name: declaredName(element),
     match: patternIn(element, "match"),
     select: optional(expressionIn, element, "use"),
     body,
-    collation: collation ?? element.fail("XTSE1210", `"${written}" is not a known collation.`),
+    collation: collation ?? statics.defaultCollation,
     composite: flagIn(element, "composite"),
   };
 }

@@ -1,9 +1,10 @@
 import { ELEMENT, TEXT } from "../../xml/tree.js";
 import type { StaticContext } from "../../xpath/context.js";
+import { parseExpandedName, splitName } from "../../xpath/names.js";
 import type { Mistake } from "../engine.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import type { Placed } from "./instructions.js";
-import { Place } from "./place.js";
+import { Place, trim } from "./place.js";
 import { preprocess } from "./preprocess.js";
 import type { Reading } from "./reading.js";
 import { type Scope, scopeOf } from "./scope.js";
@@ -115,11 +116,20 @@ export class StyleElement extends Place {
     return this;
   }
 
+  /** The same for one whose name, if it has any, is fixed. */
+  checkWithName(): this {
+    this.check();
+    const name = trim(this.attribute("name") ?? "none");
+    if (!splitName(name) && !parseExpandedName(name))
+      this.fail("XTSE0020", `"${name}" is not a valid name in ${this.name.lexical}.`);
+    return this;
+  }
+
   /** The content, checked, which may only be these elements of XSLT. Anything else is left out. */
   parts(...allowed: string[]): StyleElement[] {
     return this.content.flatMap((child) => {
       if (typeof child === "string") this.mistake("XTSE0010", `${this.name.lexical} cannot hold text.`);
-      else if (allowed.includes(child.xslt)) return child.check();
+      else if (allowed.includes(child.xslt)) return child.#asPart();
       else child.misplaced();
       return [];
     });
@@ -137,7 +147,7 @@ export class StyleElement extends Place {
       if (rest.some((each) => typeof each !== "string")) child.misplaced();
       else if (rest.length > 0) child.slip("XTSE0010", child.#misplacement);
       if (child.swallowsText && typeof content[at - 1] === "string") rest.pop();
-      parts.push(child.check());
+      parts.push(...child.#asPart());
     }
     return [parts, rest];
   }
@@ -157,6 +167,15 @@ export class StyleElement extends Place {
     const { lexical } = this.name;
     if (this.isXslt && !this.syntax) return `${lexical} is not an element of XSLT.`;
     return `${lexical} cannot stand at this place in ${this.parent?.name.lexical}.`;
+  }
+
+  /** Checked. A parameter that has no proper name is left out. */
+  #asPart(): StyleElement[] {
+    if (!this.xslt.endsWith("param")) return [this.check()];
+    return this.recover(
+      () => [this.checkWithName()],
+      () => [],
+    );
   }
 
   #checkAttributes(): void {

@@ -74,7 +74,7 @@ export function readCharacterMaps(declarations: readonly Ranked[], { characterMa
   const chosen = winners(
     declarations,
     ({ element }) => declaredName(element).fingerprint,
-    ({ element }) => element.fail("XTSE1580", `two character maps are named "${element.attribute("name")}".`),
+    ({ element }) => element.mistake("XTSE1580", `two character maps are named "${element.attribute("name")}".`),
   );
 
   function expand(element: StyleElement, users: readonly StyleElement[]): CharacterMap {

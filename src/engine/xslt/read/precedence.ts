@@ -167,7 +167,7 @@ function isDeclaration(child: StyleElement, root: StyleElement): boolean {
     return false;
   }
   return child.recover(
-    () => Boolean(child.check()),
+    () => Boolean(child.xslt === "key" || child.xslt === "attribute-set" ? child.checkWithName() : child.check()),
     () => false,
   );
 }

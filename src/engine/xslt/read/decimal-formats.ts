@@ -42,7 +42,10 @@ function checkSigns(format: DecimalFormat, element: StyleElement): void {
   const { zeroDigit } = format;
   if (!hasDigit(zeroDigit) || zeroOf(zeroDigit) !== zeroDigit)
     element.slip("XTSE1295", `"${zeroDigit}" is not a digit for zero.`);
-  const signs = [...Object.values(SIGNS).map((property) => format[property]), ...inDigitFamily("123456789", zeroDigit)];
+  const signs = [
+    ...Object.values(SIGNS).map((property) => format[property]),
+    ...Array.from(inDigitFamily("123456789", zeroDigit)),
+  ];
   const repeated = signs.find((sign, index) => signs.indexOf(sign) !== index);
   if (repeated) element.slip("XTSE1300", `the decimal format gives "${repeated}" two meanings.`);
 }

@@ -1,3 +1,5 @@
+import { isCarried } from "../java/carried.js";
+
 /** A name, `@name`, `[@name='any text']` or a position from 1: the steps by which JXPath goes into objects. */
 const STEP = /\[@name=(?:'([^']*)'|"([^"]*)")\]|\[(\d+)\]|@?([^/[\]]+)/g;
 
@@ -13,7 +15,8 @@ export function textAt(start: unknown, steps: readonly (string | number)[]): str
   for (const step of steps) {
     value = typeof step === "number" ? [value].flat()[step] : property(first(value), step);
   }
-  return first(value)?.toString();
+  const found = first(value);
+  return isCarried(found) ? found["java:object"].text : found?.toString();
 }
 
 function first(value: unknown): { toString(): string } | null | undefined {

@@ -3,7 +3,8 @@ import { isNCName, qname } from "../../../engine/xml/names.js";
 import { XmlNode } from "../../../engine/xml/node.js";
 import type { Tree } from "../../../engine/xml/tree.js";
 import type { Item } from "../../../engine/xpath/values/items.js";
-import { Bean, isMap, isNull, isNumber, numberOf, textOf } from "./values.js";
+import { isCarried } from "../../java/carried.js";
+import { Bean, entriesOf, isMap, isNull, isNumber, numberOf, textOf } from "./values.js";
 
 // JXPath sees data as XML: a property is a child element, repeated for each item of a list.
 
@@ -35,9 +36,11 @@ class DataTreeWriter {
 
   #writeContent(value: unknown): void {
     if (this.#ancestors.has(value)) return;
-    if (!(value instanceof Bean) && !isMap(value)) return this.#builder.text(textOf(value));
+    // A Java object is its text, unless the path asks for one of its properties.
+    const isText = isCarried(value) && !this.names.some((name) => Object.hasOwn(value, name));
+    if (isText || (!(value instanceof Bean) && !isMap(value))) return this.#builder.text(textOf(value));
     const entries =
-      value instanceof Bean ? this.names.map((name) => [name, value.property(name)] as const) : Object.entries(value);
+      value instanceof Bean ? this.names.map((name) => [name, value.property(name)] as const) : entriesOf(value);
     const properties = entries.filter(([name, each]) => isNCName(name) && !isNull(each));
     this.#ancestors.add(value);
     // JXPath lets @name stand for a property too.

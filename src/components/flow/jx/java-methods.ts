@@ -1,132 +1,126 @@
-import { messageOf } from "../../../base/errors.js";
+import { type JavaValue, JavaException } from "../../../engine/java/definition.js";
+import { choose, classOf, type Fitting, invoke, isInstance, membersNamed } from "../../../engine/java/members.js";
+import { listOf } from "../../../engine/java/classes/collections/stores.js";
+import { narrowed } from "../../../engine/java/objects.js";
+import { isCarried } from "../../java/carried.js";
+import { DETACHED, dataOf, ForeignValue, javaMap, objectFor } from "../../java/values.js";
 import { methodNamed } from "../request-methods.js";
-import { areEqual, Bean, isMap, isNull, isNumber, numberOf, propertyOf, Real, reject, textOf } from "./values.js";
+import {
+  areEqual,
+  Bean,
+  entriesOf,
+  isMap,
+  isNull,
+  isNumber,
+  isNumeral,
+  numberOf,
+  propertyOf,
+  Real,
+  reject,
+  textOf,
+} from "./values.js";
 
-type Table<Owner> = Readonly<Record<string, (owner: Owner, ...args: unknown[]) => unknown>>;
-
-function regexOf(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, "g");
-  } catch (thrown) {
-    return reject(`${messageOf(thrown)}.`);
+/** A list or a map that stands in another, and comes back as it went in. */
+class Held extends ForeignValue {
+  constructor(readonly data: () => unknown) {
+    super();
   }
 }
 
-function indexWithin(index: unknown, first: number, last: number): number {
-  const number = numberOf(index);
-  return number >= first && number <= last ? number : reject(`the index ${number} is outside ${first} to ${last}.`);
-}
+type Method = (args: unknown[]) => unknown;
 
-/** In Java's replacements only `$1` and a backslash are special. */
-function replaced(text: string, regex: RegExp, replacement: unknown): string {
-  return text.replace(regex, (...groups: unknown[]) =>
-    textOf(replacement).replace(/\\(.)|\$(\d)/g, (_all, escaped?: string, group?: string) => {
-      return escaped ?? textOf(groups[Number(group)]);
-    }),
-  );
-}
+const NUMBERS = ["int", "long", "double", "float", "short", "byte"];
 
-function split(text: string, pattern: unknown): string[] {
-  const pieces: string[] = [];
-  let start = 0;
-  for (const { 0: separator, index } of text.matchAll(regexOf(textOf(pattern)))) {
-    if (index + separator.length > 0) pieces.push(text.slice(start, index));
-    start = index + separator.length;
+function javaValueOf(value: unknown): JavaValue {
+  if (value instanceof Real) return value.value;
+  if (Array.isArray(value)) return listOf(value.map(heldValueOf));
+  if (value instanceof Date || (isCarried(value) && !isNull(value["java:object"].state))) {
+    return objectFor(value, heldValueOf);
   }
-  pieces.push(text.slice(start));
-  // Java drops the empty pieces at the end.
-  return text === "" ? [""] : pieces.slice(0, pieces.findLastIndex(Boolean) + 1);
+  return isMap(value) ? javaMap(entriesOf(value).map(([key, each]) => [key, heldValueOf(each)])) : value;
 }
 
-const STRING: Table<string> = {
-  length: (text) => text.length,
-  isEmpty: (text) => text === "",
-  charAt: (text, index) => text.charAt(indexWithin(index, 0, text.length - 1)),
-  substring(text, from, to = text.length) {
-    const start = indexWithin(from, 0, text.length);
-    return text.slice(start, indexWithin(to, start, text.length));
-  },
-  indexOf: (text, part, from) => text.indexOf(textOf(part), numberOf(from)),
-  lastIndexOf: (text, part, from = text.length) => text.lastIndexOf(textOf(part), numberOf(from)),
-  contains: (text, part) => text.includes(textOf(part)),
-  startsWith: (text, part, from) => text.startsWith(textOf(part), numberOf(from)),
-  endsWith: (text, part) => text.endsWith(textOf(part)),
-  equals: (text, other) => text === other,
-  equalsIgnoreCase: (text, other) => !isNull(other) && text.toLowerCase() === textOf(other).toLowerCase(),
-  compareTo: (text, other) => Number(text > textOf(other)) - Number(text < textOf(other)),
-  toUpperCase: (text) => text.toUpperCase(),
-  toLowerCase: (text) => text.toLowerCase(),
-  trim: (text) => text.trim(),
-  concat: (text, other) => text + textOf(other),
-  replace: (text, part, replacement) => text.replaceAll(textOf(part), () => textOf(replacement)),
-  replaceAll: (text, pattern, replacement) => replaced(text, regexOf(textOf(pattern)), replacement),
-  replaceFirst: (text, pattern, replacement) => replaced(text, new RegExp(regexOf(textOf(pattern)), ""), replacement),
-  matches: (text, pattern) => regexOf(`^(?:${textOf(pattern)})$`).test(text),
-  split,
-};
-
-const LIST: Table<readonly unknown[]> = {
-  size: (list) => list.length,
-  isEmpty: (list) => list.length === 0,
-  get: (list, index) => list[indexWithin(index, 0, list.length - 1)],
-  contains: (list, wanted) => list.some((item) => areEqual(item, wanted)),
-  indexOf: (list, wanted) => list.findIndex((item) => areEqual(item, wanted)),
-  lastIndexOf: (list, wanted) => list.findLastIndex((item) => areEqual(item, wanted)),
-  subList: (list, from, to) => list.slice(indexWithin(from, 0, list.length), indexWithin(to, 0, list.length)),
-  join: (list, separator = ",") => list.map(textOf).join(textOf(separator)),
-  iterator: (list) => list,
-  toArray: (list) => list,
-};
-
-const MAP: Table<Readonly<Record<string, unknown>>> = {
-  size: (map) => Object.keys(map).length,
-  isEmpty: (map) => Object.keys(map).length === 0,
-  get: propertyOf,
-  containsKey: (map, key) => Object.hasOwn(map, textOf(key)),
-  containsValue: (map, wanted) => Object.values(map).some((value) => areEqual(value, wanted)),
-  keySet: (map) => Object.keys(map),
-  values: (map) => Object.values(map),
-  entrySet: (map) => Object.entries(map).map(([key, value]) => ({ key, value })),
-};
-
-const NUMBER: Table<number> = {
-  intValue: Math.trunc,
-  longValue: Math.trunc,
-  doubleValue: (number) => new Real(number),
-};
-
-const DATE: Table<Date> = {
-  getTime: (date) => date.getTime(),
-  before: (date, other) => other instanceof Date && date < other,
-  after: (date, other) => other instanceof Date && date > other,
-};
-
-const ANY: Table<unknown> = { toString: textOf, equals: areEqual };
-
-function bound<Owner>(table: Table<Owner>, owner: Owner, name: string) {
-  return Object.hasOwn(table, name) ? (args: unknown[]) => table[name](owner, ...args) : undefined;
+function heldValueOf(value: unknown): JavaValue {
+  return typeof value === "object" && value !== null ? new Held(() => value) : value;
 }
 
-function ownMethod(owner: unknown, name: string): ((args: unknown[]) => unknown) | undefined {
-  if (typeof owner === "string") return bound(STRING, owner, name);
-  if (Array.isArray(owner)) return bound(LIST, owner, name);
-  if (isNumber(owner)) return bound(NUMBER, numberOf(owner), name);
-  if (owner instanceof Date) return bound(DATE, owner, name);
-  if (isMap(owner)) return bound(MAP, owner, name) ?? getterOf(owner, name);
-  const method = owner instanceof Bean ? methodNamed(owner.methods, name) : undefined;
-  return method && ((args) => method(...(args.length > 0 ? args : [""]).map(textOf)));
-}
+/** JEXL's values have no declared types, so text passes for a number, and anything for text. */
+const fitting: Fitting<unknown> = (value, type) => {
+  const rank = NUMBERS.indexOf(type);
+  if (rank >= 0) {
+    const fits = isNull(value) || isNumber(value) || (typeof value === "string" && isNumeral(value.trim()));
+    const cost = isNumber(value) ? Number(value instanceof Real && type !== "double") : 6;
+    return fits ? { cost, value: () => narrowed(numberOf(value), type) } : undefined;
+  }
+  if (type === "boolean") return typeof value === "boolean" ? { cost: 0, value: () => value } : undefined;
+  if (type === "java.lang.String" || type === "java.lang.CharSequence") {
+    return { cost: typeof value === "string" ? 0 : 5, value: () => textOf(value) };
+  }
+  const java = javaValueOf(value);
+  return isInstance(java, type) ? { cost: 2, value: () => java } : undefined;
+};
 
-/** A map also stands for a bean, such as a cookie: `getName()` gives its entry `name`. */
-function getterOf(map: Readonly<Record<string, unknown>>, name: string) {
+/** What must see the value as JX does: a lookup that copies nothing, JEXL's equality, and a map as a bean. */
+function ownMethod(owner: unknown, name: string): Method | undefined {
+  if (name === "toString") return () => textOf(owner);
+  if (name === "equals") return ([other]) => (typeof owner === "string" ? owner === other : areEqual(owner, other));
+  if (owner instanceof Bean) {
+    const method = methodNamed(owner.methods, name);
+    return method && ((args) => method(...(args.length > 0 ? args : [""]).map(textOf)));
+  }
+  if (Array.isArray(owner)) return listMethod(owner, name);
+  if (!isMap(owner)) return undefined;
+  if (name === "get" && !isCarried(owner)) return ([key]) => propertyOf(owner, key);
+  if (name === "containsKey") return ([key]) => entriesOf(owner).some(([each]) => each === textOf(key));
+  if (name === "containsValue") return ([wanted]) => entriesOf(owner).some(([, each]) => areEqual(each, wanted));
+  // A map also stands for a bean, such as a cookie: `getName()` gives its entry `name`.
   const key = /^(?:get|is)([A-Z].*)/.exec(name)?.[1].replace(/^./, (first) => first.toLowerCase());
-  return key !== undefined && Object.hasOwn(map, key) ? () => map[key] : undefined;
+  const entry = name === "isEmpty" ? undefined : entriesOf(owner).find(([each]) => each === key);
+  return entry && (() => entry[1]);
 }
 
-/** Calls one of the methods listed here. As in JEXL, a call on null gives null. */
+function listMethod(list: readonly unknown[], name: string): Method | undefined {
+  switch (name) {
+    case "size":
+      return () => list.length;
+    case "get":
+      return ([index]) =>
+        numberOf(index) in list
+          ? list[numberOf(index)]
+          : reject(`the index ${numberOf(index)} is outside 0 to ${list.length - 1}.`);
+    case "contains":
+      return ([wanted]) => list.some((item) => areEqual(item, wanted));
+    case "indexOf":
+      return ([wanted]) => list.findIndex((item) => areEqual(item, wanted));
+    case "lastIndexOf":
+      return ([wanted]) => list.findLastIndex((item) => areEqual(item, wanted));
+    case "join":
+      return ([separator = ","]) => list.map(textOf).join(textOf(separator));
+    default:
+      return undefined;
+  }
+}
+
+/** These would change only a copy of the list or map. */
+const CHANGES = /^(?:add|put|remove|retain|set|clear|sort)/;
+
+/** Calls a method of Java's. As in JEXL, a call on null gives null. */
 export function callMethod(owner: unknown, name: string, args: unknown[]): unknown {
   if (isNull(owner)) return null;
-  const method = ownMethod(owner, name) ?? bound(ANY, owner, name);
-  if (!method) return reject(`the value has no method ${name}(). The manual's page on flow lists the methods.`);
-  return method(args) ?? null;
+  const own = ownMethod(owner, name);
+  if (own) return own(args) ?? null;
+  const target = javaValueOf(owner);
+  if (CHANGES.test(name) && (isInstance(target, "java.util.Collection") || isInstance(target, "java.util.Map"))) {
+    reject(`a template cannot change a list or a map, as ${name}() would. Do that in flowscript.`);
+  }
+  const methods = membersNamed(classOf(target), name).filter(({ kind }) => kind === "method");
+  const choice = choose(methods, args, fitting);
+  if (!choice) return reject(`the value has no method ${name}()${methods.length > 0 ? " with these arguments" : ""}.`);
+  try {
+    const result = dataOf(invoke(choice, target, DETACHED));
+    return /^(?:double|float)$/.test(choice.member.result) ? new Real(Number(result)) : result;
+  } catch (thrown) {
+    if (thrown instanceof JavaException) reject(`${name}() threw ${thrown.message}`);
+    throw thrown;
+  }
 }

@@ -2,7 +2,7 @@ import jsep from "jsep";
 import { messageOf } from "../../../base/errors.js";
 import { callMethod } from "./java-methods.js";
 import type { Scope } from "./scope.js";
-import { areEqual, isMap, isNull, isNumber, isNumeral, numberOf, propertyOf, Real, reject, textOf } from "./values.js";
+import { areEqual, entriesOf, isMap, isNull, isNumber, isNumeral, numberOf, propertyOf, Real, reject, textOf } from "./values.js";
 
 type Evaluate = (scope: Scope) => unknown;
 
@@ -57,7 +57,7 @@ function comparison(holds: (left: number | string, right: number | string) => bo
 function sizeOf(value: unknown): number | undefined {
   if (isNull(value)) return 0;
   if (typeof value === "string" || Array.isArray(value)) return value.length;
-  return isMap(value) ? Object.keys(value).length : undefined;
+  return isMap(value) ? entriesOf(value).length : undefined;
 }
 
 const BINARY: Readonly<Record<string, ((left: unknown, right: unknown) => unknown) | undefined>> = {

@@ -51,7 +51,7 @@ export function outermostScope(step: Step, context: Context): Scope {
   const scope = new Scope((name) => {
     const value = propertyOf(flowData(), name);
     if (value !== null || (name !== "java" && name !== "Packages")) return value;
-    throw new ImagoError("IMAGO_UNSUPPORTED", `"${name}" needs Java classes, which Imago does not run.`);
+    throw new ImagoError("IMAGO_UNSUPPORTED", `a template cannot name classes by "${name}". Use flowscript for that.`);
   }, flowData);
   const objects = {
     request: new Bean(requestMethods(context)),

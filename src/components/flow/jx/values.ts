@@ -1,6 +1,8 @@
 import { ImagoError } from "../../../base/errors.js";
+import { doubleText } from "../../../engine/java/objects.js";
 import { formatJavaDate } from "../../../engine/text/java-date-format.js";
 import { XmlNode } from "../../../engine/xml/node.js";
+import { isCarried } from "../../java/carried.js";
 import { beanProperty, type Methods } from "../request-methods.js";
 
 // An expression's value is plain data (null, text, a number, a boolean, a Date, a list, a map), an XmlNode, or one of
@@ -32,8 +34,16 @@ export function isNull(value: unknown): value is null | undefined {
   return value === null || value === undefined;
 }
 
-export function isMap(value: unknown): value is Readonly<Record<string, unknown>> {
+/** One of Java's maps is a Map, since an object would put keys that are numerals first. */
+type DataMap = Readonly<Record<string, unknown>> | ReadonlyMap<string, unknown>;
+
+export function isMap(value: unknown): value is DataMap {
+  if (value instanceof Map) return true;
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function entriesOf(map: DataMap): [string, unknown][] {
+  return map instanceof Map ? [...map] : Object.entries(map);
 }
 
 export function isNumber(value: unknown): value is number | Real {
@@ -50,27 +60,23 @@ export function propertyOf(owner: unknown, key: unknown): unknown {
   if (owner instanceof Date) return name === "time" ? owner.getTime() : null;
   if (typeof owner === "string") return name === "length" ? owner.length : null;
   if (Array.isArray(owner)) return name === "length" ? owner.length : (owner[Number(name)] ?? null);
-  return isMap(owner) && Object.hasOwn(owner, name) ? (owner[name] ?? null) : null;
+  if (owner instanceof Map) return owner.get(name) ?? null;
+  return isMap(owner) && Object.hasOwn(owner, name) ? (Reflect.get(owner, name) ?? null) : null;
 }
 
 /** Java's toString, except that null is empty. */
 export function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (typeof value === "number" || typeof value === "boolean") return String(value);
-  if (value instanceof Real) return realText(value.value);
+  if (value instanceof Real) return doubleText(value.value);
   if (value instanceof XmlNode) return value.stringValue;
   if (value instanceof Date) return formatJavaDate(timeOf(value), "EEE MMM dd HH:mm:ss zzz yyyy", { locale: "en" });
   if (isNodeList(value)) return value.map(textOf).join("");
   if (Array.isArray(value)) return `[${value.map(textOf).join(", ")}]`;
+  if (isCarried(value)) return value["java:object"].text;
   if (!isMap(value)) return "";
-  const entries = Object.entries(value).map(([key, entry]) => `${key}=${textOf(entry)}`);
+  const entries = entriesOf(value).map(([key, entry]) => `${key}=${textOf(entry)}`);
   return `{${entries.join(", ")}}`;
-}
-
-function realText(value: number): string {
-  const size = Math.abs(value);
-  const text = size === 0 || (size >= 1e-3 && size < 1e7) ? String(value) : value.toExponential();
-  return text.replace(/^(-?\d+)(?=e|$)/, "$1.0").replace(/e\+?/, "E");
 }
 
 export function timeOf(value: unknown): number {
@@ -104,5 +110,5 @@ export function areEqual(left: unknown, right: unknown): boolean {
 export function itemsOf(value: unknown): readonly unknown[] {
   if (isNull(value)) return [];
   if (Array.isArray(value)) return value;
-  return isMap(value) ? Object.values(value) : [value];
+  return isMap(value) && !isCarried(value) ? entriesOf(value).map(([, each]) => each) : [value];
 }

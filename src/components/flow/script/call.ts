@@ -6,12 +6,18 @@ import type { Context } from "../../../pipeline/context.js";
 import type { Step } from "../../../pipeline/plan.js";
 import { withContext } from "../../../pipeline/threads/tasks.js";
 import type { Forward } from "../../../sitemap/routing.js";
+import { classNames } from "../../../engine/java/table.js";
+import { importSiteClasses } from "../../custom/classes.js";
+import { requestHost } from "../../xslt/host.js";
 import { beanProperty, EMPTY_SESSION, type Methods, requestMethods } from "../request-methods.js";
 import { type CompiledScript, unsupportedMessage } from "./compile.js";
+import { installJava } from "./java-guest.js";
+import { JavaHost } from "./java-host.js";
+import { lackingClassMessage } from "./java-names.js";
 import { loadScript } from "./load.js";
 import { type Bridge, type Guest, installObjectModel } from "./object-model.js";
 
-const objectModel = new Script(`"use strict"; (${installObjectModel.toString()})`, { filename: "flow" });
+const objectModel = new Script(`"use strict"; [${installObjectModel.toString()}, ${installJava.toString()}]`, { filename: "flow" });
 
 /** What a function has asked for. With no forward, the status is the whole answer. */
 interface Ending {
@@ -20,9 +26,10 @@ interface Ending {
 }
 
 /** The task of a flow route. */
-export const callFlow = withContext((call: Step, context) => {
+export const callFlow = withContext(async (call: Step, context) => {
   const started = performance.now();
   try {
+    await importSiteClasses(context);
     return { ...new FlowCall(call, context).run(), ms: performance.now() - started };
   } catch (error) {
     throw ImagoError.from(error).within({ label: `map:call function="${call.src}"`, location: call.location });
@@ -34,11 +41,12 @@ class FlowCall {
   // With no prototype, since the host's Object would lead to the host's Function.
   readonly #globals = createContext(Object.create(null), { codeGeneration: { strings: false, wasm: false } });
   readonly #guest: Guest;
+  readonly #java: JavaHost;
   readonly #beans: Readonly<Record<string, Methods>>;
   readonly #scripts = new Map<string, CompiledScript>();
   readonly #attributes = new Map<string, string>();
   readonly #headers = new Map<string, string>();
-  /** Imports that were passed over. They are the likely cause when a name is not defined. */
+  /** Cocoon's own scripts, which were passed over. They are the likely cause when a name is not defined. */
   readonly #skipped: string[] = [];
   #status: number | undefined;
   #answer: { forward?: Forward } | undefined;
@@ -50,8 +58,13 @@ class FlowCall {
     private readonly context: Context,
   ) {
     this.#beans = { request: requestMethods(context), session: EMPTY_SESSION };
-    const install: typeof installObjectModel = objectModel.runInContext(this.#globals);
-    this.#guest = install(this.#bridge);
+    const { fileFacts, javaClass } = requestHost(context, context.sitemap.uri);
+    // No cache keeps what flowscript makes, so the clock needs no watching.
+    const environment = { now: Date.now, random: Math.random, file: (path: string) => fileFacts?.(path), siteClass: javaClass };
+    const siteClasses = context.sitemap.classes?.map(({ name }) => name) ?? [];
+    this.#java = new JavaHost(environment, [...classNames(), ...siteClasses], () => this.#guest);
+    const [install, withJava]: [typeof installObjectModel, typeof installJava] = objectModel.runInContext(this.#globals);
+    this.#guest = install(this.#bridge, withJava);
   }
 
   run(): Ending {
@@ -89,6 +102,8 @@ class FlowCall {
 
   #perform(operation: string, [first = "", second = "", ...rest]: string[]): unknown {
     switch (operation) {
+      case "java":
+        return this.#java.serve(first);
       case "parameters":
         return Object.entries(this.step.parameters);
       case "methods":
@@ -113,22 +128,20 @@ class FlowCall {
         return this.#send();
       case "sendPage":
         if (/^[a-z][\w+.-]*:/i.test(first)) refuse(`sendPage takes a path in the sitemap, not "${first}".`);
-        return this.#send({ uri: `cocoon:/${first}`, data: second || undefined });
+        return this.#send({ uri: `cocoon:/${first}`, data: this.#java.data(second) || undefined });
       case "redirectTo":
         return this.#send({ uri: first });
       case "load":
         return this.#load(first);
       case "log":
         return this.context.log[first as "debug" | "info" | "warn" | "error"]([second, ...rest].join(" "));
-      case "skip":
-        return this.#skipped.push(first);
       case "exit":
         this.#end = "exit";
         return;
       case "undeclared":
         throw this.#undeclared();
       case "thrown":
-        throw this.#failure(first, this.#placeIn(second));
+        throw this.#failure(first.replaceAll("length$", "length"), this.#placeIn(second));
       default:
         throw new ImagoError("IMAGO_UNSUPPORTED", unsupportedMessage(first));
     }
@@ -187,6 +200,11 @@ class FlowCall {
     if (this.#skipped.length > 0 && text.startsWith("ReferenceError")) {
       const message = `${text}. ${unsupportedMessage(this.#skipped.join(" and "))}`;
       return new ImagoError("IMAGO_UNSUPPORTED", message, location);
+    }
+    const name = /^ReferenceError: ([A-Z][\w$]*) is not defined/.exec(text)?.[1];
+    if (name && this.#java.packages.size > 0) {
+      const candidates = Array.from(this.#java.packages, (each) => `${each}.${name}`).join(" or ");
+      return new ImagoError("IMAGO_UNSUPPORTED", `${text}. ${lackingClassMessage(candidates)}`, location);
     }
     if (text.startsWith("EvalError")) return new ImagoError("IMAGO_UNSUPPORTED", "eval is not allowed.", location);
     return new ImagoError("IMAGO_COMPONENT", `the script threw ${text}`, location);

@@ -1,11 +1,13 @@
 import { Script } from "node:vm";
 import { getLineInfo, type Options, type Program, parse, type Token, tokenizer, tokTypes } from "acorn";
 import { ImagoError, messageOf } from "../../../base/errors.js";
+import { type JavaName, javaNamesIn } from "./java-names.js";
 
 export interface CompiledScript {
   readonly script: Script;
   /** The names that its top level declares. */
   readonly names: readonly string[];
+  readonly javaNames: readonly JavaName[];
 }
 
 /** Later editions have `async` and `import()`, which would outlive the request or reach out of the context. */
@@ -21,7 +23,7 @@ const RHINO_SYNTAX: readonly [before: RegExp, after: RegExp, construct: string][
 ];
 
 export function unsupportedMessage(construct: string): string {
-  return `${construct} cannot run: Imago runs flowscript without continuations, Java or Rhino's extensions.`;
+  return `${construct} cannot run: Imago runs flowscript without continuations, Cocoon's components or Rhino's extensions.`;
 }
 
 /** Where the outermost block that is still open starts: as a rule, a function's body. */
@@ -68,11 +70,21 @@ function declaredNames({ body }: Program): string[] {
   });
 }
 
+/** Renames the method in each `.length()`. See installJava. */
+function withLengthCalls(text: string, tokens: readonly Token[]): string {
+  const ends = tokens.flatMap(({ start, end }, index) => {
+    const isCalled = tokens[index - 1]?.type === tokTypes.dot && tokens[index + 1]?.type === tokTypes.parenL;
+    return isCalled && text.slice(start, end) === "length" ? [end] : [];
+  });
+  return [0, ...ends].map((start, index) => text.slice(start, ends[index])).join("$");
+}
+
 export function compileScript(text: string, uri: string): CompiledScript {
   const tokens: Token[] = [];
   try {
     const program = parse(text, { ...OPTIONS, onToken: tokens });
-    return { script: new Script(text, { filename: uri }), names: declaredNames(program) };
+    const script = new Script(withLengthCalls(text, tokens), { filename: uri });
+    return { script, names: declaredNames(program), javaNames: javaNamesIn(text, tokens) };
   } catch (thrown) {
     const at = (thrown as { pos?: number }).pos ?? 0;
     const location = { uri, line: getLineInfo(text, at).line };

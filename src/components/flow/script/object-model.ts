@@ -1,8 +1,13 @@
+import type { installJava, JavaGuest } from "./java-guest.js";
+
 /** The one way out of a script's context. The answer is JSON, or undefined when the script must stop. */
 export type Bridge = (operation: string, args: unknown[]) => string | undefined;
 
 /** What the host may ask of a script's context. */
 export interface Guest {
+  readonly answer: JavaGuest["answer"];
+  /** A value that Java holds, as data. */
+  copyOf(script: number): unknown;
   call(name: string): void;
   report(thrown: unknown): void;
 }
@@ -11,7 +16,9 @@ export interface Guest {
  * Makes the globals that flowscript expects. Its source text is run inside the script's context, so that every object
  * there belongs to that context. It can therefore use nothing else in this file.
  */
-export function installObjectModel(bridge: Bridge): Guest {
+export function installObjectModel(bridge: Bridge, withJava: typeof installJava): Guest {
+  // A script may import Java's classes of these names.
+  const { Map, Set, Date } = globalThis;
   const globals = globalThis as Record<string, unknown>;
   const stop = new Error("The script was stopped.");
 
@@ -56,6 +63,8 @@ export function installObjectModel(bridge: Bridge): Guest {
     if (typeof value === "function" || typeof value === "symbol") return null;
     if (typeof value !== "object" || value === null || value instanceof Date) return value;
     if (value instanceof String || value instanceof Number || value instanceof Boolean) return value.valueOf();
+    const handle = java.handleOf(value);
+    if (handle !== undefined) return { "java:handle": handle };
     if (copies.has(value)) return copies.get(value);
     const copy = Array.isArray(value) || value instanceof Set ? [] : {};
     copies.set(value, copy);
@@ -86,17 +95,8 @@ export function installObjectModel(bridge: Bridge): Guest {
     });
   }
 
-  const javaNames = new WeakMap<object, string>();
-
-  /** Naming a class is harmless, as scripts do it at their top. Using one is refused. */
-  function javaName(path: string): object {
-    const refuse = refusing(`The Java name ${path}`);
-    const name = new Proxy(refuse, {
-      get: (_target, member) => (typeof member === "symbol" ? refuse : javaName(`${path}.${member}`)),
-    });
-    javaNames.set(name, path);
-    return name;
-  }
+  const java = withJava((request) => ask("java", request) as string);
+  const refuseContext = refusing("cocoon.context");
 
   const attributes = new Map<string, unknown>();
   const request = bean("request", {
@@ -153,13 +153,12 @@ export function installObjectModel(bridge: Bridge): Guest {
     redirectTo: withText("redirectTo"),
     sendStatus: withText("sendStatus"),
     exit: withText("exit"),
-    context: javaName("cocoon.context"),
+    context: new Proxy({}, { get: () => refuseContext }),
   };
   const continuations = ["sendPageAndWait", "createWebContinuation", "createPageLocal", "makeWebContinuation"];
   const components = ["getComponent", "releaseComponent", "createObject", "disposeObject", "processPipelineTo"];
   for (const name of [...continuations, ...components]) cocoon[name] = refusing(`cocoon.${name}`);
 
-  for (const name of ["Packages", "java", "javax", "org", "com", "net", "edu"]) globals[name] = javaName(name);
   for (const name of ["Continuation", "JavaAdapter", "JavaImporter", "XML"]) globals[name] = refusing(name);
   // Nothing may run after the request has been answered.
   for (const name of ["Promise", "WebAssembly", "FinalizationRegistry", "Atomics"]) delete globals[name];
@@ -167,19 +166,6 @@ export function installObjectModel(bridge: Bridge): Guest {
     cocoon,
     print: withText("log", "info"),
     imagoUnsupported: withText("unsupported"),
-    importPackage: (name: object) => ask("skip", `importPackage(${javaNames.get(name)})`),
-    importClass(name: object) {
-      const path = javaNames.get(name) ?? "";
-      globals[path.slice(path.lastIndexOf(".") + 1)] = javaName(`${path} (importClass)`);
-    },
-  });
-  hide(String.prototype, {
-    equals(this: string, other: unknown) {
-      return this === other;
-    },
-    equalsIgnoreCase(this: string, other: unknown) {
-      return typeof other === "string" && this.toLowerCase() === other.toLowerCase();
-    },
   });
 
   function report(thrown: unknown): void {
@@ -189,6 +175,8 @@ export function installObjectModel(bridge: Bridge): Guest {
 
   return {
     report,
+    answer: java.answer,
+    copyOf: (script) => plain(java.valueAt(script)),
     call(name) {
       const callee = globals[name];
       if (typeof callee === "function") callee(...parameters.map(([, value]) => value));

@@ -2,7 +2,7 @@ import type { SiteSettings } from "../config/settings.js";
 import type { Log } from "../base/log.js";
 import type { Dependencies } from "../sources/dependencies.js";
 import type { Source } from "../sources/source.js";
-import type { Step } from "./plan.js";
+import type { Scope, Step } from "./plan.js";
 import type { RequestData } from "./request.js";
 import type { RequestValues } from "./request-values.js";
 
@@ -17,7 +17,7 @@ export interface Provenance {
 export interface Context {
   readonly site: SiteSettings;
   /** The current sitemap, and what the mounts have taken from the front of the path on the way to it. */
-  readonly sitemap: { readonly uri: string; readonly prefix: string };
+  readonly sitemap: Pick<Scope, "uri" | "prefix" | "classes">;
   readonly request: RequestValues;
   /** What the run has read so far, for a step that must tell the site's text from a client's. Looking records nothing. */
   readonly provenance: Provenance;

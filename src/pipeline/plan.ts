@@ -64,6 +64,8 @@ export interface Scope {
   /** What the mounts have taken from the front of the path. */
   readonly prefix: string;
   readonly parent?: Scope;
+  /** The Java classes that the site supplies here, if any. */
+  readonly classes?: readonly Declaration[];
   /** Tells scopes apart. */
   readonly key: string;
 }

@@ -17,6 +17,7 @@ const SECTIONS = {
   action: "actions",
   pipe: "pipes",
   module: "input-modules",
+  class: "classes",
 } as const;
 
 export type ComponentKind = keyof typeof SECTIONS;
@@ -140,7 +141,8 @@ function declarationOf(
   const plain = declare(name, className, readConfiguration(element), element.location, listener.warn);
   const declaration = module ? { ...plain, module, key: digest([plain.key, module.url]) } : plain;
   // Routing's components are shared by all requests, and need no pool.
-  const pooled = kind !== "matcher" && kind !== "selector" && kind !== "action" && kind !== "module";
+  const pooled =
+    kind !== "matcher" && kind !== "selector" && kind !== "action" && kind !== "module" && kind !== "class";
   if (pooled && declaration.pool.min > 0) listener.wantsInstances(kind, declaration);
   return declaration;
 }

@@ -75,3 +75,12 @@ export interface Lineage {
   readonly sitemap: Sitemap;
   readonly parent: Lineage | undefined;
 }
+
+/** The scope with the classes that its sitemap declares or inherits. An edit of one changes every key made from it. */
+export function withClasses(scope: Scope, { declarations }: Sitemap): Scope {
+  const declared = declarations.all("class");
+  if (declared.size === 0 && !scope.classes) return scope;
+  const classes = [...declared.values()];
+  const plain = scopeOf(scope.uri, scope.prefix, scope.parent);
+  return { ...plain, classes, key: plain.key + classes.map(({ key }) => ` ${key}`).join("") };
+}

@@ -22,7 +22,7 @@ import type {
   View,
 } from "./model.js";
 import { resolveParameters, resolveStep, textOf } from "./resolve-step.js";
-import { type Lineage, type Route, type Routing, scopeOf } from "./routing.js";
+import { type Lineage, type Route, type Routing, scopeOf, withClasses } from "./routing.js";
 import { SitemapContext } from "./sitemap-context.js";
 import type { Level, Template } from "./variables.js";
 
@@ -50,13 +50,13 @@ export class Walk {
   #inView = false;
 
   constructor(scope: Scope, lineage: Lineage, routing: Routing, fallbacks: Fallback[], depth: number) {
-    this.#scope = scope;
+    this.#scope = withClasses(scope, lineage.sitemap);
     this.#lineage = lineage;
     this.#sitemap = lineage.sitemap;
     this.#routing = routing;
     this.#fallbacks = fallbacks;
     this.#depth = depth;
-    this.#surroundings = routing.surroundings(scope);
+    this.#surroundings = routing.surroundings(this.#scope);
     this.#context = new SitemapContext(this.#surroundings, routing, lineage);
     this.#pipeline = lineage.sitemap.plainPipeline;
   }

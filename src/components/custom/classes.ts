@@ -1,8 +1,8 @@
 import { type JavaClass, type JavaEnvironment, JavaObject, type JavaValue } from "../../engine/java/definition.js";
-import { XmlNode } from "../../engine/xml/node.js";
+import { javaText } from "../../engine/java/objects.js";
 import type { Context } from "../../pipeline/context.js";
 import { isCarried } from "../java/carried.js";
-import { dataOf, objectFor } from "../java/values.js";
+import { dataOf, ForeignValue, objectFor } from "../java/values.js";
 import { failureOf, importDefinition, importedDefinition } from "./modules.js";
 import { refuseWaiting } from "./writer.js";
 
@@ -47,10 +47,10 @@ export function siteClassesOf(context: Context): (name: string) => JavaClass | u
 
   function fromJava(value: JavaValue, environment: JavaEnvironment): unknown {
     if (value instanceof JavaObject && adapted.get(value.className)) return value.state;
+    const isNodes = value instanceof Object && !(value instanceof JavaObject || value instanceof ForeignValue);
+    if (isNodes && !Array.isArray(value)) return javaText(value);
     const data = dataOf(value, environment);
-    const textOf = (each: unknown) => (each instanceof XmlNode ? each.stringValue : each);
-    if (isCarried(data)) return data["java:object"].text;
-    return Array.isArray(data) ? data.map(textOf) : textOf(data);
+    return isCarried(data) ? data["java:object"].text : data;
   }
 
   function adapt(name: string): JavaClass | undefined {

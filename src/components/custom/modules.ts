@@ -49,7 +49,8 @@ export async function loadModule(kind: string, source: Source, sources: Sources)
   const url = source.uri + VERSION_QUERY + digest([files, ...texts]);
   const definition = (await importDefinition(url)) as Record<string, unknown> | undefined;
   const has = (each: string): boolean => typeof definition?.[METHODS[each]] === "function";
-  if (kind === "class" && !definition) throw new ComponentError("it has no default export. Write: export default class { … }");
+  if (kind === "class" && !definition)
+    throw new ComponentError("it has no default export. Write: export default class { … }");
   if (kind === "class" || has(kind)) return { url, cacheable: definition?.cacheable === true, files };
   if (!METHODS[kind]) throw new ComponentError(`a ${kind} cannot be written in JavaScript.`);
   const actual = Object.keys(METHODS).find(has);

@@ -37,7 +37,9 @@ export function javaMap(entries: Iterable<readonly [JavaValue, JavaValue]>): Jav
 
 function isPlain(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "function";
-  return [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value)) && Object.values(value).every(isPlain);
+  return (
+    [Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value)) && Object.values(value).every(isPlain)
+  );
 }
 
 function gettersOf(className: string, environment: JavaEnvironment): [property: string, getter: Member][] {

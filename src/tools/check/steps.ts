@@ -1,16 +1,16 @@
 import { notRecords } from "../../features/records/pages/records.js";
 import { notSearchable } from "../../features/search/generator/search.js";
 import { describeLacking } from "../../components/registry.js";
-import { childrenNamed, setting } from "../../config/configuration.js";
+import { setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import type { Step } from "../../pipeline/plan.js";
-import type { Element, FlowNode, SitemapNode } from "../../sitemap/model.js";
+import type { Element, SitemapNode } from "../../sitemap/model.js";
 import { resolveStep } from "../../sitemap/resolve-step.js";
 import { isRecordUri } from "../../features/records/pages/uri.js";
-import { schemeOf } from "../../base/uri.js";
 import { knownStart } from "./blanks.js";
 import { builtIn } from "./built-in.js";
 import { checkQueries } from "./data-sources.js";
+import { checkFlow } from "./flow.js";
 import { attempt, contextAt, type Place } from "./place.js";
 import { checkRecords } from "./records.js";
 import { checkSource, checkStylesheets } from "./sources.js";
@@ -55,16 +55,6 @@ async function checkSources(place: Place, component: string, step: Step): Promis
     await checkStylesheets(place, { ...step, src: src || (setting(declaration.configuration, "default-src") ?? "") });
   }
   if (component === "transformer sql") await checkQueries(place, step);
-}
-
-async function checkFlow(place: Place, node: FlowNode): Promise<undefined> {
-  const { declaration } = resolveStep(node, place.level, contextAt(place));
-  for (const { attributes } of childrenNamed(declaration.configuration, "script")) {
-    // A call goes on without Cocoon's own scripts.
-    if (attributes.src && schemeOf(attributes.src) !== "resource") {
-      await checkSource(place, attributes.src, declaration.location);
-    }
-  }
 }
 
 /** The source of a records or search generator. A search also takes a folder. */

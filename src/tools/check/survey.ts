@@ -5,7 +5,7 @@ import type { SitemapListener } from "../../sitemap/declarations.js";
 import { loadSitemap, siteDeclarations } from "../../sitemap/load.js";
 import type { CallNode, MatchNode, MountNode, SitemapNode } from "../../sitemap/model.js";
 import { resolveParameters } from "../../sitemap/resolve-step.js";
-import { scopeOf } from "../../sitemap/routing.js";
+import { scopeOf, withClasses } from "../../sitemap/routing.js";
 import type { Level } from "../../sitemap/variables.js";
 import { noDependencies } from "../../sources/dependencies.js";
 import { blanksIn, fill, fit, withWildcards } from "./blanks.js";
@@ -46,7 +46,7 @@ async function read(outer: Omit<Place, "scope" | "lineage"> & Partial<Place>, sc
   const routing = { dependencies: noDependencies(), components: dryRun.request().components, listener };
   const sitemap = await loadSitemap(scope, inherited, caller, routing);
   findings.sitemaps.add(scope.uri);
-  return { dryRun, findings, scope, lineage: { sitemap, parent }, unusual, internalOnly };
+  return { dryRun, findings, scope: withClasses(scope, sitemap), lineage: { sitemap, parent }, unusual, internalOnly };
 }
 
 /** Follows all the ways that requests can take through one sitemap. */

@@ -47,10 +47,10 @@ describe("flowscript", () => {
   });
 
   it("names what it cannot run and its line, on the requests that reach it", async () => {
-    const site = await scriptSite(`importClass(Packages.java.util.Stack); cocoon.load("resource://forms/Form.js");
+    const site = await scriptSite(`importClass(Packages.java.util.Timer); cocoon.load("resource://forms/Form.js");
       function wait() { try { cocoon.sendPageAndWait("x"); } catch (e) {} show(1); }
-      function list() { new java.util.ArrayList(); }
-      function stack() { new Stack(); }
+      function thread() { new java.lang.Thread(); }
+      function timer() { new Timer(); }
       function form() { new Form("f.xml"); }
       function each() { for each (var x in [1]) { show(x); } }
       function guard() { try { show(1); } catch (e if e) {} }
@@ -58,8 +58,8 @@ describe("flowscript", () => {
       function fine() { show("fine"); }`);
     const constructs = {
       wait: "sendPageAndWait",
-      list: "java.util.ArrayList",
-      stack: "importClass",
+      thread: "java.lang.Thread",
+      timer: "java.util.Timer",
       form: "Cocoon Forms",
       each: "for each",
       guard: "conditional catch",

@@ -2,7 +2,19 @@ import jsep from "jsep";
 import { messageOf } from "../../../base/errors.js";
 import { callMethod } from "./java-methods.js";
 import type { Scope } from "./scope.js";
-import { areEqual, entriesOf, isMap, isNull, isNumber, isNumeral, numberOf, propertyOf, Real, reject, textOf } from "./values.js";
+import {
+  areEqual,
+  entriesOf,
+  isMap,
+  isNull,
+  isNumber,
+  isNumeral,
+  numberOf,
+  propertyOf,
+  Real,
+  reject,
+  textOf,
+} from "./values.js";
 
 type Evaluate = (scope: Scope) => unknown;
 

@@ -8,7 +8,7 @@ import { withContext } from "../../../pipeline/threads/tasks.js";
 import type { Forward } from "../../../sitemap/routing.js";
 import { classNames } from "../../../engine/java/table.js";
 import { importSiteClasses } from "../../custom/classes.js";
-import { requestHost } from "../../xslt/host.js";
+import { javaEnvironment } from "../../java-environment.js";
 import { beanProperty, EMPTY_SESSION, type Methods, requestMethods } from "../request-methods.js";
 import { type CompiledScript, unsupportedMessage } from "./compile.js";
 import { installJava } from "./java-guest.js";
@@ -17,7 +17,9 @@ import { lackingClassMessage } from "./java-names.js";
 import { loadScript } from "./load.js";
 import { type Bridge, type Guest, installObjectModel } from "./object-model.js";
 
-const objectModel = new Script(`"use strict"; [${installObjectModel.toString()}, ${installJava.toString()}]`, { filename: "flow" });
+const objectModel = new Script(`"use strict"; [${installObjectModel.toString()}, ${installJava.toString()}]`, {
+  filename: "flow",
+});
 
 /** What a function has asked for. With no forward, the status is the whole answer. */
 interface Ending {
@@ -58,12 +60,11 @@ class FlowCall {
     private readonly context: Context,
   ) {
     this.#beans = { request: requestMethods(context), session: EMPTY_SESSION };
-    const { fileFacts, javaClass } = requestHost(context, context.sitemap.uri);
-    // No cache keeps what flowscript makes, so the clock needs no watching.
-    const environment = { now: Date.now, random: Math.random, file: (path: string) => fileFacts?.(path), siteClass: javaClass };
     const siteClasses = context.sitemap.classes?.map(({ name }) => name) ?? [];
-    this.#java = new JavaHost(environment, [...classNames(), ...siteClasses], () => this.#guest);
-    const [install, withJava]: [typeof installObjectModel, typeof installJava] = objectModel.runInContext(this.#globals);
+    this.#java = new JavaHost(javaEnvironment(context), [...classNames(), ...siteClasses], () => this.#guest);
+    const [install, withJava]: [typeof installObjectModel, typeof installJava] = objectModel.runInContext(
+      this.#globals,
+    );
     this.#guest = install(this.#bridge, withJava);
   }
 

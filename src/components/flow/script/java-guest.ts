@@ -151,8 +151,7 @@ export function installJava(send: (request: string) => string): JavaGuest {
   function javaName(path: string): object {
     const construct = (args: unknown[]) => ask(["call", [path], "new", args.map(encode)], javaString) as object;
     const symbols: Record<symbol, unknown> = {
-      [Symbol.hasInstance]: (value: unknown) =>
-        typeof value === "object" && ask(["instanceof", encode(value), path]),
+      [Symbol.hasInstance]: (value: unknown) => typeof value === "object" && ask(["instanceof", encode(value), path]),
       [Symbol.toPrimitive]: () => ask(["describe", [path]]),
     };
     // Not an arrow, so that `new` reaches it too.

@@ -110,7 +110,7 @@ function moved(mistakes: readonly Mistake[], move: (uri: string) => string): Mis
   return mistakes.map((each) => ({ ...each, location: { ...each.location, uri: move(each.location.uri) } }));
 }
 
-function moduleFilesOf({ stages, last }: Plan): (readonly [string, Stamp])[] {
-  const declarations = [...stages, last].map((step) => step.declaration);
+function moduleFilesOf({ scope, stages, last }: Plan): (readonly [string, Stamp])[] {
+  const declarations = [...[...stages, last].map((step) => step.declaration), ...(scope.classes ?? [])];
   return [...declarations, ...Object.values(last.serializers ?? {})].flatMap(({ module }) => module?.files ?? []);
 }

@@ -35,6 +35,10 @@ function standardClasses(): JavaClass[] {
   ];
 }
 
+export function classNames(): string[] {
+  return standardClasses().map(({ name }) => name);
+}
+
 export function classNamed(name: string, environment?: JavaEnvironment): JavaClass | undefined {
   table ??= new Map(standardClasses().map((entry) => [entry.name, entry]));
   return table.get(name) ?? environment?.siteClass?.(name);

@@ -4,6 +4,7 @@ import { defineTransformer } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
 import { openThroughCatalogs } from "./catalogs.js";
+import { importSiteClasses } from "../custom/classes.js";
 import { compileStylesheet, type Processor } from "./choice.js";
 import type { Host, Stylesheet } from "../../engine/xslt/engine.js";
 import { requestHost } from "./host.js";
@@ -39,6 +40,7 @@ export async function stylesheetAt(
   context: Context,
 ): Promise<{ stylesheet: Stylesheet; host: Host }> {
   const { uri } = context.open(src);
+  await importSiteClasses(context);
   const { stylesheet, modules } = await context.compiled(`xslt ${processor} ${uri}`, uri, async (inner) => {
     const modules = await loadModules(src, (href, base) => openThroughCatalogs(inner, href, base));
     const host = failingOnRefusals(requestHost(inner, modules.principal.uri), modules, inner);

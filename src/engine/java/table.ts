@@ -1,4 +1,9 @@
 import { collectionClasses } from "./classes/collections/index.js";
+import { dateFormatClasses } from "./classes/date-formats.js";
+import { dateClasses } from "./classes/dates.js";
+import { localeClasses } from "./classes/locales.js";
+import { messageFormatClasses } from "./classes/message-format.js";
+import { numberFormatClasses } from "./classes/number-formats.js";
 import { exceptionClasses } from "./classes/exceptions.js";
 import { stringClasses } from "./classes/string.js";
 import { patternClasses } from "./classes/patterns.js";
@@ -31,6 +36,11 @@ function standardClasses(): JavaClass[] {
     ...fileClasses,
     ...collectionClasses,
     ...bufferClasses,
+    ...localeClasses,
+    ...dateClasses,
+    ...dateFormatClasses,
+    ...numberFormatClasses,
+    ...messageFormatClasses,
     ...exceptionClasses,
   ];
 }

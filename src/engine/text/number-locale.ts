@@ -20,10 +20,11 @@ const NO_CURRENCY = "XXX";
 
 const locales = new LRUCache<string, NumberLocale>({ max: 100 });
 
-export function numberLocale(locale: Locale): NumberLocale {
-  const key = locale.toString();
+/** With the currency of the locale's country, unless another is named. */
+export function numberLocale(locale: Locale, currency = CURRENCIES[locale.country] ?? NO_CURRENCY): NumberLocale {
+  const key = `${locale} ${currency}`;
   let known = locales.get(key);
-  if (!known) locales.set(key, (known = readLocale(intlTag(locale), CURRENCIES[locale.country] ?? NO_CURRENCY)));
+  if (!known) locales.set(key, (known = readLocale(intlTag(locale), currency)));
   return known;
 }
 

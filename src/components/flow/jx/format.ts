@@ -1,7 +1,6 @@
-import { XALAN } from "../../../engine/dialect.js";
 import { patternOfStyle } from "../../../engine/text/date-styles.js";
 import { formatJavaDate } from "../../../engine/text/java-date-format.js";
-import { DEFAULT_DECIMAL_FORMAT, formatNumber } from "../../../engine/xpath/format/number.js";
+import { JavaDecimalFormat, symbolsOf } from "../../../engine/xpath/format/java-decimal-format.js";
 import { intlTag, type Locale, parseLocale } from "../../../engine/text/locale.js";
 import { numberLocale } from "../../../engine/text/number-locale.js";
 import type { Instruction } from "./instruction.js";
@@ -19,72 +18,32 @@ function localeOf(instruction: Instruction): Locale {
   return parseLocale(instruction.option("locale"));
 }
 
-function currencyOf(instruction: Instruction): string {
-  return instruction.option("currencyCode") ?? numberLocale(localeOf(instruction)).currency.code;
-}
-
-/** A code goes before a symbol. */
-function symbolOf(instruction: Instruction): string {
-  const options = { style: "currency", currency: currencyOf(instruction) } as const;
-  const parts = new Intl.NumberFormat(intlTag(localeOf(instruction)), options).formatToParts(0);
-  const own = instruction.has("currencyCode") ? undefined : instruction.option("currencySymbol");
-  return own ?? parts.find((part) => part.type === "currency")?.value ?? "";
-}
-
-/** As in Java, the attributes for digits and grouping beat the pattern. */
-function withDigitAttributes(pattern: string, instruction: Instruction): string {
-  const zerosIn = (digits: string) => digits.replace(/[^0]/g, "").length;
-  return pattern.replace(
-    /'[^']*'|([#0][#0,]*|(?=\.[#0]))(?:\.([#0]*))?(E0+)?/g,
-    (all, whole?: string, fraction = "", exponent = "") => {
-      if (whole === undefined || exponent) return all;
-      const most = instruction.integer("maxFractionDigits");
-      const least = Math.min(instruction.integer("minFractionDigits") ?? zerosIn(fraction), most ?? Infinity);
-      const decimals = "0".repeat(least).padEnd(most ?? fraction.length, "#");
-      const group = instruction.option("isGroupingUsed") === "false" ? 0 : (/,([#0]+)$/.exec(whole)?.[1].length ?? 0);
-      const digits = "0"
-        .repeat(instruction.integer("minIntegerDigits") ?? zerosIn(whole))
-        .padStart(whole ? group + 1 : 0, "#");
-      return (group ? `${digits.slice(0, -group)},${digits.slice(-group)}` : digits) + (decimals && `.${decimals}`);
-    },
-  );
-}
-
-/** Drops the leading digits beyond maxIntegerDigits. */
-function withinIntegerDigits(instruction: Instruction, number: number, isPercent: boolean): number {
-  const digits = instruction.integer("maxIntegerDigits");
-  return digits === undefined ? number : number % 10 ** (digits - (isPercent ? 2 : 0));
-}
-
-function formatByPattern(instruction: Instruction, number: number, pattern: string): string {
-  const { decimalSeparator, groupingSeparator } = numberLocale(localeOf(instruction));
-  // A pattern is written with English signs, whatever the locale.
-  return formatNumber(number, pattern.replaceAll("¤", "'¤'"), DEFAULT_DECIMAL_FORMAT, XALAN)
-    .replace(/(?<=\d),(?=\d)|\.(?=\d)/g, (sign) => (sign === "," ? groupingSeparator : decimalSeparator))
-    .replace(/¤/g, () => symbolOf(instruction));
+/** As in Java, the attributes for digits and grouping beat the pattern, and a currency's code beats a symbol. */
+function numberFormatOf(instruction: Instruction): JavaDecimalFormat {
+  const code = instruction.option("currencyCode");
+  const locale = numberLocale(localeOf(instruction), code);
+  const pattern = instruction.option("pattern");
+  const type = choice(instruction, "type", ["number", "currency", "percent"]);
+  const format =
+    pattern === undefined
+      ? JavaDecimalFormat.ofStyle(type === "number" ? "decimal" : type, locale)
+      : new JavaDecimalFormat(pattern, symbolsOf(locale));
+  const { settings, symbols } = format;
+  if (code === undefined) symbols.currencySymbol = instruction.option("currencySymbol") ?? symbols.currencySymbol;
+  if (instruction.has("isGroupingUsed")) settings.isGrouped = instruction.option("isGroupingUsed") !== "false";
+  for (const [range, name] of [
+    [settings.integer, "Integer"],
+    [settings.fraction, "Fraction"],
+  ] as const) {
+    range.least = instruction.integer(`min${name}Digits`) ?? range.least;
+    range.most = instruction.integer(`max${name}Digits`) ?? range.most;
+  }
+  return format;
 }
 
 export function numberText(instruction: Instruction): string {
   const value = instruction.shown("value");
-  if (isNull(value)) return "";
-  const pattern = instruction.option("pattern");
-  if (pattern !== undefined) {
-    const number = withinIntegerDigits(instruction, numberOf(value), pattern.includes("%"));
-    return formatByPattern(instruction, number, withDigitAttributes(pattern, instruction));
-  }
-  const locale = intlTag(localeOf(instruction));
-  const type = choice(instruction, "type", ["number", "currency", "percent"]);
-  const format = new Intl.NumberFormat(locale, {
-    style: type === "number" ? "decimal" : type,
-    currency: type === "currency" ? currencyOf(instruction) : undefined,
-    useGrouping: instruction.option("isGroupingUsed") !== "false",
-    minimumIntegerDigits: instruction.integer("minIntegerDigits") || undefined,
-    minimumFractionDigits: instruction.integer("minFractionDigits"),
-    maximumFractionDigits: instruction.integer("maxFractionDigits"),
-    roundingMode: "halfEven",
-  });
-  const parts = format.formatToParts(withinIntegerDigits(instruction, numberOf(value), type === "percent"));
-  return parts.map((part) => (part.type === "currency" ? symbolOf(instruction) : part.value)).join("");
+  return isNull(value) ? "" : numberFormatOf(instruction).format(numberOf(value));
 }
 
 export function dateText(instruction: Instruction): string {

@@ -41,6 +41,7 @@ export class LocalStylesheet implements Stylesheet {
     const namespaces = XSL.merge(modules.principal.root.namespaces);
     const compiled = compileStylesheet(modules, {
       host: localHost(files, options.onMessage),
+      mistakes: "refuse",
       staticParameters: parametersOf(options.parameters, namespaces),
     });
     return new LocalStylesheet(compiled, options, namespaces);

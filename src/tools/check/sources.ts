@@ -112,8 +112,10 @@ export async function reading<T>(
       report(place, { ...finding, message: finding.message + remedy });
     }
     for (const mistake of dependencies.mistakes?.values() ?? []) {
-      const finding = findingOf(ImagoError.fromData(errorOfMistake(mistake)), location);
-      report(place, { ...finding, severity: mistake.isRunThrough ? "warning" : "error" });
+      const error = ImagoError.fromData(errorOfMistake(mistake));
+      // A stylesheet that a pipeline has made has no lines. Its URI tells more than each step that uses it.
+      if (mistake.isRunThrough) report(place, { ...findingOf(error), severity: "warning" });
+      else report(place, findingOf(error, location));
     }
   }
   return result;

@@ -51,7 +51,7 @@ const match = (name: string, steps: string) =>
 const FILES = {
   "sitemap.xmap": sitemap(
     match("remote", '<map:generate src="http://pipeline.test:81/"/>') +
-      match("anywhere", '<map:generate src="{request-param:url}"/>') +
+      match("anywhere", '<map:generate src="http://{request-param:host}/"/>') +
       PAGES.map(([name, [, parameters = ""]]) =>
         match(name, `<map:generate src="a.xml"/><map:transform src="${name}.xsl">${parameters}</map:transform>`),
       ).join("\n"),
@@ -74,7 +74,7 @@ describe("a host that is not allowed", () => {
   it("is only unavailable, if a visitor or the source document names it", async () => {
     const { get, log } = await testSite(FILES);
     for (const name of Object.keys(NOT_NAMED)) {
-      expect([name, (await get(`/${name}?url=http://${name}.test:81/`)).text]).toEqual([
+      expect([name, (await get(`/${name}?url=http://${name}.test:81/&host=${name}.test:81`)).text]).toEqual([
         name,
         expect.stringContaining("[]"),
       ]);

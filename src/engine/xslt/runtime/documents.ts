@@ -49,7 +49,7 @@ function documentAt(
   const [resource, fragment] = reference.split("#");
   try {
     const tree = t.document(absoluteUri(resource, base, "FODC0005"), statics);
-    const row = fragment ? tree.facts.ids?.get(fragment) : 0;
+    const row = fragment && !t.dialect.ignoresFragmentIds ? tree.facts.ids?.get(fragment) : 0;
     return row === undefined ? undefined : new XmlNode(tree, row);
   } catch (thrown) {
     if (!isUnavailable(thrown) && !(thrown instanceof XPathError)) throw thrown;

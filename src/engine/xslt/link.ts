@@ -32,14 +32,16 @@ export function linkStylesheet({ code, constants }: Compiled): Executable {
 }
 
 function compilerWith(names: Names): Compiler {
-  return (expr, statics, variables) =>
+  const compiler: Compiler = (expr, statics, variables) =>
     compileAlone(variables, (focus, values) => {
       const scope = variables.reduce<ExpressionScope>(
         (outer, { name }, index) => withLocal(outer, name, values[index]),
         { names, focus, locals: undefined },
       );
-      return checkExpression(expr, environmentOf(scope, statics));
+      // function-lookup() finds no more than the expression itself can name.
+      return checkExpression(expr, { ...environmentOf(scope, statics), compiler: constant(compiler) });
     });
+  return compiler;
 }
 
 /** For the expressions that are compiled while the stylesheet runs. */

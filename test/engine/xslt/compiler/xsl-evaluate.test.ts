@@ -21,6 +21,7 @@ describe("xsl:evaluate", () => {
     ["with-params=\"map { xs:QName('f:v'): (1, 2) }\"", "sum($f:v)", "3"],
     ['as="xs:double"', "1000000000", "1.0E9"],
     ["", "f:public(2), f:public#1(3)", "3 4"],
+    ["", "function-lookup(xs:QName('f:public'), 1)(2), empty(function-lookup(xs:QName('f:private'), 0))", "3 true"],
     ["", "doc('b.xml')", "beside"],
     ['base-uri="../other/"', "doc('b.xml')", "other"],
   ])("with %j takes %s to %s", async (attributes, xpath, expected) => {

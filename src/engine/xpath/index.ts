@@ -59,14 +59,18 @@ export function compileXPath(text: string, options: XPathOptions = {}): XPath {
   const names = options.variables ?? [];
   const variables = names.map((name) => ({ name: qname(name), type: ANYTHING }));
   const run = compilerWith(library)(parseXPath(text, statics), statics, variables);
-  return (item, input) =>
-    run(
-      input?.dynamic ?? CLOSED,
-      names.map((name) => input?.variables?.get(name) ?? EMPTY),
-      item,
-      1,
-      1,
-    );
+  return (item, input) => {
+    const values = names.map((name) => input?.variables?.get(name) ?? EMPTY);
+    try {
+      return run(input?.dynamic ?? CLOSED, values, item, 1, 1);
+    } catch (thrown) {
+      if (!(thrown instanceof RangeError)) throw thrown;
+      return fail(
+        "XPDY0130",
+        `a value is too large or nested too deeply, or a recursion never ends: ${thrown.message}.`,
+      );
+    }
+  };
 }
 
 function compilerWith(library: Library): Compiler {

@@ -32,6 +32,15 @@ function toMember(value: unknown): Sequence {
 }
 
 export function toItem(value: unknown): Item {
+  try {
+    return converted(value);
+  } catch (thrown) {
+    if (!(thrown instanceof RangeError && thrown.message.includes("call stack"))) throw thrown;
+    throw new ImagoError("IMAGO_LIMIT", "the data is nested too deeply for XPath, or holds itself.");
+  }
+}
+
+function converted(value: unknown): Item {
   if (typeof value === "number") return Number.isSafeInteger(value) ? BigInt(value) : value;
   if (typeof value === "string" || typeof value === "boolean" || typeof value === "bigint") return value;
   if (value instanceof Date) return cast(value.toISOString(), xs.dateTime);

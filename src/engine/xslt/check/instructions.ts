@@ -147,9 +147,11 @@ function choose({ branches, otherwise }: InstructionOf<"choose">, scope: Scope, 
 function copyOf({ select, copyNamespaces, copyAccumulators, statics }: InstructionOf<"copy-of">, scope: Scope): Term {
   const items = termOf(select, scope);
   if (copyAccumulators) return write(call(ANYTHING, copiesOf, DYNAMIC, asArray(items), constant(copyNamespaces)));
+  const [withNamespaces, baseUri] = [constant(copyNamespaces), constant(statics.baseUri)];
   if (items.occurs === "one" && items.item.kind === "node")
-    return js(VOID)`${OUT}.copy(${items}, ${constant(copyNamespaces)})`;
-  return run(statics.dialect.oldNumbers ? copyItemsAsXslt1 : copyItems, OUT, asArray(items), constant(copyNamespaces));
+    return js(VOID)`${OUT}.copy(${items}, ${withNamespaces}, ${baseUri})`;
+  if (statics.dialect.oldNumbers) return run(copyItemsAsXslt1, OUT, asArray(items), withNamespaces);
+  return run(copyItems, OUT, asArray(items), withNamespaces, baseUri);
 }
 
 function resultDocument(instruction: InstructionOf<"result-document">, scope: Scope): Term {

@@ -56,9 +56,9 @@ export function writeItems(out: Output, items: Sequence): void {
   for (const item of items) out.item(item);
 }
 
-export function copyItems(out: Output, items: Sequence, withNamespaces: boolean): void {
+export function copyItems(out: Output, items: Sequence, withNamespaces: boolean, baseUri?: string): void {
   for (const item of items) {
-    if (item instanceof XmlNode) out.copy(item, withNamespaces);
+    if (item instanceof XmlNode) out.copy(item, withNamespaces, baseUri);
     else out.item(item);
   }
 }

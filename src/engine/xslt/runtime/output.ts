@@ -15,8 +15,8 @@ export interface Output extends Receiver {
   namespace(prefix: string, uri: string): void;
   /** The item itself, as xsl:sequence gives it. */
   item(item: Item): void;
-  /** A deep copy, as xsl:copy-of gives it. */
-  copy(node: XmlNode, withNamespaces: boolean): void;
+  /** A deep copy, as xsl:copy-of gives it. `baseUri` is that of the instruction. */
+  copy(node: XmlNode, withNamespaces: boolean, baseUri?: string): void;
 }
 
 /** Writes any node but a document as events; for a document, its children. */

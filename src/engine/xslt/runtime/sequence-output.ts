@@ -1,6 +1,6 @@
 import type { Dialect } from "../../dialect.js";
 import { TreeBuilder } from "../../xml/builder.js";
-import type { QName } from "../../xml/names.js";
+import { type QName, XML_NAMESPACE } from "../../xml/names.js";
 import type { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
 import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
@@ -77,12 +77,14 @@ export class SequenceOutput implements Output {
     else this.items.push(item);
   }
 
-  copy(node: XmlNode, withNamespaces: boolean): void {
+  copy(node: XmlNode, withNamespaces: boolean, baseUri?: string): void {
     if (this.#content) return this.#content.copy(node, withNamespaces);
     const { kind, tree } = node;
     if (kind > ELEMENT) return writeNode(node, this, withNamespaces);
-    // 11.9.1: a copy keeps the base URI. An element's own xml:base is copied with it, and applies anew.
-    const content = this.#enter(baseUriOf(node.parent ?? node), kind === DOCUMENT);
+    // 11.9.1: a copy keeps the base URI. But an element's own xml:base applies anew, to the instruction's.
+    const hasOwn = node.attribute("base", XML_NAMESPACE) !== undefined;
+    const outer = hasOwn ? (baseUri ?? baseUriOf(node.parent ?? node)) : baseUriOf(node);
+    const content = this.#enter(outer, kind === DOCUMENT);
     if (this.#builder && kind === DOCUMENT) this.#builder.facts.unparsedEntities = tree.facts.unparsedEntities;
     content.copy(node, withNamespaces);
     this.#leave();

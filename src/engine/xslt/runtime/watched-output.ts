@@ -59,8 +59,8 @@ export class WatchedOutput implements Output {
     this.#writing().item(item);
   }
 
-  copy(node: XmlNode, withNamespaces: boolean): void {
-    this.#writing().copy(node, withNamespaces);
+  copy(node: XmlNode, withNamespaces: boolean, baseUri?: string): void {
+    this.#writing().copy(node, withNamespaces, baseUri);
   }
 
   #writing(): Output {

@@ -115,6 +115,14 @@ describe("Java in flowscript", () => {
     }
   });
 
+  it("logs what a script prints to System.out", async () => {
+    const site = await flowSite({
+      "flow.js": 'function go() { java.lang.System.out.println("brewing"); cocoon.sendStatus(204); }',
+    });
+    expect((await site.get("/go")).status).toBe(204);
+    expect(site.log.join()).toContain("brewing");
+  });
+
   it("hands Java's objects to a template", async () => {
     const site = await flowSite({
       "flow.js": `${PRELUDE} function go() {

@@ -147,6 +147,9 @@ export function installJava(send: (request: string) => string): JavaGuest {
     return typeof this === "string" || this instanceof String ? this.length : (this.length as Callable)(...args);
   });
 
+  const toLog = (text: unknown = "") => void (globals.print as Callable)(text);
+  const standardOutput = { print: toLog, println: toLog };
+
   /** A package or a class. Naming one that is not there is harmless, as scripts do it at their top. Using it is not. */
   function javaName(path: string): object {
     const construct = (args: unknown[]) => ask(["call", [path], "new", args.map(encode)], javaString) as object;
@@ -159,6 +162,7 @@ export function installJava(send: (request: string) => string): JavaGuest {
       get(_target, key) {
         if (typeof key === "symbol") return symbols[key];
         if (path === "") return javaName(key);
+        if (path === "java.lang.System" && (key === "out" || key === "err")) return standardOutput;
         return member([path], key === "length$" ? "length" : key) ?? javaName(`${path}.${key}`);
       },
       apply: (_target, _self, args) => construct(args),

@@ -3,7 +3,8 @@ import { FN_NAMESPACE, type StaticContext } from "../../xpath/context.js";
 import { parseExpandedName } from "../../xpath/names.js";
 import { parseSequenceType, parseXPath } from "../../xpath/syntax/parser.js";
 import type { Expr, SequenceType } from "../../xpath/syntax/tree.js";
-import { XS_NAMESPACE } from "../../xpath/values/atomic-types.js";
+import { ANYTHING } from "../../xpath/typed/types.js";
+import { derivesFrom, XS_NAMESPACE, xs } from "../../xpath/values/atomic-types.js";
 import { XSLT_NAMESPACE } from "../modules.js";
 import { YES, YES_OR_NO } from "../output.js";
 import { type ComponentKind, linkedName, symbolOf } from "./packages/names.js";
@@ -100,8 +101,20 @@ export function typeIn(element: StyleElement): SequenceType | undefined {
   const text = element.attribute("as");
   if (text === undefined) return undefined;
   return element.recover(
-    () => parseSequenceType(text, element.statics),
-    () => undefined,
+    () => knownType(element, parseSequenceType(text, element.statics)),
+    () => ANYTHING,
+  );
+}
+
+/** Saxon 9.1 had none of the types that derive from xs:string or xs:integer, and so checked and converted nothing. */
+function knownType(element: StyleElement, type: SequenceType): SequenceType {
+  const { item } = type;
+  if (!element.reading.dialect.runsThroughErrors || item.kind !== "atomic") return type;
+  const base = [xs.string, xs.integer].find((each) => each !== item.type && derivesFrom(item.type, each));
+  if (!base) return type;
+  return element.fail(
+    "XPST0080",
+    `Saxon 9.1 lacks the type xs:${item.type.name}, so it is ignored. Write xs:${base.name}.`,
   );
 }
 

@@ -67,7 +67,14 @@ export function decodeText(bytes: Uint8Array, label: string, options?: iconv.Dec
 export function encodeText(text: string, label: string, options?: iconv.EncodeOptions): Buffer {
   const name = registeredName(label);
   if (isIso2022(name)) return inIso2022(text);
+  if (name.toUpperCase() === "EUC-JP") return inEuc(text);
   return iconv.encode(isJis(name) ? toMicrosoftSigns(text) : text, name, options);
+}
+
+/** For the wave dash iconv-lite would write the tilde of JIS X 0212, which few can read. */
+function inEuc(text: string): Buffer {
+  const parts = text.split(/[\u301C\uFF5E]/).map((part) => iconv.encode(toMicrosoftSigns(part), "EUC-JP"));
+  return Buffer.from(parts.map((bytes) => bytes.toString("latin1")).join("\xa1\xc1"), "latin1");
 }
 
 /** RFC 1468: the two-byte codes of EUC-JP without their high bits, between escapes. iconv-lite does not write it. */

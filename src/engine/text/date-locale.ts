@@ -57,8 +57,9 @@ export function dateLocale(tag = ""): DateLocale {
 
 /** Where Java 8's short months are three letters and no full stop, as `Sep` is for CLDR's `Sept.`. */
 const THREE_LETTER_MONTHS = /^(?:de|es|nl|pt|sv|n[bo]|ro|ru|id)\b/;
-/** Where its short weekdays have no full stop. */
+/** Where its short weekdays have no full stop, and where they have only two letters. */
 const BARE_WEEKDAYS = /^(?:de|es|nl|pt)\b/;
+const TWO_LETTER_WEEKDAYS = /^(?:sv|da|n[bo])\b/;
 /** Where it has no words of the language's own for the halves of the day. */
 const ENGLISH_HALVES = /^(?:de|fr|es|it|nl|pt|da|n[bo]|pl|ru|ro|ca|he|id)\b/;
 
@@ -74,13 +75,15 @@ export function javaDateLocale(tag = ""): DateLocale {
 
 function inJavaForms(modern: DateLocale, tag: string): DateLocale {
   if (/^en\b/.test(tag)) return { ...dateLocale("en"), weeks: modern.weeks };
-  const cut = (names: Names, languages: RegExp): Names =>
-    languages.test(tag) ? { ...names, short: names.short.map((name) => name.replace(".", "").slice(0, 3)) } : names;
+  const cut = (names: Names, languages: RegExp, length = 3): Names =>
+    languages.test(tag)
+      ? { ...names, short: names.short.map((name) => name.replace(".", "").slice(0, length)) }
+      : names;
   return {
     ...modern,
     months: cut(modern.months, THREE_LETTER_MONTHS),
     monthsAlone: cut(modern.monthsAlone, THREE_LETTER_MONTHS),
-    weekdays: cut(modern.weekdays, BARE_WEEKDAYS),
+    weekdays: cut(cut(modern.weekdays, BARE_WEEKDAYS), TWO_LETTER_WEEKDAYS, 2),
     halves: ENGLISH_HALVES.test(tag) ? dateLocale("en").halves : modern.halves,
   };
 }

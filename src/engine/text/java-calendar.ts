@@ -134,6 +134,8 @@ export class JavaCalendar {
   maximum(field: CalendarField): number {
     const fixed = FIXED_MAXIMA[field];
     if (fixed !== undefined || field === "ZONE_OFFSET" || field === "DST_OFFSET") return fixed ?? this.get(field);
+    if (field === "DAY_OF_WEEK_IN_MONTH")
+      return this.get(field) + Math.floor((this.maximum("DATE") - this.get("DATE")) / 7);
     const monthsAhead = field.endsWith("YEAR") ? 12 - this.get("MONTH") : 1;
     // The last days of a year may be in the first week of the next.
     return Math.max(...[0, -7].map((day) => fieldsOf(this.#dayInMonth(monthsAhead, day), this.weeks)[field]));

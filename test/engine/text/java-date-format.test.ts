@@ -48,3 +48,54 @@ describe("reading a date by a Java pattern", () => {
     expect(parse("ten", "HH")).toBeUndefined();
   });
 });
+
+describe("Java's names and calendar", () => {
+  const read = (text, pattern, options = {}) =>
+    parseJavaDate(text, pattern, { locale: "en", timeZone: "UTC", ...options }, () => 2020);
+
+  it.each([
+    ["Asia/Tokyo", "2010-01-15", "JST Japan Standard Time +0900"],
+    ["Europe/Paris", "2010-01-15", "CET Central European Time +0100"],
+    ["Europe/London", "2010-07-15", "BST British Summer Time +0100"],
+    ["America/Sao_Paulo", "2010-01-15", "BRST Brasilia Summer Time -0200"],
+    ["PST", "2010-07-15", "PDT Pacific Daylight Time -0700"],
+    ["GMT+2", "2010-07-15", "GMT+02:00 GMT+02:00 +0200"],
+    ["Europe/Rome", "1700-07-15", "CET Central European Time +0100"],
+  ])("calls %s on %s %s", (timeZone, day, expected) => {
+    expect(formatJavaDate(Date.parse(day), "z zzzz Z", { locale: "en", timeZone })).toBe(expected);
+  });
+
+  it("reads a zone's names, and prefers those of its own zone", () => {
+    const names = ["EST", "PDT", "jst", "BST", "CST", "Central European Summer Time", "Mars"];
+    expect(names.map((name) => read(name, "z")?.offset)).toEqual([-300, -420, 540, 60, -360, 120, undefined]);
+    expect(read("CST", "z", { timeZone: "Asia/Shanghai" }).offset).toBe(480);
+  });
+
+  it("reads an hour that is skipped or repeated in standard time", () => {
+    const inBerlin = (text) => new Date(read(text, "y-M-d H:m", { timeZone: "Europe/Berlin" }).time).toISOString();
+    expect(inBerlin("2021-03-28 02:30")).toBe("2021-03-28T01:30:00.000Z");
+    expect(inBerlin("2021-10-31 02:30")).toBe("2021-10-31T01:30:00.000Z");
+  });
+
+  it.each([
+    ["en_GB", "Sept"],
+    ["de", "Sept."],
+    ["es", "sept"],
+  ])("writes September in three letters for %s, and also reads %s", (locale, newer) => {
+    const time = Date.parse("2019-09-14");
+    const text = formatJavaDate(time, "d MMM yyyy", { locale, timeZone: 0 });
+    expect(text.toLowerCase()).toBe("14 sep 2019");
+    for (const each of [text, `14 ${newer} 2019`]) expect(read(each, "d MMM yyyy", { locale }).time).toBe(time);
+  });
+
+  it.each([
+    ["AD 1500-02-29", -14825894400, "AD 1500-02-29 Sat 60"],
+    ["AD 1582-10-04", -12219379200, "AD 1582-10-04 Thu 277"],
+    ["AD 1582-10-10", -12218860800, "AD 1582-10-20 Wed 283"],
+    ["AD 1582-10-15", -12219292800, "AD 1582-10-15 Fri 278"],
+    ["BC 0001-12-31", -62135856000, "BC 0001-12-31 Fri 366"],
+  ])("reads %s by the Julian calendar until the reform", (text, seconds, expected) => {
+    expect(read(text, "G yyyy-MM-dd").time).toBe(seconds * 1000);
+    expect(formatJavaDate(seconds * 1000, "G yyyy-MM-dd EEE D", { locale: "en", timeZone: 0 })).toBe(expected);
+  });
+});

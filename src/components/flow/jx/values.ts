@@ -1,6 +1,6 @@
 import { ImagoError } from "../../../base/errors.js";
 import { doubleText } from "../../../engine/java/objects.js";
-import { formatJavaDate } from "../../../engine/text/java-date-format.js";
+import { formatJavaDate, PLAIN_DATE } from "../../../engine/text/java-date-format.js";
 import { XmlNode } from "../../../engine/xml/node.js";
 import { isCarried } from "../../java/carried.js";
 import { beanProperty, type Methods } from "../request-methods.js";
@@ -70,7 +70,7 @@ export function textOf(value: unknown): string {
   if (typeof value === "number" || typeof value === "boolean") return String(value);
   if (value instanceof Real) return doubleText(value.value);
   if (value instanceof XmlNode) return value.stringValue;
-  if (value instanceof Date) return formatJavaDate(timeOf(value), "EEE MMM dd HH:mm:ss zzz yyyy", { locale: "en" });
+  if (value instanceof Date) return formatJavaDate(timeOf(value), PLAIN_DATE, { locale: "en" });
   if (isNodeList(value)) return value.map(textOf).join("");
   if (Array.isArray(value)) return `[${value.map(textOf).join(", ")}]`;
   if (isCarried(value)) return value["java:object"].text;

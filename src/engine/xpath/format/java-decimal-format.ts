@@ -160,14 +160,18 @@ export class JavaDecimalFormat {
     const tail = decimals || keepsPoint ? `.${decimals}` : "";
     const write = (magnitude: Decimal, picture: string) =>
       formatNumber(magnitude.abs().toFixed(), picture, DEFAULT_DECIMAL_FORMAT, XALAN);
-    const zeros = "0".repeat(integer.least);
     if (exponentDigits > 0) {
-      return localized(write(number, `${zeros.padStart(integer.most, "#")}${tail}E${"0".repeat(exponentDigits)}`));
+      return localized(
+        write(number, `${"0".repeat(integer.least).padStart(integer.most, "#")}${tail}E${"0".repeat(exponentDigits)}`),
+      );
     }
-    const rounded = number.toDecimalPlaces(fraction.most, this.rounding).modulo(`1e${integer.most}`);
+    const rounded = number.toDecimalPlaces(fraction.most, this.rounding);
+    // Digits beyond the most are dropped, and the zeros that follow them stay.
+    const isCut = rounded.e >= integer.most;
+    const zeros = "0".repeat(isCut ? integer.most : integer.least);
     const size = isGrouped ? groupingSize : 0;
     const whole = size ? zeros.padStart(size + 1, "#").replace(new RegExp(`.{${size}}$`), ",$&") : zeros || "#";
-    const text = write(rounded, whole + tail);
+    const text = write(isCut ? rounded.modulo(`1e${integer.most}`) : rounded, whole + tail);
     return localized(integer.least === 0 ? text.replace(/^0(?=\.\d)/, "") : text);
   }
 

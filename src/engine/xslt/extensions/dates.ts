@@ -1,4 +1,4 @@
-import { dayOfWeek, dayOfYear, JAVA_CALENDAR, MINUTE, readOffset, weekOfYear } from "../../text/calendar.js";
+import { dayOfWeek, dayOfYear, JAVA_CALENDAR, MINUTE, readOffset, wallDate, weekOfYear } from "../../text/calendar.js";
 import { dateLocale, type Names } from "../../text/date-locale.js";
 import { DateFormatError, formatJavaDate } from "../../text/java-date-format.js";
 import { parseJavaDate } from "../../text/java-date-parse.js";
@@ -56,8 +56,9 @@ function names(name: string, width: keyof Names): FunctionDefinition[] {
   ];
 }
 
+/** By the Gregorian rule in any year, as in Xalan. */
 function isLeapYear({ wall }: PartialDate): boolean {
-  return dayOf(JAVA_CALENDAR.wall(dayOf(wall).year, 2, 29)).day === 29;
+  return wallDate(dayOf(wall).year, 2, 29).getUTCDate() === 29;
 }
 
 function withPattern(work: () => string): string {

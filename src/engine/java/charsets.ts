@@ -1,5 +1,5 @@
-import iconv from "iconv-lite";
 import { ImagoError } from "../../base/errors.js";
+import { decodeText, encodeText } from "../text/charsets.js";
 import { charsetNamed } from "../xml/serialize/charset.js";
 import { raise } from "./definition.js";
 
@@ -14,9 +14,9 @@ function registered(label: string): string {
 
 export function encodeIn(text: string, charset: string): Buffer {
   const name = registered(charset);
-  return /^utf-16$/i.test(name) ? iconv.encode(text, "UTF-16BE", { addBOM: true }) : iconv.encode(text, name);
+  return /^utf-16$/i.test(name) ? encodeText(text, "UTF-16BE", { addBOM: true }) : encodeText(text, name);
 }
 
 export function decodeFrom(bytes: readonly number[], charset: string): string {
-  return iconv.decode(Buffer.from(bytes), registered(charset));
+  return decodeText(Buffer.from(bytes), registered(charset));
 }

@@ -3,6 +3,7 @@ import { NAMESPACE } from "../../xml/tree.js";
 import { stringValueOf } from "../../xpath/runtime/items.js";
 import { type Item, type Sequence, TypedValue } from "../../xpath/values/items.js";
 import { QNameValue } from "../../xpath/values/qnames.js";
+import { JavaItem } from "../java/values.js";
 import { isDeferred } from "./tail-calls.js";
 import type { Transformation } from "./transformation.js";
 
@@ -47,6 +48,7 @@ function stepByItem(memo: Memo, item: Item): Memo {
     const row = step(step(memo, item.tree), item.index);
     return item.kind === NAMESPACE ? step(row, item.name) : row;
   }
+  if (item instanceof JavaItem) return step(memo, item.value);
   if (item instanceof TypedValue) {
     return step(step(memo, item.type), item instanceof QNameValue ? item.name : stringValueOf(item));
   }

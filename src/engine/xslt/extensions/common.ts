@@ -1,11 +1,11 @@
 import { TreeBuilder } from "../../xml/builder.js";
 import { XmlNode } from "../../xml/node.js";
+import { ResultTreeFragment } from "../../xml/result-tree-fragment.js";
 import type { StaticContext } from "../../xpath/context.js";
 import { define, type FunctionSet } from "../../xpath/functions/definition.js";
 import { stringValueOf1 } from "../../xpath/runtime/items.js";
 import { isNode, type Sequence } from "../../xpath/values/items.js";
 import { isNumeric } from "../../xpath/values/numbers.js";
-import { ResultTreeFragment } from "../runtime/construct.js";
 
 export function textNode(text: string): XmlNode {
   const builder = new TreeBuilder(undefined, false);

@@ -2,6 +2,7 @@ import { TreeBuilder } from "../../xml/builder.js";
 import { isNCName, type QName, qname, XML_NAMESPACE, XMLNS_NAMESPACE } from "../../xml/names.js";
 import { Namespaces } from "../../xml/namespaces.js";
 import { XmlNode } from "../../xml/node.js";
+import { ResultTreeFragment } from "../../xml/result-tree-fragment.js";
 import { DOCUMENT, ELEMENT } from "../../xml/tree.js";
 import { fail } from "../../xpath/error.js";
 import { splitName } from "../../xpath/names.js";
@@ -17,9 +18,6 @@ import type { Transformation } from "./transformation.js";
 // Creating nodes (XSLT 2.0, 11).
 
 export type Writer = (out: Output) => void;
-
-/** The value of a variable with content. Any other handle on its root is an ordinary node. */
-export class ResultTreeFragment extends XmlNode {}
 
 /** A document that has a base URI, but no URI by which it could be read. */
 function temporaryTree(baseUri: string | undefined): TreeBuilder {

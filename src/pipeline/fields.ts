@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { ImagoError, type Location } from "../base/errors.js";
-import { asJavaReads, registeredName } from "../engine/text/charsets.js";
+import { asJavaReads, registeredName } from "../engine/xml/charsets.js";
 
 /**
  * A field of a query or form, with one character for each of its bytes. It is decoded only when it is read: an action

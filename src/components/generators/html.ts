@@ -4,7 +4,7 @@ import { flag } from "../../config/configuration.js";
 import { defineGenerator } from "../../pipeline/component.js";
 import type { Context } from "../../pipeline/context.js";
 import type { Step } from "../../pipeline/plan.js";
-import { registeredName } from "../../engine/text/charsets.js";
+import { registeredName } from "../../engine/xml/charsets.js";
 import { charsetOf } from "../../engine/xml/encoding.js";
 import { type QName, qname, XHTML_NAMESPACE } from "../../engine/xml/names.js";
 import { XmlNode } from "../../engine/xml/node.js";

@@ -1,4 +1,4 @@
-import { decodeText, encodeText, encodingExists } from "../../engine/text/charsets.js";
+import { decodeText, encodeText, encodingExists } from "../../engine/xml/charsets.js";
 import { type Configuration, setting } from "../../config/configuration.js";
 import { ImagoError } from "../../base/errors.js";
 import { defineModule } from "./define.js";

@@ -1,5 +1,5 @@
 import { ImagoError } from "../../base/errors.js";
-import { decodeText, encodeText } from "../text/charsets.js";
+import { decodeText, encodeText } from "../xml/charsets.js";
 import { charsetNamed } from "../xml/serialize/charset.js";
 import { raise } from "./definition.js";
 

@@ -2,7 +2,7 @@ import { MIMEType } from "node:util";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import iconv from "iconv-lite";
 import { ImagoError, type Location } from "../../base/errors.js";
-import { asJavaReads, encodingExists, registeredName } from "../text/charsets.js";
+import { asJavaReads, encodingExists, registeredName } from "./charsets.js";
 import { inputOf } from "./input.js";
 
 /**

@@ -1,4 +1,4 @@
-import { canEncode, encodeText, encodingExists, registeredName } from "../../text/charsets.js";
+import { canEncode, encodeText, encodingExists, registeredName } from "../charsets.js";
 import { ImagoError } from "../../../base/errors.js";
 
 const UNKNOWN = 0;

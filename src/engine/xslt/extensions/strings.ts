@@ -1,4 +1,4 @@
-import { decodeText, encodeText, encodingExists } from "../../text/charsets.js";
+import { decodeText, encodeText, encodingExists } from "../../xml/charsets.js";
 import { TreeBuilder } from "../../xml/builder.js";
 import { qname } from "../../xml/names.js";
 import { XmlNode } from "../../xml/node.js";

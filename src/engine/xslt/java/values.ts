@@ -151,7 +151,11 @@ export class Conversions {
       case "decimal":
         return this.#convert(items, BIG_DECIMAL);
       case "date": {
-        const text = stringValueOf(cast(first as DateTimeValue, xs.dateTime));
+        const text = stringValueOf(cast(first as DateTimeValue, xs.dateTime)).replace(
+          // JavaScript reads a year that is negative or has five digits only as a sign and six digits.
+          /^(-?)(\d+)/,
+          (_all, sign: string, year: string) => (sign || "+") + year.padStart(6, "0"),
+        );
         return this.#call(DATE, "new", null, [[BigInt(Date.parse(text) || 0)]]);
       }
       default:

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { getEncoding } from "encoding-sniffer/sniffer";
-import { decodeText, encodeText } from "../../../engine/text/charsets.js";
+import { decodeText, encodeText } from "../../../engine/xml/charsets.js";
 import { isXml } from "../media-types.js";
 import { relinkCss } from "./css.js";
 import { type Relinker, relinkMarkup } from "./markup.js";

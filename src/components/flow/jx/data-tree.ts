@@ -36,8 +36,8 @@ class DataTreeWriter {
 
   #writeContent(value: unknown): void {
     if (this.#ancestors.has(value)) return;
-    // A Java object is its text, unless the path asks for one of its properties.
-    const isText = isCarried(value) && !this.names.some((name) => Object.hasOwn(value, name));
+    // A Java object without properties is its text.
+    const isText = isCarried(value) && Object.keys(value).length === 1;
     if (isText || (!(value instanceof Bean) && !isMap(value))) return this.#builder.text(textOf(value));
     const entries =
       value instanceof Bean ? this.names.map((name) => [name, value.property(name)] as const) : entriesOf(value);

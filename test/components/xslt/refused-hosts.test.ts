@@ -74,10 +74,10 @@ describe("a host that is not allowed", () => {
   it("is only unavailable, if a visitor or the source document names it", async () => {
     const { get, log } = await testSite(FILES);
     for (const name of Object.keys(NOT_NAMED)) {
-      expect([name, (await get(`/${name}?url=http://${name}.test:81/&host=${name}.test:81`)).text]).toEqual([
+      expect([
         name,
-        expect.stringContaining("[]"),
-      ]);
+        (await get(`/${name}?name=${name}.test:81&url=http://${name}.test:81/&host=${name}.test:81`)).text,
+      ]).toEqual([name, expect.stringContaining("[]")]);
       expect(log.join()).toContain(`--allow-host ${name}.test:81.`);
     }
   });

@@ -26,6 +26,11 @@ export function schemeFromVariable({ text, trusted, pieces = ["", text] }: Value
   return holder % 2 === 1 ? START.exec(text.slice(0, end).replace(IGNORED, ""))?.[0] : undefined;
 }
 
+/** `src="{request-param:url}"` is how a site fetches what it is asked to. The guard still decides on the host. */
+export function isAddressInParameter({ text, pieces }: Value, request: RequestData): boolean {
+  return !pieces && /^https?:\/\//.test(text) && !request.path.includes(text) && textsOf(request, []).includes(text);
+}
+
 /** Whether the client wrote `start`. Of its headers and cookies, those count that `readKeys` name. */
 export function isFromClient(start: string, client: RequestData, readKeys: Iterable<string>): boolean {
   const scheme = start.slice(0, start.indexOf(":") + 1);

@@ -1,7 +1,7 @@
 import type { RouteContext } from "../pipeline/routing-component.js";
 import { StepContext, type Surroundings } from "../pipeline/step-context.js";
 import type { MatchBudget } from "../engine/text/match-budget.js";
-import { schemeFromVariable } from "./chosen-scheme.js";
+import { isAddressInParameter, schemeFromVariable } from "./chosen-scheme.js";
 import type { ComponentLookup } from "./components.js";
 import type { Lineage, Routing } from "./routing.js";
 import type { Value } from "./variables.js";
@@ -46,6 +46,7 @@ export class SitemapContext extends StepContext implements RouteContext {
   sourceName(value: Value): string {
     const start = schemeFromVariable(value);
     if (start === undefined || !this.#routing.isFromClient(start)) return value.text;
+    if (isAddressInParameter(value, this.#surroundings.request)) return value.text;
     // For another client, the same sub-request may be the site's own.
     if (this.#routing.internal) this.uncacheable("the request has a colon in a source's name");
     return `./${value.text}`;

@@ -1,7 +1,7 @@
 import { ImagoError, type Location } from "../base/errors.js";
 import type { RouteContext, Variables } from "../pipeline/routing-component.js";
 import type { SiteFiles } from "../sources/sources.js";
-import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/text/xpath-values.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../engine/xpath/request-values.js";
 import type { ComponentLookup } from "./components.js";
 import type { Declarations } from "./declarations.js";
 

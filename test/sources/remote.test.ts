@@ -232,6 +232,16 @@ describe("responses", () => {
     expect((await slow).text).toContain("[late]");
   }, 20_000);
 
+  it("reads an allowed address that a parameter gives as the whole src, and none from a path", async () => {
+    const { host, requests } = await startServer((_, response) => response.end("<a>feed</a>"));
+    const pipeline = page("proxy", "{request-param:url}") + page("file/**", "{1}");
+    const { get } = await testSite({ "sitemap.xmap": sitemap(pipeline) }, { allowHosts: [host] });
+    expect((await get(`/proxy?url=http://${host}/feed`)).text).toContain("feed");
+    expect((await get(`/file/http://${host}/a?url=http://${host}/a`)).status).toBe(404);
+    expect((await get("/proxy?url=cocoon://proxy")).status).toBe(404);
+    expect(requests.map(({ url }) => url)).toEqual(["/feed"]);
+  });
+
   it.each(["/generate/a", "/passed-on"])("loads no entity from the site for %s", async (path) => {
     let body = "";
     const { host } = await startServer((_, response) => response.end(body));

@@ -1,6 +1,6 @@
 import { XALAN } from "../../engine/dialect.js";
 import type { Step } from "../../pipeline/plan.js";
-import { XPATH_VALUE_RULE, xpathWithValues } from "../../engine/text/xpath-values.js";
+import { XPATH_VALUE_RULE, xpathWithValues } from "../../engine/xpath/request-values.js";
 import { Namespaces } from "../../engine/xml/namespaces.js";
 import { XmlNode } from "../../engine/xml/node.js";
 import type { Receiver } from "../../engine/xml/receiver.js";

@@ -22,7 +22,7 @@ const locales = new LRUCache<string, NumberLocale>({ max: 100 });
 
 /** With the currency of the locale's country, unless another is named. */
 export function numberLocale(locale: Locale, currency = CURRENCIES[locale.country] ?? NO_CURRENCY): NumberLocale {
-  const key = `${locale} ${currency}`;
+  const key = `${intlTag(locale)} ${currency}`;
   let known = locales.get(key);
   if (!known) locales.set(key, (known = readLocale(intlTag(locale), currency)));
   return known;

@@ -20,7 +20,7 @@ export function recordMistakes(dependencies: Dependencies, mistakes: readonly Mi
 }
 
 export function errorOfMistake({ code, message, location, isRunThrough }: Mistake): ErrorData {
-  const outcome = isRunThrough ? " It is run through, as under Cocoon; --strict refuses it." : "";
+  const outcome = isRunThrough ? " It is run through, as under Cocoon, unless you give --strict." : "";
   return { code: "IMAGO_XSLT_COMPILE", message: `${code} ${message}${outcome}`, location, trail: [] };
 }
 

@@ -28,6 +28,7 @@
     <menu-item label="SQL" href="sql.html"/>
     <menu-item label="Internationalisation" href="i18n.html"/>
     <menu-item label="JX and flowscript" href="flow.html"/>
+    <menu-item label="Java's classes" href="java.html"/>
     <menu-item label="Site search" href="site-search.html"/>
   </menu>
   <menu label="Running a site">

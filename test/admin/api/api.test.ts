@@ -201,13 +201,14 @@ describe("/_imago/api", () => {
 
   it("refuses a publication where the state folder cannot be written, and still validates", async () => {
     const folder = temporaryFolder({ ...FILES, ...ADDON, ".imago": "a file in the folder's place" });
-    const { call } = await server(folder);
+    const { call, reaches } = await server(folder);
     const refusal = await call("POST", "/publications", NOTE);
     expect(refusal).toMatchObject(problem(500, "--state"));
     expect(refusal.text).not.toContain(folder);
     expect((await call("POST", "/validate", { source: "note.xml" })).json.valid).toBe(true);
     rmSync(join(folder, ".imago"));
     expect((await call("POST", "/publications", NOTE)).status).toBe(202);
+    await reaches("note", "done");
   });
 
   it("stops on SIGTERM, and at the next start logs a bad add-on and goes on with its jobs unasked", async () => {

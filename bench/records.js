@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import pg from "pg";
-import { clientConfig } from "../dist/components/sql/postgres/url.js";
+import { targetOf } from "../dist/components/sql/postgres/url.js";
 import { decimal, duration, median, megabytes, percentile } from "./figures.js";
 import { writeRecordsFile } from "./records-file.js";
 
@@ -28,7 +28,7 @@ export async function measureRecords(run) {
 async function empty({ stateFolder, features }) {
   const { database } = features.records;
   if (!database) return rmSync(stateFolder, { recursive: true, force: true });
-  const client = new pg.Client(clientConfig(database.source));
+  const client = new pg.Client(targetOf(database.source).choices.at(-1));
   await client.connect();
   await client.query(`DROP SCHEMA IF EXISTS ${database.schema} CASCADE`).finally(() => client.end());
 }

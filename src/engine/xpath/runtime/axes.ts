@@ -180,20 +180,6 @@ export const WALKS: Readonly<Record<Axis, Walk>> = {
   preceding,
 };
 
-/** The first result that is neither undefined nor false. `walk` stops at the first node that its argument accepts. */
-export function firstAlong<Result>(
-  walk: (wanted: Accept) => unknown,
-  accept: Accept,
-  each: (node: XmlNode) => Result | undefined | false,
-): Result | undefined {
-  let result: Result | undefined;
-  walk((node) => {
-    result = ((accept === undefined || accept(node)) && each(node)) || undefined;
-    return result !== undefined;
-  });
-  return result;
-}
-
 // The commonest steps need no array.
 
 export function firstChild({ tree, index }: XmlNode, mask: number, type: number): XmlNode | undefined {

@@ -67,15 +67,6 @@ export function countFromEach(origins: Sequence, counted: WithFocus<number>, eac
   return inDocumentOrder(mapToSequences(origins, each) as XmlNode[]).length;
 }
 
-/** The first result that is neither undefined nor false. */
-export function firstResult<Result>(items: Sequence, each: WithFocus<Result | undefined | false>): Result | undefined {
-  for (let at = 0; at < items.length; at++) {
-    const result = each(items[at], at + 1, items.length);
-    if (result !== undefined && result !== false) return result;
-  }
-  return undefined;
-}
-
 /** An operand of `to`. */
 export type Bound = bigint | undefined;
 
